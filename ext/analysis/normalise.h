@@ -1,0 +1,44 @@
+// An instruction or a line of data, less what a rung leaves out.
+#pragma once
+
+#include "analysis/flow.h"
+#include "model/method_name.h"
+
+// Each rung leaves out all that the ones before it do. `change` goes on from the last with ORDER and CODE.
+typedef enum {
+  RUNG_NOTHING,
+  RUNG_COMMENTS,
+  RUNG_ADDRESSES,
+  RUNG_STACK,
+  RUNG_REGISTERS,
+  CHANGE_ORDER,
+  CHANGE_CODE
+} Rung;
+
+extern const char *const rung_names[];
+
+static inline unsigned rung_parts(Rung rung) {
+  return rung >= RUNG_STACK ? PART_MEANING | PART_FLOW : PART_MEANING;
+}
+
+typedef struct {
+  uint64_t key;
+  // Hashes of an annotated handle's address and comment, else 0. When both differ, it is another handle.
+  uint64_t handle, annotation;
+} Normal;
+
+// One listing being normalised. Instructions must be taken in order.
+typedef struct {
+  const Body *body; // with rung_parts
+  Rung rung;
+  Spelling spelling; // to translate names from; SPELLING_UNKNOWN leaves them as they are
+  Buffer *scratch;
+  Buffer *shown;      // if not NULL, receives the normal form as text
+  size_t address_end; // the instructions before this one finish building an address
+} Normaliser;
+
+// False if the rung leaves out the whole instruction.
+bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal);
+Normal normalise_data(const Normaliser *normaliser, size_t index);
+// A hash of the mnemonics in any order. Listings in which it differs differ in code, and most that do show it here.
+uint64_t mnemonic_census(const Body *body);

@@ -1,0 +1,158 @@
+#include "analysis/verdict.h"
+
+#include "analysis/align.h"
+#include "base/hash.h"
+
+const char *const status_names[] = {NULL, "same", "changed", "added", "removed", "unknown"};
+
+static bool same_real(double a, double b) {
+  return a == b || (isnan(a) && isnan(b));
+}
+
+Status status_from_index(const Listing *base, const Listing *diff) {
+  if (base->size != diff->size || base->prolog_size != diff->prolog_size ||
+      !same_real(base->perf_score, diff->perf_score)) {
+    return STATUS_CHANGED;
+  }
+  return base->code_hash == diff->code_hash ? STATUS_SAME : STATUS_PENDING;
+}
+
+// The index hashes bytes as they are. These comparisons disregard line ends and trailing blanks.
+static bool same_lines(Text a, Text b) {
+  while (a.length && b.length) {
+    if (!text_equal(text_trim_end(text_take_line(&a)), text_trim_end(text_take_line(&b)))) return false;
+  }
+  return a.length == b.length;
+}
+
+// A footer is compared by its figures, however it spells them.
+static Text code_without_footer(const Body *body) {
+  Text code = body_code(body);
+  Text before = code;
+  while (before.length && text_last(before) != '\n') before.length--;
+  return text_at(code, before.length) == ';' ? before : code;
+}
+
+static bool same_details(const Details *a, const Details *b) {
+  return a->alloc_size == b->alloc_size && a->spill_count == b->spill_count &&
+         a->resolution_count == b->resolution_count && same_real(a->spill_weight, b->spill_weight) &&
+         same_real(a->resolution_weight, b->resolution_weight);
+}
+
+static bool load_one(const Index *index, const Listing *listing, Workbench *bench, Error *error) {
+  arena_reset(&bench->arena);
+  return loader_read(&bench->loader, index, listing, &bench->arena, bench->bodies, error);
+}
+
+bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash, Error *error) {
+  if (!load_one(index, listing, bench, error)) return false;
+  *hash = 0;
+  for (Text rest = body_code(bench->bodies); rest.length;)
+    *hash = hash_mix(*hash, hash_text(text_trim_end(text_take_line(&rest))));
+  return true;
+}
+
+int32_t known_instruction_count(const Listing *listing) {
+  return atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
+}
+
+void remember_instruction_count(const Body *body) {
+  if (known_instruction_count(body->listing) != NOT_COUNTED) return;
+  // A listing that is only a header and a footer has instructions all the same.
+  int32_t count = body->instructions.count || body->listing->size == 0 ? (int32_t)body->instructions.count : UNKNOWN;
+  atomic_store_explicit(&((Listing *)body->listing)->instruction_count, count, memory_order_relaxed);
+}
+
+bool count_instructions(const Index *index, const Listing *listing, Workbench *bench, Error *error) {
+  if (known_instruction_count(listing) != NOT_COUNTED) return true;
+  if (!load_one(index, listing, bench, error)) return false;
+  if (!body_prepare(bench->bodies, PART_CODE, &bench->loader.decoder)) return fail_memory(error);
+  remember_instruction_count(bench->bodies);
+  return true;
+}
+
+typedef struct {
+  const Couple *couple;
+  Workbench *bench;
+  Error *error;
+  bool is_loaded;
+} Judge;
+
+static bool prepare(Judge *judge, unsigned parts) {
+  if (!judge->is_loaded && !workbench_load(judge->bench, judge->couple, judge->error)) return false;
+  judge->is_loaded = true;
+  return workbench_prepare(judge->bench, parts, judge->error);
+}
+
+static bool find_status(Judge *judge, Verdict *verdict) {
+  Status status = status_from_index(judge->couple->listing[BASE], judge->couple->listing[DIFF]);
+  if (status == STATUS_PENDING) {
+    const Body *bodies = judge->bench->bodies;
+    if (!prepare(judge, PART_TEXT)) return false;
+    bool same_code = same_lines(code_without_footer(&bodies[BASE]), code_without_footer(&bodies[DIFF]));
+    if (same_code && !prepare(judge, PART_DETAILS)) return false;
+    status = same_code && same_details(&bodies[BASE].details, &bodies[DIFF].details) ? STATUS_SAME : STATUS_CHANGED;
+  }
+  verdict->status = status & 7U;
+  return true;
+}
+
+static bool find_same_text(Judge *judge, Verdict *verdict) {
+  bool same = verdict->status == STATUS_SAME;
+  if (same && judge->couple->listing[BASE]->head_hash != judge->couple->listing[DIFF]->head_hash) {
+    if (!prepare(judge, PART_TEXT)) return false;
+    same = same_lines(body_head(&judge->bench->bodies[BASE]), body_head(&judge->bench->bodies[DIFF]));
+  }
+  verdict->same_text = same;
+  verdict->has_same_text = true;
+  return true;
+}
+
+static bool climb_ladder(Judge *judge, Rung *change) {
+  Outline outlines[SIDES];
+  for (*change = RUNG_COMMENTS; *change <= RUNG_REGISTERS; ++*change) {
+    if (!prepare(judge, rung_parts(*change))) return false;
+    for (int side = BASE; side < SIDES; side++) {
+      if (!outline_build(&outlines[side], &judge->bench->bodies[side], judge->couple->spelling[side], *change,
+                         &judge->bench->arena)) {
+        return fail_memory(judge->error);
+      }
+    }
+    if (outlines_equal(&outlines[BASE], &outlines[DIFF], *change)) return true;
+  }
+  *change = outlines_are_reordered(&outlines[BASE], &outlines[DIFF]) ? CHANGE_ORDER : CHANGE_CODE;
+  return true;
+}
+
+static bool find_change(Judge *judge, Verdict *verdict) {
+  if (!prepare(judge, PART_CODE)) return false;
+  const Body *bodies = judge->bench->bodies;
+  Rung change = CHANGE_CODE;
+  // Where the code is not shown, equal rows say nothing: another size is other code.
+  bool hides_change = !bodies[BASE].instructions.count && bodies[BASE].listing->size != bodies[DIFF].listing->size;
+  if (!hides_change && mnemonic_census(&bodies[BASE]) == mnemonic_census(&bodies[DIFF]) &&
+      !climb_ladder(judge, &change))
+    return false;
+  verdict->change = change & 7U;
+  return true;
+}
+
+static bool count_lines(Judge *judge, Verdict *verdict) {
+  enum { MOST = (1 << 26) - 1 };
+  Alignment alignment;
+  if (!prepare(judge, PART_TEXT) || !align(judge->bench, judge->couple, RUNG_ADDRESSES, &alignment, judge->error))
+    return false;
+  verdict->lines_removed = alignment_count_edits(&alignment, BASE) & MOST;
+  verdict->lines_added = alignment_count_edits(&alignment, DIFF) & MOST;
+  verdict->has_lines = true;
+  return true;
+}
+
+bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Workbench *bench, Error *error) {
+  Judge judge = {couple, bench, error, false};
+  if (!verdict->status && !find_status(&judge, verdict)) return false;
+  if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
+  if (verdict->status != STATUS_CHANGED) return true;
+  if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
+  return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);
+}

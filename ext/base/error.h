@@ -1,0 +1,34 @@
+// The first error sticks. Setting one allocates nothing, so that running out of memory can be reported too.
+#pragma once
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef enum { ERROR_NONE, ERROR_INPUT, ERROR_MEMORY, ERROR_INTERRUPTED } ErrorKind;
+
+typedef struct {
+  ErrorKind kind;
+  char message[2048];
+} Error;
+
+// These return false, for `return fail(...)`.
+PRINTF_LIKE(2) bool fail(Error *error, const char *format, ...);
+bool fail_as(Error *error, const Error *cause);
+static inline bool fail_kind(Error *error, ErrorKind kind) {
+  if (!error->kind) error->kind = kind;
+  return false;
+}
+static inline bool fail_memory(Error *error) {
+  return fail_kind(error, ERROR_MEMORY);
+}
+
+// Lets long work on the calling thread notice Ctrl-C.
+typedef struct {
+  bool (*requested)(void *context);
+  void *context;
+} Interrupt;
+
+static inline bool may_continue(const Interrupt *interrupt, Error *error) {
+  return !interrupt->requested(interrupt->context) || fail_kind(error, ERROR_INTERRUPTED);
+}

@@ -1,0 +1,42 @@
+// All that jitsql asks of the operating system. Paths are UTF-8. A function that returns int gives 0 or an errno.
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum { FILE_REGULAR, FILE_DIRECTORY, FILE_SPECIAL } FileKind;
+
+typedef struct {
+  FileKind kind;
+  uint64_t size;
+  uint64_t identity;  // the same for every path to one file
+  int64_t changed_ns; // on the clock of os_now_ns
+} FileStatus;
+
+typedef struct {
+  intptr_t handle;
+  bool is_open;
+} File;
+
+typedef VECTOR(Text) TextList;
+
+int os_status(const char *path, FileStatus *status); // follows links
+int os_list_directory(const char *path, Arena *arena, TextList *names);
+int os_glob(const char *pattern, Arena *arena, TextList *paths);
+int os_absolute_path(const char *path, Arena *arena, Text *absolute); // with `/` between its parts
+bool os_is_separator(char c);
+
+int os_open(const char *path, File *file); // for reading; never waits, as opening a FIFO would
+int os_open_temporary(File *file);         // has no name, and is gone once closed
+// Reads, never maps: a mapped file that the JIT truncates would kill the host. Falls short only at the end of the file.
+int os_read(File file, uint64_t offset, char *into, size_t wanted, size_t *got);
+int os_write(File file, uint64_t offset, Text bytes);
+void os_close(File *file);
+
+typedef struct {
+  char text[128];
+} Reason;
+Reason os_reason(int code);
+
+size_t os_processor_count(void);
+int64_t os_now_ns(void);
+void os_sleep_ns(int64_t duration);

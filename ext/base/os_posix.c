@@ -1,0 +1,131 @@
+#include "base/os.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+enum { SECOND_NS = 1000000000 };
+
+static int64_t nanoseconds(struct timespec time) {
+  return (int64_t)((uint64_t)time.tv_sec * SECOND_NS + (uint64_t)time.tv_nsec);
+}
+
+int os_status(const char *path, FileStatus *status) {
+  struct stat found;
+  if (stat(path, &found) != 0) return errno;
+  FileKind kind = S_ISREG(found.st_mode) ? FILE_REGULAR : S_ISDIR(found.st_mode) ? FILE_DIRECTORY : FILE_SPECIAL;
+  // The change time, unlike the modification time, cannot be put back by `cp -p`.
+  *status = (FileStatus){kind, (uint64_t)found.st_size, hash_mix(hash_mix(0, (uint64_t)found.st_dev), found.st_ino),
+                         nanoseconds(found.st_ctim)};
+  return 0;
+}
+
+int os_list_directory(const char *path, Arena *arena, TextList *names) {
+  DIR *directory = opendir(path);
+  if (!directory) return errno;
+  for (const struct dirent *entry; errno = 0, (entry = readdir(directory)) != NULL;) {
+    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+      arena_push(arena, names, arena_copy(arena, text_of(entry->d_name)));
+    }
+  }
+  int code = errno;
+  closedir(directory);
+  return arena->failed ? ENOMEM : code;
+}
+
+int os_glob(const char *pattern, Arena *arena, TextList *paths) {
+  glob_t found = {0};
+  int result = glob(pattern, GLOB_NOSORT, NULL, &found);
+  for (size_t i = 0; result == 0 && i < found.gl_pathc; i++) {
+    arena_push(arena, paths, arena_copy(arena, text_of(found.gl_pathv[i])));
+  }
+  globfree(&found);
+  if (arena->failed || result == GLOB_NOSPACE) return ENOMEM;
+  return result == 0 ? 0 : ENOENT;
+}
+
+int os_absolute_path(const char *path, Arena *arena, Text *absolute) {
+  char resolved[PATH_MAX];
+  if (!realpath(path, resolved)) return errno;
+  *absolute = arena_copy(arena, text_of(resolved));
+  return absolute->data ? 0 : ENOMEM;
+}
+
+bool os_is_separator(char c) {
+  return c == '/';
+}
+
+int os_open(const char *path, File *file) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  *file = (File){descriptor, descriptor >= 0};
+  return file->is_open ? 0 : errno;
+}
+
+int os_open_temporary(File *file) {
+  const char *directory = getenv("TMPDIR");
+  char path[PATH_MAX];
+  (void)snprintf(path, sizeof path, "%s/jitsql-XXXXXX", directory && *directory ? directory : "/tmp");
+  int descriptor = mkstemp(path);
+  *file = (File){descriptor, descriptor >= 0};
+  if (!file->is_open) return errno;
+  unlink(path);
+  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  return 0;
+}
+
+int os_read(File file, uint64_t offset, char *into, size_t wanted, size_t *got) {
+  for (*got = 0; *got < wanted;) {
+    ssize_t count = pread((int)file.handle, into + *got, wanted - *got, (off_t)(offset + *got));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return errno;
+    if (count > 0) *got += (size_t)count;
+  }
+  return 0;
+}
+
+int os_write(File file, uint64_t offset, Text bytes) {
+  for (size_t done = 0; done < bytes.length;) {
+    ssize_t count = pwrite((int)file.handle, bytes.data + done, bytes.length - done, (off_t)(offset + done));
+    if (count < 0 && errno != EINTR) return errno;
+    if (count > 0) done += (size_t)count;
+  }
+  return 0;
+}
+
+void os_close(File *file) {
+  if (file->is_open) close((int)file->handle);
+  file->is_open = false;
+}
+
+Reason os_reason(int code) {
+  Reason reason = {"unknown error"};
+  (void)strerror_r(code, reason.text, sizeof reason.text);
+  return reason;
+}
+
+size_t os_processor_count(void) {
+  long count = sysconf(_SC_NPROCESSORS_ONLN);
+  return count > 0 ? (size_t)count : 1;
+}
+
+int64_t os_now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return nanoseconds(now);
+}
+
+void os_sleep_ns(int64_t duration) {
+  nanosleep(&(struct timespec){duration / SECOND_NS, duration % SECOND_NS}, NULL);
+}

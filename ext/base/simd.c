@@ -1,0 +1,27 @@
+#include "base/simd.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+
+static const char *find_stop(const char *from, const char *end, const Stops *stops, uint64_t *lines) {
+  for (const char *at = from; at < end; at++) {
+    if (*at == '\n') {
+      ++*lines;
+      if (at + 1 < end && stops->line_starts[at[1] & 15] != at[1]) return at + 1;
+    } else if (*at == ESCAPE || (*at == stops->lead && end - at > 2 && memchr(stops->marks, at[2], 3))) {
+      return at;
+    }
+  }
+  return end;
+}
+
+const Simd simd_portable = {find_stop, hash_text};
+
+const Simd *simd_choose(void) {
+  if (text_equal(text_of(getenv("JITSQL_SIMD")), LITERAL("0"))) return &simd_portable;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return &simd_avx2;
+#endif
+  return &simd_portable;
+}

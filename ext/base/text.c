@@ -1,0 +1,111 @@
+#include "base/text.h"
+
+Text text_take_word(Text *text) {
+  Text rest = text_trim_start(*text);
+  size_t length = 0;
+  while (length < rest.length && !is_blank(rest.data[length])) length++;
+  *text = text_from(rest, length);
+  return text_head(rest, length);
+}
+
+int64_t text_take_integer(Text *text) {
+  int64_t value = 0;
+  size_t digits = 0;
+  for (; is_digit(text_at(*text, digits)); digits++) {
+    if (digits == 18) return UNKNOWN;
+    value = value * 10 + (text->data[digits] - '0');
+  }
+  *text = text_from(*text, digits);
+  return digits ? value : UNKNOWN;
+}
+
+int32_t text_take_int32(Text *text) {
+  Text rest = *text;
+  int64_t value = text_take_integer(&rest);
+  if (value > INT32_MAX) return UNKNOWN;
+  *text = rest;
+  return (int32_t)value;
+}
+
+int64_t text_take_hex(Text *text) {
+  Text rest = *text;
+  text_take(&rest, LITERAL("0x"));
+  int64_t value = 0;
+  size_t digits = 0;
+  for (int digit; (digit = hex_digit(text_at(rest, digits))) >= 0; digits++) {
+    if (value > INT64_MAX / 16) return UNKNOWN;
+    value = value * 16 + digit;
+  }
+  if (!digits) return UNKNOWN;
+  *text = text_from(rest, digits);
+  return value;
+}
+
+// strtod would follow the host's locale, and needs a terminator.
+double text_take_real(Text *text) {
+  double digits = 0;
+  double scale = 1;
+  size_t at = 0;
+  for (; is_digit(text_at(*text, at)); at++) digits = digits * 10 + (text->data[at] - '0');
+  if (!at) return NAN;
+  if (text_at(*text, at) == '.') {
+    for (at++; is_digit(text_at(*text, at)); at++, scale *= 10) digits = digits * 10 + (text->data[at] - '0');
+  }
+  Text rest = text_from(*text, at);
+  double value = digits / scale;
+  if (text_at(rest, 0) == 'e' && is_digit(text_at(rest, 2))) {
+    bool negative = text_take(&rest, LITERAL("e-"));
+    if (negative || text_take(&rest, LITERAL("e+"))) {
+      double power = pow(10, (double)text_take_integer(&rest));
+      value = negative ? digits / (scale * power) : digits * power / scale;
+    }
+  }
+  if (!isfinite(value)) return NAN;
+  *text = rest;
+  return value;
+}
+
+const char *text_find(Text text, Text needle) {
+  if (!needle.length) return text.data;
+  for (const char *at; (at = text_find_char(text, needle.data[0])) != NULL; text = text_from(text, 1)) {
+    text = text_between(at, text_end(text));
+    if (text_starts(text, needle)) return at;
+  }
+  return NULL;
+}
+
+Text text_after(Text text, Text needle) {
+  const char *found = text_find(text, needle);
+  return found ? text_between(found + needle.length, text_end(text)) : NO_TEXT;
+}
+
+size_t text_count_char(Text text, char c) {
+  size_t count = 0;
+  size_t at = 0;
+  // Runs of a fixed length, counted in a byte, are what compilers turn into vector code.
+  for (; at + 128 <= text.length; at += 128) {
+    uint8_t run = 0;
+    for (size_t i = 0; i < 128; i++) run = (uint8_t)(run + (text.data[at + i] == c));
+    count += run;
+  }
+  for (; at < text.length; at++) count += text.data[at] == c;
+  return count;
+}
+
+bool text_matches(Text text, Text pattern) {
+  if (!text_find_char(pattern, '*')) return text_equal(text, pattern);
+  if (!text_take(&text, text_take_until(&pattern, '*'))) return false;
+  while (text_find_char(pattern, '*')) {
+    text = text_after(text, text_take_until(&pattern, '*'));
+    if (!text.data) return false;
+  }
+  return text_ends(text, pattern);
+}
+
+bool text_is_one_of(Text text, const char *patterns) {
+  for (Text rest = text_of(patterns); rest.length;) {
+    Text pattern = text_take_until(&rest, ' ');
+    if ((pattern.data[0] == text_at(text, 0) || pattern.data[0] == '*') && text_matches(text, pattern)) return true;
+  }
+  return false;
+}

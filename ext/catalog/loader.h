@@ -1,0 +1,21 @@
+// Reads a listing's text again, and makes sure that it is still what was indexed.
+#pragma once
+
+#include "catalog/index.h"
+
+enum { OPEN_FILES = 4 };
+
+// One thread's means of reading bodies. A zeroed one is ready.
+typedef struct {
+  struct {
+    uint64_t index_serial;
+    uint32_t number;
+    File file;
+  } open[OPEN_FILES];
+  size_t next_to_close;
+  Decoder decoder;
+} Loader;
+
+// Starts a body that has only its text.
+bool loader_read(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Body *body, Error *error);
+void loader_close_files(Loader *loader);

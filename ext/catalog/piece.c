@@ -1,0 +1,173 @@
+#include "catalog/piece.h"
+
+#include <errno.h>
+
+#include "formats/ryujit/scan.h"
+#include "source/decode.h"
+
+// The window stays in the processor's second-level cache from the read to the hash.
+enum { WINDOW = 256 << 10, HEAD = 16 << 10, OVERRUN = 32 << 10 };
+
+typedef struct {
+  size_t listings, problems, records;
+} Mark;
+
+static Mark begin_file(PieceReader *reader, const Tree *tree, uint32_t file, Batch *batch) {
+  batch->file = file;
+  batch->file_name = tree->files.items[file].name;
+  batch->scratch = &reader->scratch;
+  batch->decoder = &reader->decoder;
+  return (Mark){batch->listings.count, batch->problems.count, batch->records.count};
+}
+
+static void roll_back(Batch *batch, Mark mark) {
+  batch->listings.count = mark.listings;
+  batch->problems.count = mark.problems;
+  batch->records.count = mark.records;
+}
+
+static PieceResult unreadable(Batch *batch, const char *kind, const char *why) {
+  batch_add_problem(batch, NULL, UNKNOWN, kind, "cannot be read: %s", why);
+  return (PieceResult){.covers_file = true, .is_unreadable = true};
+}
+
+static int read_more(File file, uint64_t offset, size_t wanted, Buffer *into) {
+  char *space = buffer_space(into, wanted + TEXT_PADDING);
+  size_t got = 0;
+  int code = space ? os_read(file, offset, space, wanted, &got) : ENOMEM;
+  into->length += got;
+  return code;
+}
+
+static PieceResult failed(Batch *batch, int code) {
+  if (code == ENOMEM) fail_memory(&batch->error);
+  return unreadable(batch, PROBLEM_UNREADABLE, os_reason(code).text);
+}
+
+static bool is_binary(Text text) {
+  return text_find_char(text_head(text, HEAD), '\0') != NULL;
+}
+
+static void report_unrecognised(Batch *batch, Text text) {
+  const char *why = "holds no listing, profile or report that jitsql can read";
+  if (is_binary(text)) why = "is a binary file, or UTF-16 without a byte-order mark";
+  batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED, "%s", why);
+}
+
+// The listings of a file that had to be changed are read again from a copy.
+static void move_to_spool(Batch *batch, Mark mark, Text text) {
+  uint64_t offset = 0;
+  bool is_copied = false;
+  for (size_t i = mark.listings; i < batch->listings.count; i++) {
+    Listing *listing = &batch->listings.items[i];
+    if (listing->in_spool) continue;
+    if (!is_copied && !spool_append(batch->spool, text, &offset, &batch->error)) return;
+    is_copied = listing->in_spool = true;
+    listing->offset += offset;
+  }
+}
+
+static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
+  bool changed = decode_in_place(text, &batch->error);
+  const Format *format = format_recognise(text_head(buffer_text(text), HEAD));
+  if (!format && text->length > HEAD && !is_binary(buffer_text(text))) format = format_recognise(buffer_text(text));
+  bool is_claimed = format != NULL;
+  if (!format) format = &ryujit_format;
+  if (format->tidy) changed |= format->tidy(text);
+  char *padding = buffer_space(text, TEXT_PADDING);
+  if (!padding) return failed(batch, ENOMEM);
+  memset(padding, '\n', TEXT_PADDING);
+  batch->text_start = text->data;
+  batch->text_offset = 0;
+  format->index(batch, buffer_text(text));
+  if (changed) move_to_spool(batch, mark, buffer_text(text));
+  bool found = is_claimed || batch->listings.count > mark.listings;
+  Text content = buffer_text(text);
+  while (content.length && (is_blank(text_last(content)) || text_last(content) == '\n')) content.length--;
+  if (!found && content.length && batch->problems.count == mark.problems) report_unrecognised(batch, content);
+  return (PieceResult){.format = found ? format : NULL, .covers_file = true};
+}
+
+PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_t file, Batch *batch) {
+  const SourceFile *source = &tree->files.items[file];
+  Mark mark = begin_file(reader, tree, file, batch);
+  if (source->size > LARGEST_LOADED_FILE) {
+    return unreadable(batch, PROBLEM_TOO_LARGE, "only plain RyuJIT listings are read from a file of 2 GiB or more");
+  }
+  Buffer text = {0};
+  File opened;
+  int code = os_open(source->path, &opened);
+  if (!code) code = read_more(opened, 0, (size_t)source->size, &text);
+  os_close(&opened);
+  PieceResult result = code ? failed(batch, code) : index_text(&text, batch, mark);
+  buffer_free(&text);
+  batch_ok(batch);
+  arena_reset(&reader->scratch);
+  return result;
+}
+
+static bool is_other_format(Text head) {
+  if (text_starts(text_from(head, utf8_mark_length(head)), RYUJIT_HEADER)) return false;
+  return declares_wide_encoding(head) || format_recognise(text_head(head, HEAD));
+}
+
+static size_t give_up_window(Scan *scan, Text window) {
+  if (scan->is_owner) {
+    batch_add_problem(scan->batch, NULL, (int64_t)scan->line, PROBLEM_TOO_LARGE,
+                      "a listing or line of over 256 MiB was skipped");
+  }
+  scan->line += text_count_char(window, '\n');
+  return window.length;
+}
+
+static int stream(Buffer *window, File file, uint64_t size, Piece piece, Scan *scan) {
+  Batch *batch = scan->batch;
+  buffer_clear(window);
+  for (uint64_t offset = piece.start; !scan->is_done && !scan->needs_tidying && !batch->error.kind;) {
+    uint64_t next = offset + window->length;
+    // Doubling keeps the cost of scanning a long listing again in proportion to its length.
+    size_t wanted = (size_t)MIN_OF(size - next, MAX_OF(window->length, (size_t)(next < piece.end ? WINDOW : OVERRUN)));
+    int code = read_more(file, next, wanted, window);
+    if (code) return code;
+    bool is_last = offset + window->length < next + wanted || next + wanted == size;
+    Text text = buffer_text(window);
+    if (next == 0) {
+      scan->needs_tidying = is_other_format(text);
+      offset = utf8_mark_length(text);
+      text = text_from(text, (size_t)offset);
+    }
+    batch->text_start = text.data;
+    batch->text_offset = offset;
+    size_t done = scan_window(scan, text, is_last);
+    if (is_last) break;
+    if (!done && text.length >= LARGEST_LISTING) done = give_up_window(scan, text);
+    offset += done;
+    window->length = text.length - done;
+    memmove(window->data, text.data + done, window->length);
+  }
+  return 0;
+}
+
+PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch) {
+  const SourceFile *source = &tree->files.items[piece.file];
+  Mark mark = begin_file(reader, tree, piece.file, batch);
+  if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
+  if (!source->size) return (PieceResult){.covers_file = true};
+  Scan scan = scan_begin(batch, piece.start, piece.end);
+  File file;
+  int code = os_open(source->path, &file);
+  if (!code) code = stream(&reader->window, file, source->size, piece, &scan);
+  os_close(&file);
+  if (reader->window.failed || reader->window.capacity > (size_t)64 * WINDOW) buffer_free(&reader->window);
+  if (code) return failed(batch, code);
+  bool is_empty_handed = piece.start == 0 && piece.end >= source->size && batch->listings.count == mark.listings;
+  if (!scan.needs_tidying && !is_empty_handed)
+    return (PieceResult){.format = &ryujit_format, .lines = scan.lines_in_piece};
+  roll_back(batch, mark);
+  return piece.start ? (PieceResult){.needs_loading = true} : piece_read_whole_file(reader, tree, piece.file, batch);
+}
+
+void piece_reader_free(PieceReader *reader) {
+  buffer_free(&reader->window);
+  arena_free(&reader->scratch);
+}

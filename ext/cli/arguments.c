@@ -1,0 +1,166 @@
+// From the words of the command line to a command's parameters, and the help that describes them.
+#include <stdio.h>
+
+#include "base/buffer.h"
+#include "cli/command.h"
+
+static bool is_operand(const Parameter *parameter) {
+  return parameter->kind <= PARAMETER_OPERANDS;
+}
+
+static size_t parameter_count(const Command *command) {
+  size_t count = 0;
+  while (count < MOST_PARAMETERS && command->parameters[count].name) count++;
+  return count;
+}
+
+const char *value_of(const Invocation *invocation, const char *name) {
+  for (size_t i = 0; i < parameter_count(invocation->command); i++) {
+    if (strcmp(invocation->command->parameters[i].name, name) == 0) return invocation->values[i];
+  }
+  return NULL;
+}
+
+static const char *append_to_array(Arena *arena, const char *array, const char *value) {
+  Buffer json = {0};
+  buffer_append(&json, array ? (Text){array, strlen(array) - 1} : NO_TEXT);
+  buffer_append(&json, array ? LITERAL(",\"") : LITERAL("[\""));
+  for (; *value; value++) {
+    if (*value == '"' || *value == '\\' || (unsigned char)*value < ' ') {
+      buffer_format(&json, "\\u%04x", (unsigned)*value);
+    } else {
+      buffer_append_char(&json, *value);
+    }
+  }
+  buffer_append(&json, LITERAL("\"]"));
+  arena->failed |= json.failed;
+  const char *result = arena_copy(arena, buffer_text(&json)).data;
+  buffer_free(&json);
+  return result;
+}
+
+static bool set_value(Invocation *invocation, size_t at, const char *value) {
+  const Parameter *parameter = &invocation->command->parameters[at];
+  Text number = text_of(value);
+  text_take(&number, LITERAL("-"));
+  if (parameter->kind == PARAMETER_NUMBER && (isnan(text_take_real(&number)) || number.length)) {
+    return !complain("--%s takes a number, not '%s'", parameter->name, value);
+  }
+  if (parameter->choices && !text_is_one_of(text_of(value), parameter->choices)) {
+    return !complain("--%s takes one of: %s", parameter->name, parameter->choices);
+  }
+  bool repeats = parameter->kind == PARAMETER_LIST || parameter->kind == PARAMETER_OPERANDS;
+  invocation->values[at] = repeats ? append_to_array(&invocation->arena, invocation->values[at], value) : value;
+  return !invocation->arena.failed || !complain("out of memory");
+}
+
+// Takes the flag at `*word`, and its value if that is the next word.
+static bool take_flag(Invocation *invocation, char ***word, char *const *end) {
+  const Command *command = invocation->command;
+  Text rest = text_of(**word);
+  bool is_long = text_take(&rest, LITERAL("--"));
+  const char *equals = text_find_char(rest, '=');
+  Text name = text_take_until(&rest, '=');
+  for (size_t i = 0; i < parameter_count(command); i++) {
+    const Parameter *flag = &command->parameters[i];
+    if (is_operand(flag) ||
+        !(is_long ? text_equal(name, text_of(flag->name)) : name.length == 2 && name.data[1] == flag->letter))
+      continue;
+    if (flag->kind == PARAMETER_SWITCH)
+      return equals ? !complain("--%s takes no value", flag->name) : set_value(invocation, i, "1");
+    if (!equals && *word + 1 == end) return !complain("--%s needs a value", flag->name);
+    return set_value(invocation, i, equals ? equals + 1 : *++*word);
+  }
+  return !complain("%s has no flag %s; try 'jitsql %s --help'", command->name, **word, command->name);
+}
+
+static bool take_operands(Invocation *invocation, char *const *words, size_t count) {
+  const Command *command = invocation->command;
+  size_t required = 0;
+  for (size_t i = 0; i < parameter_count(command); i++) required += command->parameters[i].kind == PARAMETER_OPERAND;
+  size_t spare = count > required ? count - required : 0;
+  size_t taken = 0;
+  for (size_t i = 0; i < parameter_count(command); i++) {
+    const Parameter *operand = &command->parameters[i];
+    size_t takes = operand->kind == PARAMETER_OPERAND    ? 1
+                   : operand->kind == PARAMETER_OPERANDS ? spare
+                                                         : is_operand(operand) && spare;
+    if (taken + takes > count)
+      return !complain("%s needs a %s; try 'jitsql %s --help'", command->name, operand->name, command->name);
+    if (operand->kind != PARAMETER_OPERAND) spare -= takes;
+    while (takes--) {
+      if (!set_value(invocation, i, words[taken++])) return false;
+    }
+  }
+  return taken == count ||
+         !complain("%s does not expect '%s'; quote a glob to keep it from the shell", command->name, words[taken]);
+}
+
+bool parse_arguments(Invocation *invocation, int count, char **words) {
+  size_t operands = 0;
+  bool has_flags = true;
+  for (char **word = words; word < words + count; word++) {
+    // SQL may start with a comment.
+    bool is_flag = has_flags && (*word)[0] == '-' && (*word)[1] && !strchr(*word, '\n');
+    if (is_flag && strcmp(*word, "--") == 0) {
+      has_flags = false;
+    } else if (!is_flag) {
+      words[operands++] = *word;
+    } else if (!take_flag(invocation, &word, words + count)) {
+      return false;
+    }
+  }
+  return take_operands(invocation, words, operands);
+}
+
+static int print_in_capitals(const char *name) {
+  for (const char *c = name; *c; c++) putchar(is_lower(*c) ? *c - 'a' + 'A' : *c);
+  return (int)strlen(name);
+}
+
+static int print_usage(const Command *command) {
+  int width = printf("%s", command->name);
+  for (const Parameter *operand = command->parameters; operand < command->parameters + parameter_count(command);
+       operand++) {
+    if (!is_operand(operand)) continue;
+    width += printf(operand->kind == PARAMETER_OPERAND ? " " : " [");
+    width += print_in_capitals(operand->name);
+    width += printf("%s", operand->kind == PARAMETER_OPERAND ? "" : operand->kind == PARAMETER_OPERANDS ? "...]" : "]");
+  }
+  return width;
+}
+
+static void print_doc(int width, const char *doc) {
+  enum { COLUMN = 32 };
+  printf("%*s%s", MAX_OF(COLUMN - width, 2), "", doc);
+}
+
+void print_overview(void) {
+  printf("jitsql shows JIT disassembly as SQL tables, with a native diff.\n\nUsage: jitsql COMMAND ...\n\n");
+  for (const Command *const *command = commands; *command; command++) {
+    printf("  ");
+    print_doc(print_usage(*command), (*command)->doc);
+    printf("\n");
+  }
+  printf("\n'jitsql COMMAND --help' lists a command's flags, and 'jitsql --version' prints the version.\n"
+         "'jitsql query \"SELECT * FROM jit_help\"' lists the tables, views and columns.\n"
+         "The exit status is 0 on success, and 2 on a usage or input error.\n");
+}
+
+void print_command_help(const Command *command) {
+  printf("Usage: jitsql ");
+  print_usage(command);
+  printf(" [FLAGS]\n\n%s\n\n", command->doc);
+  for (const Parameter *parameter = command->parameters; parameter < command->parameters + parameter_count(command);
+       parameter++) {
+    printf("  ");
+    int width = parameter->letter ? printf("-%c, ", parameter->letter) : 0;
+    const char *value = parameter->kind == PARAMETER_SWITCH   ? ""
+                        : parameter->kind == PARAMETER_NUMBER ? " N"
+                                                              : " VALUE";
+    width += is_operand(parameter) ? print_in_capitals(parameter->name) : printf("--%s%s", parameter->name, value);
+    print_doc(width, parameter->doc);
+    if (parameter->choices) printf(" (%s)", parameter->choices);
+    printf("\n");
+  }
+}

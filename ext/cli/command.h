@@ -1,0 +1,89 @@
+// A command is a list of operands and flags, which become the parameters of a script in sql/reports.
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/arena.h"
+#include "base/resource.h"
+
+enum { EXIT_USAGE = 2, MOST_PARAMETERS = 32 };
+
+typedef enum {
+  PARAMETER_OPERAND,          // by position
+  PARAMETER_OPTIONAL_OPERAND, // given only if there are words to spare
+  PARAMETER_OPERANDS,         // all words that are left, as a JSON array
+  PARAMETER_SWITCH,           // 1
+  PARAMETER_TEXT,
+  PARAMETER_NUMBER,
+  PARAMETER_LIST, // may be repeated; a JSON array
+} ParameterKind;
+
+// Bound as :name, with `_` for each `-`. One that is not given is NULL.
+typedef struct {
+  const char *name;
+  ParameterKind kind;
+  const char *doc;
+  char letter;         // of its short form, or 0
+  const char *choices; // separated by spaces; NULL for any value
+} Parameter;
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+  const char *name;
+  const char *doc;
+  Parameter parameters[MOST_PARAMETERS];
+  int (*run)(Invocation *invocation); // returns the exit status; NULL for run_report
+} Command;
+
+struct Invocation {
+  const Command *command;
+  const char *values[MOST_PARAMETERS];
+  const char *library; // the extension's path
+  sqlite3 *db;
+  Arena arena;
+};
+
+// clang-format off
+#define COMPARISON_FLAGS \
+  {"base-filter", PARAMETER_TEXT, .doc = "keep the base's listings that match, as in tier=Tier0"}, \
+  {"diff-filter", PARAMETER_TEXT, .doc = "the same for the diff side"}, \
+  {"exact", PARAMETER_SWITCH, .doc = "pair equal names only"}, \
+  {"ignore-files", PARAMETER_SWITCH, .doc = "pair listings across files"}
+#define COMPARISON_OPERANDS \
+  {"base", PARAMETER_OPERAND, .doc = "a directory, file or glob; alone, a posted diff"}, \
+  {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
+#define OPTIONAL_DUMP_OPERANDS \
+  {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file or glob, opened as `base`; or a posted diff"}, \
+  {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
+#define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
+// clang-format on
+
+extern const Command *const commands[]; // ends in NULL
+extern const Resource report_files[];
+
+// arguments.c
+bool parse_arguments(Invocation *invocation, int count, char **words); // says what is wrong
+const char *value_of(const Invocation *invocation, const char *name);
+void print_overview(void);
+void print_command_help(const Command *command);
+
+// script.c
+
+PRINTF_LIKE(1) int complain(const char *format, ...); // on standard error; returns EXIT_USAGE
+const char *report_text(const char *file_name);
+// Takes a statement that is ready to step. Returns what its last step returned, or SQLITE_OK.
+typedef int RowPrinter(sqlite3_stmt *statement, void *context);
+// Binds the parameters, with :color as 0 or 1 and :width as the terminal's, and runs each statement.
+int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *context);
+// Prints each row as a line. A column named exit_status is not printed, but becomes the result; a column named
+// error is a message for standard error that ends the script with EXIT_USAGE.
+int run_script(Invocation *invocation, const char *file_name);
+// Runs open.sql, which calls jit_compare, and then the script that has the command's name.
+int run_report(Invocation *invocation);
+
+// terminal.c
+bool output_is_terminal(void);
+int terminal_width(void); // 0 if there is no terminal
+const char *find_library(const char *program, Arena *arena);
+int replace_process(const char *const *words); // returns only on failure

@@ -1,0 +1,56 @@
+// The jitsql command: loads the extension, binds the command line as parameters, and runs a script of sql/reports.
+#include <stdio.h>
+
+#include "cli/command.h"
+
+static int run(Invocation *invocation, const char *program) {
+  invocation->library = find_library(program, &invocation->arena);
+  if (!invocation->library)
+    return complain("cannot find the extension in the directory above this program's, or in lib there");
+  // One thread uses SQLite here, so it need not lock, nor count its memory.
+  sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  if (sqlite3_open(":memory:", &invocation->db) != SQLITE_OK) return complain("out of memory");
+  sqlite3_db_config(invocation->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL);
+  char *message = NULL;
+  int status = sqlite3_load_extension(invocation->db, invocation->library, NULL, &message) == SQLITE_OK
+                   ? (invocation->command->run ? invocation->command->run : run_report)(invocation)
+                   : complain("%s", message ? message : "cannot load the extension");
+  sqlite3_free(message);
+  return status;
+}
+
+static bool asks_for_help(int count, char *const *words) {
+  for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+    if (text_is_one_of(text_of(words[i]), "--help -h")) return true;
+  }
+  return false;
+}
+
+static int dispatch(int count, char **words) {
+  if (count < 2) return complain("a command is needed; try 'jitsql --help'");
+  Text first = text_of(words[1]);
+  const Command *const *command = commands;
+  while (*command && !text_equal(first, text_of((*command)->name))) command++;
+  if (text_equal(first, LITERAL("--version"))) {
+    puts("jitsql " JITSQL_VERSION);
+  } else if (text_is_one_of(first, "--help -h help")) {
+    print_overview();
+  } else if (!*command) {
+    return complain("there is no command '%s'; try 'jitsql --help'", words[1]);
+  } else if (asks_for_help(count, words)) {
+    print_command_help(*command);
+  } else {
+    Invocation invocation = {.command = *command};
+    int status = parse_arguments(&invocation, count - 2, words + 2) ? run(&invocation, words[0]) : EXIT_USAGE;
+    sqlite3_close(invocation.db);
+    arena_free(&invocation.arena);
+    return status;
+  }
+  return 0;
+}
+
+int main(int count, char **words) {
+  int status = dispatch(count, words);
+  return fflush(stdout) == 0 && !ferror(stdout) ? status : complain("cannot write the output");
+}

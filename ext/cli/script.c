@@ -1,0 +1,102 @@
+// Runs SQL with a command's parameters.
+#include <stdio.h>
+
+#include "cli/command.h"
+
+int complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)fflush(stdout);
+  (void)fputs("jitsql: ", stderr);
+  (void)vfprintf(stderr, format, arguments);
+  (void)fputc('\n', stderr);
+  va_end(arguments);
+  return EXIT_USAGE;
+}
+
+const char *report_text(const char *file_name) {
+  const Resource *file = report_files;
+  while (file->name && strcmp(file->name, file_name) != 0) file++;
+  return file->text;
+}
+
+static bool uses_color(const Invocation *invocation) {
+  Text choice = text_of(value_of(invocation, "color"));
+  if (text_is_one_of(choice, "always never")) return text_equal(choice, LITERAL("always"));
+  return output_is_terminal() && !text_of(getenv("NO_COLOR")).length &&
+         !text_equal(text_of(getenv("TERM")), LITERAL("dumb"));
+}
+
+static void bind_parameter(sqlite3_stmt *statement, const Parameter *parameter, const char *value) {
+  char name[64];
+  sqlite3_snprintf(sizeof name, name, ":%s", parameter->name);
+  for (char *dash; (dash = strchr(name, '-')) != NULL;) *dash = '_';
+  int at = sqlite3_bind_parameter_index(statement, name);
+  if (!at) return;
+  if (parameter->kind != PARAMETER_NUMBER && parameter->kind != PARAMETER_SWITCH) {
+    sqlite3_bind_text(statement, at, value, -1, SQLITE_STATIC);
+  } else if (strpbrk(value, ".e")) {
+    sqlite3_bind_double(statement, at, strtod(value, NULL));
+  } else {
+    sqlite3_bind_int64(statement, at, strtoll(value, NULL, 10));
+  }
+}
+
+static void bind_all(const Invocation *invocation, sqlite3_stmt *statement) {
+  int width = sqlite3_bind_parameter_index(statement, ":width");
+  if (width && terminal_width()) sqlite3_bind_int(statement, width, terminal_width());
+  for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+    if (invocation->values[i]) bind_parameter(statement, &invocation->command->parameters[i], invocation->values[i]);
+  }
+  int color = sqlite3_bind_parameter_index(statement, ":color");
+  if (color) sqlite3_bind_int(statement, color, uses_color(invocation));
+}
+
+int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *context) {
+  int status = 0;
+  for (int code = SQLITE_OK; *sql && code != SQLITE_ABORT && !status;) {
+    sqlite3_stmt *statement = NULL;
+    code = sqlite3_prepare_v2(invocation->db, sql, -1, &statement, &sql);
+    if (statement) {
+      bind_all(invocation, statement);
+      code = print(statement, context);
+    }
+    if (code != SQLITE_OK && code != SQLITE_DONE && code != SQLITE_ABORT)
+      status = complain("%s", sqlite3_errmsg(invocation->db));
+    sqlite3_finalize(statement);
+  }
+  return status;
+}
+
+static int print_lines(sqlite3_stmt *statement, void *context) {
+  int *status = context;
+  Text column = text_of(sqlite3_column_name(statement, 0));
+  int code;
+  while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+    const char *line = (const char *)sqlite3_column_text(statement, 0);
+    if (text_equal(column, LITERAL("error"))) {
+      *status = complain("%s", line ? line : "");
+      return SQLITE_ABORT;
+    }
+    if (text_equal(column, LITERAL("exit_status"))) {
+      *status = sqlite3_column_int(statement, 0);
+    } else {
+      puts(line ? line : "");
+    }
+  }
+  return code;
+}
+
+int run_script(Invocation *invocation, const char *file_name) {
+  const char *sql = report_text(file_name);
+  int status = 0;
+  int failure = sql ? run_sql(invocation, sql, print_lines, &status) : complain("this build lacks %s", file_name);
+  return failure ? failure : status;
+}
+
+int run_report(Invocation *invocation) {
+  char file_name[64];
+  sqlite3_snprintf(sizeof file_name, file_name, "%s.sql", invocation->command->name);
+  int status = run_script(invocation, "open.sql");
+  return status ? status : run_script(invocation, file_name);
+}

@@ -1,0 +1,50 @@
+// `jitsql shell`: the stock sqlite3 shell, with the extension loaded and the dumps open.
+#include "base/buffer.h"
+#include "base/os.h"
+#include "cli/command.h"
+
+// The shell's dot-commands read C's escapes between double quotes.
+static void append_quoted(Buffer *line, const char *word) {
+  buffer_append(line, LITERAL(" \""));
+  for (; *word; word++) {
+    if (*word == '"' || *word == '\\' || (unsigned char)*word < ' ') {
+      buffer_format(line, "\\%03o", (unsigned)*word);
+    } else {
+      buffer_append_char(line, *word);
+    }
+  }
+  buffer_append_char(line, '"');
+}
+
+static int add_statement(sqlite3_stmt *statement, void *context) {
+  char *expanded = sqlite3_expanded_sql(statement);
+  if (expanded) buffer_append(context, text_of(strstr(expanded, "SELECT")));
+  sqlite3_free(expanded);
+  return expanded ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int run_shell(Invocation *invocation) {
+  // The shell would report a wrong path and carry on, so it is better met here.
+  for (size_t i = 0; i < 2; i++) {
+    FileStatus status;
+    const char *path = invocation->values[i];
+    int code = path && !strpbrk(path, "*?[") ? os_status(path, &status) : 0;
+    if (code) return complain("cannot read '%s': %s", path, os_reason(code).text);
+  }
+  Buffer load = {0};
+  Buffer open = {0};
+  buffer_append(&load, LITERAL(".load"));
+  append_quoted(&load, invocation->library);
+  int status = run_sql(invocation, report_text("open_any.sql"), add_statement, &open);
+  const char *words[] = {"sqlite3", "-header", "-column", "-cmd", buffer_string(&load), "-cmd", buffer_string(&open),
+                         NULL};
+  if (!status) status = load.failed || open.failed ? complain("out of memory") : replace_process(words);
+  buffer_free(&load);
+  buffer_free(&open);
+  return status;
+}
+
+const Command shell_command = {"shell",
+                               "Start sqlite3 with jitsql loaded and the dumps open.",
+                               {OPTIONAL_DUMP_OPERANDS, COMPARISON_FLAGS},
+                               run_shell};

@@ -1,0 +1,56 @@
+#include "formats/format.h"
+
+extern const Format superpmi_details_format;
+extern const Format perfasm_format;
+extern const Format perf_annotate_format;
+extern const Format benchmarkdotnet_format;
+extern const Format hotspot_format;
+extern const Format report_format;
+
+static const Format *const formats[] = {
+#if __has_include("formats/report/details.c")
+    &superpmi_details_format,
+#endif
+#if __has_include("formats/hotspot/perfasm.c")
+    &perfasm_format,
+#endif
+#if __has_include("formats/perf/annotate.c")
+    &perf_annotate_format,
+#endif
+#if __has_include("formats/benchmarkdotnet.c")
+    &benchmarkdotnet_format,
+#endif
+#if __has_include("formats/hotspot/hotspot.c")
+    &hotspot_format,
+#endif
+#if __has_include("formats/report/report.c")
+    &report_format,
+#endif
+    NULL};
+
+const Format *format_recognise(Text text) {
+  for (const Format *const *format = formats; *format; format++) {
+    if ((*format)->recognises(text)) return *format;
+  }
+  return NULL;
+}
+
+bool format_read(Body *body, unsigned parts, Decoder *decoder) {
+  if (parts & (PART_LAYOUT | PART_MEANING)) parts |= PART_CODE;
+  unsigned missing = parts & ~body->parts & ~(unsigned)PART_FLOW;
+  const Format *format = body->listing->traits->format;
+  if ((missing & PART_DETAILS) && format->read_details) format->read_details(body);
+  if ((missing & PART_LOCALS) && format->read_locals) format->read_locals(body);
+  if (missing & PART_CODE) {
+    format->read_code(body, decoder);
+    if (body->arch == ARCH_UNKNOWN) body->arch = isa_guess_arch(body);
+  }
+  if ((missing & PART_LAYOUT) && format->work_out_layout) format->work_out_layout(body);
+  if (missing & PART_MEANING) {
+    body->has_frame_pointer = format->uses_frame_pointer && format->uses_frame_pointer(body);
+    isa_describe(decoder, body);
+    if (format->link && !body->arena->failed) format->link(body);
+  }
+  body->parts |= missing;
+  return !body->arena->failed;
+}

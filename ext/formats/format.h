@@ -1,0 +1,28 @@
+// The one interface of all readers. A reader knows nothing of SQL, and bad input is a problem row, never a failure.
+#pragma once
+
+#include "formats/batch.h"
+
+typedef struct Format {
+  const char *name; // shown in the `format` columns
+
+  // The index pass. Text is decoded, and followed by TEXT_PADDING line feeds.
+  bool (*recognises)(Text text);          // sees a file's first bytes; and all of a file in which nothing was found
+  bool (*tidy)(Buffer *text);             // optional: cleans in place, keeping every line; true if it changed anything
+  void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
+
+  // The parts of a body. All but read_code are optional.
+  void (*read_details)(Body *body);
+  void (*read_locals)(Body *body);
+  void (*read_code)(Body *body, Decoder *decoder);
+  void (*work_out_layout)(Body *body);
+  bool (*uses_frame_pointer)(const Body *body);
+  void (*link)(Body *body); // after isa_describe: sets the targets
+} Format;
+
+// The format that claims the text, or NULL. RyuJIT listings claim nothing: they may lie anywhere in a program's output,
+// and are looked for in all that is left.
+const Format *format_recognise(Text text);
+
+// Works out the parts up to PART_MEANING that the body lacks, and those that they rest on. False without memory.
+bool format_read(Body *body, unsigned parts, Decoder *decoder);

@@ -1,0 +1,270 @@
+// The lines from the first label to the footer. An instruction may have these columns before its mnemonic:
+//
+//          4883EC10             sub      rsp, 16      code bytes, always in upper case
+//   000008 sub      rsp, 16                           an offset, or with 8 or 16 digits an address
+//   IN0053: 000008 sub      rsp, 16                   in a JitDump
+#include "formats/ryujit/ryujit.h"
+
+enum { OFFSET_DIGITS = 6, X86_INDENT = 7, ARM_INDENT = 12 };
+
+typedef struct {
+  Body *body;
+  uint32_t line;
+  bool is_jitdump, is_flush_left;
+  bool has_trailers;
+  size_t indent;     // of the first instruction
+  Text previous;     // the line before, if it was an instruction
+  Text last_foreign; // the latest line of the current run of other text
+} Reader;
+
+int32_t ryujit_take_label(Text *text) {
+  Text rest = *text;
+  if (!text_take(&rest, LITERAL("G_M")) || text_take_integer(&rest) == UNKNOWN || !text_take(&rest, LITERAL("_IG"))) {
+    return UNKNOWN;
+  }
+  int32_t number = text_take_int32(&rest);
+  if (number != UNKNOWN) *text = rest;
+  return number;
+}
+
+static bool is_mnemonic_char(char c) {
+  return is_lower(c) || is_digit(c) || c == '.' || c == '_';
+}
+
+static size_t code_bytes_length(Text text) {
+  size_t length = 0;
+  while (is_digit(text_at(text, length)) || (text_at(text, length) >= 'A' && text_at(text, length) <= 'F')) length++;
+  return length % 2 == 0 && (length == text.length || is_blank(text.data[length])) ? length : 0;
+}
+
+// Takes the columns before the mnemonic.
+static void take_columns(Text *line, Instruction *instruction) {
+  if (text_starts(*line, LITERAL("IN")) && text_at(*line, 6) == ':') *line = text_trim_start(text_from(*line, 7));
+  for (int column = 0; column < 2 && hex_digit(text_at(*line, 0)) != UNKNOWN; column++) {
+    Text rest = *line;
+    int64_t value = text_take_hex(&rest);
+    size_t digits = line->length - rest.length;
+    if ((digits != OFFSET_DIGITS && digits != 8 && digits != 16) || !text_take(&rest, LITERAL(" "))) break;
+    if (digits == OFFSET_DIGITS) instruction->offset = (int32_t)value;
+    if (digits != OFFSET_DIGITS) instruction->address = value;
+    *line = rest;
+    if (digits == OFFSET_DIGITS) break;
+  }
+  *line = text_trim_start(*line);
+  const char *start = line->data;
+  for (size_t length; (length = code_bytes_length(*line)) != 0; *line = text_trim_start(text_from(*line, length))) {
+    instruction->encoding = text_between(start, line->data + length);
+    instruction->size = MAX_OF(instruction->size, 0) + (int32_t)(length / 2);
+  }
+}
+
+bool ryujit_is_code_line(Text line) {
+  if (ryujit_take_label(&line) != UNKNOWN) return text_at(line, 0) == ':';
+  Instruction columns = {.address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN};
+  Text rest = line;
+  take_columns(&rest, &columns);
+  size_t indent = line.length - rest.length;
+  bool has_columns =
+      columns.address != UNKNOWN || columns.offset != UNKNOWN || (columns.size > 0 && indent > ARM_INDENT);
+  if (!is_lower(text_at(rest, 0)) || (!has_columns && indent != X86_INDENT && indent != ARM_INDENT)) return false;
+  size_t length = 0;
+  while (is_mnemonic_char(text_at(rest, length))) length++;
+  // Mnemonics are padded to a column, which prose is not.
+  return text_starts(text_from(rest, length), LITERAL("  ")) || (length > 5 && text_find_char(rest, ','));
+}
+
+// Whether other output cut this instruction short, or joined it.
+static bool looks_split(Text instruction) {
+  Text code = text_trim_end(text_take_until(&instruction, ';'));
+  if (text_count_char(code, '[') != text_count_char(code, ']') || text_last(code) == ',') return true;
+  if (text_find_char(code, '(')) return false;
+  for (size_t i = 0; i + 2 < code.length; i++) {
+    if (is_upper(code.data[i]) && is_lower(code.data[i + 1]) && is_lower(code.data[i + 2])) return true;
+  }
+  return false;
+}
+
+// Whether a line of other output ends in the rest of an instruction or label.
+static bool looks_like_remainder(Text line) {
+  return text_contains(line, LITERAL("G_M")) || text_contains(line, LITERAL(";; ")) ||
+         text_contains(line, LITERAL(" ptr ")) || text_count_char(line, ']') > text_count_char(line, '[') ||
+         (is_lower(text_at(line, 0)) && text_contains(line, LITERAL("    ")));
+}
+
+static void garble(Reader *reader, const char *kind, const char *why, Text line) {
+  if (!reader->body->garbled) {
+    reader->body->problems.count = 0;
+    body_add_problem(reader->body, reader->line, kind, "%s: %.*s", why, TEXT_ARGS(text_trim(line)));
+  }
+  reader->body->garbled = true;
+}
+
+static void read_foreign_line(Reader *reader, Text line) {
+  if (reader->is_jitdump || reader->body->garbled) return;
+  if (text_is_one_of(text_trim(line), "-- ... [...]")) {
+    garble(reader, PROBLEM_CUT_OFF, "lines were cut out", line);
+  } else if (looks_split(reader->previous) || looks_like_remainder(line)) {
+    garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
+  } else if (!reader->last_foreign.data) {
+    body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
+                     "other output inside the listing was skipped: %.*s", TEXT_ARGS(text_trim(line)));
+  }
+  reader->last_foreign = line;
+}
+
+static void read_trailer(Reader *reader, Text comment) {
+  if (!reader->body->blocks.count) return;
+  Block *block = vector_last(&reader->body->blocks);
+  for (Text word; (word = text_take_word(&comment)).length;) {
+    if (text_take(&word, LITERAL("size="))) {
+      int32_t size = text_take_int32(&word);
+      if (!word.length) block->size = size; // a JitDump's label has an estimate, in hex
+    } else if (text_take(&word, LITERAL("bbWeight="))) {
+      block->weight = text_take_real(&word);
+    } else if (text_equal(word, LITERAL("PerfScore"))) {
+      word = text_take_word(&comment);
+      block->perf_score = text_take_real(&word);
+      reader->has_trailers = true;
+    } else if (text_take(&word, LITERAL("offset="))) {
+      int64_t offset = text_take_hex(&word);
+      block->offset = offset <= INT32_MAX ? (int32_t)offset : UNKNOWN;
+    } else if (text_starts(word, LITERAL("funclet"))) {
+      block->kind = BLOCK_FUNCLET;
+    } else if (text_starts(word, LITERAL("epilog")) && block->kind == BLOCK_BODY) {
+      block->kind = BLOCK_EPILOG;
+    }
+  }
+}
+
+static bool read_label(Reader *reader, Text line) {
+  Text rest = line;
+  int32_t number = ryujit_take_label(&rest);
+  if (number == UNKNOWN || !text_take(&rest, LITERAL(":"))) return false;
+  Body *body = reader->body;
+  if (body->blocks.count && vector_last(&body->blocks)->number >= number) {
+    garble(reader, PROBLEM_INTERLEAVED, "group numbers do not rise", line);
+  }
+  Block *block = body_add_block(body, text_between(line.data, rest.data - 1), (int32_t)reader->line);
+  if (!block) return true;
+  block->number = number;
+  rest = text_trim(rest);
+  if (rest.length && rest.data[0] != ';' && !text_starts(rest, LITERAL("//"))) {
+    garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
+  }
+  read_trailer(reader, rest);
+  return true;
+}
+
+static bool read_data(Reader *reader, Text line) {
+  Data data = {.target = NO_TARGET, .line = reader->line};
+  Text rest = line;
+  if (text_take(&rest, LITERAL("RWD")) && text_take_integer(&rest) != UNKNOWN) {
+    data.label = text_between(line.data, rest.data);
+    line = text_trim_start(rest);
+  }
+  char width = text_at(line, 1);
+  bool is_directive = text_at(line, 0) == 'd' && is_blank(text_at(line, 2)) && width && strchr("bwdq", width);
+  if (!is_directive && !data.label.data) return false;
+  data.value = text_trim_end(text_take_until(&line, ';'));
+  data.comment = text_trim(line);
+  arena_push(reader->body->arena, &reader->body->data, data);
+  return true;
+}
+
+// `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment.
+static Instruction *read_instruction(Reader *reader, Text line, const char *comment) {
+  const char *end = text_end(line);
+  const char *at = line.data;
+  while (is_mnemonic_char(*at)) at++;
+  if (at < end && !is_blank(*at)) return NULL;
+  if (*line.data == 'r' && text_starts(line, LITERAL("rep")) && *at == ' ' && is_lower(at[1])) {
+    for (at++; is_mnemonic_char(*at);) at++;
+  }
+  Instruction *instruction = body_add_instruction(reader->body, reader->line);
+  if (!instruction) return NULL;
+  while (comment < end && *comment == '/' && comment[1] != '/') comment = find_any_of(comment + 1, ';', '/');
+  instruction->text = text_trim_end(line);
+  instruction->mnemonic = text_between(line.data, at);
+  instruction->operands = text_trim(text_between(at, MIN_OF(comment, end)));
+  if (comment < end) {
+    Text remark = text_between(comment, end);
+    if (text_take(&remark, LITERAL(";;"))) {
+      read_trailer(reader, remark);
+      instruction->text = text_trim_end(text_between(line.data, comment));
+    } else {
+      instruction->comment = text_trim(text_from(remark, *comment == ';' ? 1 : 2));
+    }
+  }
+  reader->previous = instruction->text;
+  return instruction;
+}
+
+static bool read_instruction_with_columns(Reader *reader, Text line, const char *comment) {
+  Instruction columns = {.address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN};
+  Text rest = line;
+  take_columns(&rest, &columns);
+  bool has_columns = columns.address != UNKNOWN || columns.offset != UNKNOWN || columns.size != UNKNOWN;
+  if (has_columns && !rest.length && columns.size > 0 && reader->previous.data) {
+    // Long padding runs on over several lines.
+    Instruction *last = vector_last(&reader->body->instructions);
+    last->size += last->size > 0 ? columns.size : 0;
+    return last->size > 0;
+  }
+  if (!has_columns && (reader->is_jitdump || (!reader->is_flush_left && rest.length == line.length))) return false;
+  Instruction *instruction = is_lower(text_at(rest, 0)) ? read_instruction(reader, rest, comment) : NULL;
+  if (!instruction) return false;
+  instruction->address = columns.address;
+  instruction->offset = columns.offset;
+  instruction->size = columns.size;
+  instruction->encoding = columns.encoding;
+  return true;
+}
+
+static bool read_line(Reader *reader, Text line, const char *comment) {
+  const char *first = line.data;
+  while (is_blank(*first)) first++;
+  if (first >= text_end(line)) return true;
+  Text content = text_between(first, text_end(line));
+  if (*first == ';') {
+    if (first[1] == ';') read_trailer(reader, text_from(content, 2));
+    return true;
+  }
+  if ((*first == 'd' || *first == 'R') && read_data(reader, content)) return true;
+  if (*first == 'G') return read_label(reader, content);
+  if (text_starts(content, LITERAL("//"))) return true;
+  size_t indent = (size_t)(first - line.data);
+  if (!is_lower(*first) || !indent || reader->is_jitdump) return read_instruction_with_columns(reader, line, comment);
+  if (!reader->body->instructions.count) reader->indent = indent;
+  // A program may indent its output too, but not as far.
+  if (indent < MIN_OF(reader->indent, X86_INDENT) && !text_find_char(text_head(line, indent), '\t')) return false;
+  return read_instruction(reader, content, comment) != NULL;
+}
+
+void ryujit_read_code(Body *body, Decoder *decoder) {
+  (void)decoder;
+  Text code = body_code(body);
+  Reader reader = {.body = body, .line = (uint32_t)text_count_char(body_head(body), '\n')};
+  reader.is_jitdump = body->listing->traits->dialect == DIALECT_JITDUMP;
+  reader.is_flush_left = !text_contains(code, LITERAL("\n  ")) && !text_contains(code, LITERAL("\n\t"));
+  if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
+  for (const char *at = code.data, *end = text_end(code); at < end; reader.line++) {
+    const char *comment = find_any_of(at, ';', '/');
+    const char *line_end = *comment == '\n' ? comment : find_any_of(comment, '\n', '\n');
+    Text line = text_between(at, MIN_OF(line_end, end));
+    size_t instructions = body->instructions.count;
+    if (read_line(&reader, line, comment)) {
+      reader.last_foreign = NO_TEXT;
+    } else if (!body->arena->failed) {
+      read_foreign_line(&reader, line);
+    }
+    if (instructions == body->instructions.count) reader.previous = NO_TEXT;
+    at = line_end + 1;
+  }
+  // The grammar of late 2019 has a PerfScore for the method only, and leaves out a weight of 1.
+  bool omits_unit_weight =
+      !reader.has_trailers && !isnan(body->listing->perf_score) && body->listing->extent == EXTENT_WHOLE;
+  for (size_t i = 0; omits_unit_weight && i < body->blocks.count; i++) {
+    if (isnan(body->blocks.items[i].weight)) body->blocks.items[i].weight = 1;
+  }
+  body->has_prolog_group = body->blocks.count && body->blocks.items[0].number == 1;
+}

@@ -1,0 +1,70 @@
+// What the operands refer to: a group, a line of data, or the frame.
+#include "base/hash.h"
+#include "base/hash_map.h"
+#include "formats/ryujit/ryujit.h"
+
+bool ryujit_uses_frame_pointer(const Body *body) {
+  const char *stated = text_find(text_head(body_head(body), 4096), LITERAL("p based frame"));
+  if (stated && stated != body->text.data) return stated[-1] != 's';
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    if (text_matches(body->instructions.items[i].operands, LITERAL("*bp, *sp*"))) return true;
+  }
+  // Without a prolog to tell: locals lie below the frame pointer, and fields above an object.
+  Text code = body_code(body);
+  return text_contains(code, LITERAL("bp-")) || text_contains(code, LITERAL("[fp")) ||
+         text_contains(code, LITERAL(" fp,"));
+}
+
+static int32_t find_block(const Body *body, int32_t number) {
+  size_t low = 0;
+  size_t high = body->blocks.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (body->blocks.items[middle].number == number) return (int32_t)middle;
+    if (body->blocks.items[middle].number < number) low = middle + 1;
+    if (body->blocks.items[middle].number > number) high = middle;
+  }
+  return UNKNOWN;
+}
+
+static Target find_label(const Body *body, Text text) {
+  Target target = NO_TARGET;
+  const char *start = text_find(text, LITERAL("G_M"));
+  Text rest = start ? text_between(start, text_end(text)) : NO_TEXT;
+  int32_t number = ryujit_take_label(&rest);
+  if (number == UNKNOWN) return target;
+  target.spelling = text_between(start, rest.data);
+  target.block = find_block(body, number);
+  if (target.block == UNKNOWN) target.distance = number;
+  return target;
+}
+
+static Target find_data(const HashMap *labels, Text operands) {
+  Target target = NO_TARGET;
+  const char *start = text_find(operands, LITERAL("@RWD"));
+  if (!start) return target;
+  Text rest = text_between(start + 4, text_end(operands));
+  text_take_integer(&rest);
+  Text label = text_between(start + 1, rest.data);
+  target.data = (int32_t)*hash_map_slot(labels, hash_text(label)) - 1;
+  if (target.data != UNKNOWN) target.spelling = label;
+  return target;
+}
+
+void ryujit_link(Body *body) {
+  HashMap labels;
+  if (!hash_map_init(&labels, body->arena, body->data.count)) return;
+  for (size_t i = 0; i < body->data.count; i++) {
+    Data *data = &body->data.items[i];
+    if (data->label.data) *hash_map_slot(&labels, hash_text(data->label)) = (uint32_t)i + 1;
+    // An entry of a jump table is `dd G_M1_IG05 - G_M1_IG02`, or that difference as a number and `; case G_M1_IG05`.
+    data->target = find_label(body, data->value);
+    if (!data->target.spelling.data) data->target = find_label(body, data->comment);
+  }
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Meaning *meaning = &body->meanings[i];
+    Text operands = body->instructions.items[i].operands;
+    if (!meaning->symbol.data) meaning->target = find_label(body, operands);
+    if (body->data.count && !meaning->target.spelling.data) meaning->target = find_data(&labels, operands);
+  }
+}

@@ -1,0 +1,58 @@
+// Finds RyuJIT listings in a stream of text, reading only their headers and footers.
+//
+// Several threads scan one file, each a piece of it. A piece owns the listings after the first header at or past its
+// start, up to and including the first one at or past its end. It reads the listing before its own too, because whether
+// that one was finished tells how far to trust the next.
+#pragma once
+
+#include "formats/ryujit/ryujit.h"
+
+typedef struct {
+  Batch *batch;
+  uint64_t end;  // of the piece, in the file
+  uint64_t line; // at the start of the next window: 1 at the first header of the piece, or at the start of the file
+  uint64_t lines_in_piece; // from line 1 to where the next piece counts from; 0 until that is reached
+  bool is_seeking;         // its first header
+  bool is_owner;           // of what it reads now
+  bool is_last_owned;      // the next header ends the piece
+  bool is_done;
+  bool is_tidy;       // the text has been through decoding and Format.tidy
+  bool needs_tidying; // the result is void, and the file must be read that way
+  bool is_mid_line;   // the next window starts inside a line
+
+  // What came before.
+  bool has_listing, was_unfinished, was_interrupting, was_jitdump;
+  size_t latest; // position in the batch plus one, if the last listing was added
+
+  // The comments of most listings repeat those of the one before, and are then not read again.
+  char comments[256];
+  size_t comments_length;
+  Text tier;
+  const Traits *traits;
+  int32_t osr_entry;
+} Scan;
+
+Scan scan_begin(Batch *batch, uint64_t start, uint64_t end);
+
+// Reads what it can of a window, which starts at batch->text_start. Returns how many bytes
+// it is done with; the next window must start there. With `is_last` it reads everything.
+size_t scan_window(Scan *scan, Text window, bool is_last);
+
+// The length of the blanks and quote marks that start the line.
+size_t ryujit_margin(Text line);
+
+// The bounds of one listing, for listing.c.
+typedef struct {
+  Text text;
+  const char *code;   // where the code starts; NULL if there is none
+  const char *footer; // NULL if there is none
+  uint64_t line, last_line;
+  bool has_header, is_jitdump;
+  bool starts_mid_line, ends_mid_line; // another writer's text is on the same line
+  bool has_odd_line;
+  bool lacks_line_end;
+} Bounds;
+
+// Adds the listing, with a problem if it is damaged.
+void scan_add_listing(Scan *scan, const Bounds *bounds);
+void scan_read_debug_info(Scan *scan, Text line);

@@ -1,0 +1,53 @@
+#include "isa/isa.h"
+
+#include "base/hash.h"
+#include "isa/operands.h"
+
+const Isa *isa_of(const Body *body) {
+  static const Isa *const isas[] = {
+      [ARCH_UNKNOWN] = &isa_x86,    [ARCH_X64] = &isa_x86, [ARCH_X86] = &isa_x86,
+      [ARCH_ARM64] = &isa_arm64,    [ARCH_ARM] = &isa_arm, [ARCH_LOONGARCH64] = &isa_loongarch64,
+      [ARCH_RISCV64] = &isa_riscv64};
+  return isas[body->arch];
+}
+
+Arch isa_guess_arch(const Body *body) {
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Text operands = body->instructions.items[i].operands;
+    for (Text word; (word = take_token(&operands)).length;) {
+      if (text_is_one_of(word, "rax rbx rcx rdx rsi rdi rbp rsp")) return ARCH_X64;
+      if (text_is_one_of(word, "esp")) return ARCH_X86;
+      if ((word.data[0] == 'x' || word.data[0] == 'w') && isa_arm64.find_register(word)) return ARCH_ARM64;
+    }
+  }
+  return ARCH_UNKNOWN;
+}
+
+const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic) {
+  uint64_t key = hash_mix(hash_text(mnemonic), (uintptr_t)isa);
+  size_t at = (size_t)(key % COUNT_OF(decoder->memo));
+  if (decoder->memo[at].key != key && decoder->memo[at].rule) at ^= 1;
+  if (decoder->memo[at].key != key || !decoder->memo[at].rule) {
+    const MnemonicRule *rule = isa->rules;
+    while (!text_is_one_of(mnemonic, rule->patterns)) rule++;
+    decoder->memo[at].key = key;
+    decoder->memo[at].rule = rule;
+  }
+  return decoder->memo[at].rule;
+}
+
+void isa_describe(Decoder *decoder, Body *body) {
+  const Isa *isa = isa_of(body);
+  body->meanings = arena_array(body->arena, Meaning, body->instructions.count);
+  for (size_t i = 0; body->meanings && i < body->instructions.count; i++) {
+    const Instruction *instruction = &body->instructions.items[i];
+    const MnemonicRule *rule = isa_rule(decoder, isa, instruction->mnemonic);
+    Meaning *meaning = &body->meanings[i];
+    *meaning = (Meaning){.target = NO_TARGET, .category = rule->category, .vector_bits = UNKNOWN};
+    bool may_call = rule->category == CATEGORY_CALL || rule->category == CATEGORY_JUMP;
+    if (may_call) find_callee(isa, instruction, meaning);
+    if (may_call && !meaning->callee.data) meaning->callee = trace_callee(isa, body, i);
+    isa->describe(body, instruction, rule, meaning);
+    if (rule->flags & SCALAR) meaning->vector_bits = UNKNOWN;
+  }
+}

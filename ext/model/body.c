@@ -1,0 +1,45 @@
+#include "model/body.h"
+
+const char *const category_names[] = {"other",      "call",    "return", "branch", "jump", "move",
+                                      "arithmetic", "compare", "stack",  "atomic", "trap", "padding"};
+const char *const block_kind_names[] = {"body", "prolog", "epilog", "funclet"};
+const char *const edge_kind_names[] = {"fall", "branch", "jump", "switch"};
+
+void body_init(Body *body, const Listing *listing, Arena *arena, Text text) {
+  *body = (Body){.listing = listing, .arena = arena, .text = text, .parts = PART_TEXT, .arch = listing->traits->arch};
+  body->details = (Details){UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN, NAN, UNKNOWN, UNKNOWN, UNKNOWN, NO_TEXT};
+}
+
+Block *body_add_block(Body *body, Text label, int32_t line) {
+  if (!arena_reserve(body->arena, &body->blocks, body->blocks.count + 1)) return NULL;
+  Block *block = &body->blocks.items[body->blocks.count++];
+  *block = (Block){.label = label,
+                   .line = line,
+                   .number = UNKNOWN,
+                   .first = (uint32_t)body->instructions.count,
+                   .offset = UNKNOWN,
+                   .size = UNKNOWN,
+                   .weight = NAN,
+                   .perf_score = NAN,
+                   .loop_header = UNKNOWN};
+  return block;
+}
+
+Instruction *body_add_instruction(Body *body, uint32_t line) {
+  if (!body->blocks.count && !body_add_block(body, NO_TEXT, UNKNOWN)) return NULL;
+  if (!arena_reserve(body->arena, &body->instructions, body->instructions.count + 1)) return NULL;
+  vector_last(&body->blocks)->count++;
+  Instruction *instruction = &body->instructions.items[body->instructions.count++];
+  *instruction = (Instruction){
+      .address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN, .line = line, .block = (uint32_t)body->blocks.count - 1};
+  return instruction;
+}
+
+void body_add_problem(Body *body, size_t line, const char *kind, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Problem problem = {kind, arena_vformat(body->arena, format, arguments), listing_line(body->listing, line), UNKNOWN,
+                     body->listing->file};
+  va_end(arguments);
+  arena_push(body->arena, &body->problems, problem);
+}

@@ -1,0 +1,142 @@
+// A listing's text and what has been read from it so far. Every format fills the same model.
+// Blocks, instructions and lines are indexed from 0 here; SQL shows them from 1.
+#pragma once
+
+#include "base/arena.h"
+#include "model/listing.h"
+#include "model/problem.h"
+
+// Each part is worked out only when something needs it.
+typedef enum {
+  PART_TEXT = 1,
+  PART_DETAILS = 2,  // details
+  PART_LOCALS = 4,   // locals
+  PART_CODE = 8,     // blocks, instructions, data and problems
+  PART_LAYOUT = 16,  // the offsets and sizes that are not printed but follow from others, and their problems
+  PART_MEANING = 32, // meanings
+  PART_FLOW = 64,    // edges, loops and kinds of block
+  ALL_PARTS = 0xFFF,
+} Part;
+
+typedef struct {
+  int32_t alloc_size, spill_count, resolution_count;
+  double spill_weight, resolution_weight, pgo_called_count;
+  int32_t inlinees_pgo, inlinees_single_block, inlinees_no_pgo;
+  Text pgo_kind;
+} Details;
+
+typedef struct {
+  int32_t number, tracked, refs, size;
+  double weight;
+  Text name, type, home, home_kind, flags, note, class_name;
+} Local;
+
+typedef enum { BLOCK_BODY, BLOCK_PROLOG, BLOCK_EPILOG, BLOCK_FUNCLET } BlockKind;
+
+typedef struct {
+  Text label;
+  int32_t line;          // of the label, or UNKNOWN
+  int32_t number;        // in the label, or UNKNOWN
+  uint32_t first, count; // its instructions
+  int32_t offset, size;
+  double weight, perf_score;
+  BlockKind kind;
+  int32_t loop_depth;
+  int32_t loop_header; // of the innermost loop around it, or UNKNOWN
+  bool after_gap;      // lines are missing before it, so nothing falls into it
+} Block;
+
+typedef struct {
+  Text text, mnemonic, operands, comment, encoding;
+  int64_t address;
+  int32_t offset, size;
+  uint32_t line, block;
+} Instruction;
+
+typedef enum {
+  CATEGORY_OTHER,
+  CATEGORY_CALL,
+  CATEGORY_RETURN,
+  CATEGORY_BRANCH,
+  CATEGORY_JUMP,
+  CATEGORY_MOVE,
+  CATEGORY_ARITHMETIC,
+  CATEGORY_COMPARE,
+  CATEGORY_STACK,
+  CATEGORY_ATOMIC,
+  CATEGORY_TRAP,
+  CATEGORY_PADDING,
+} Category;
+
+// A place that an instruction or a line of data names.
+typedef struct {
+  Text spelling;    // the part of the operands that names it; unknown if no place is named
+  int32_t block;    // UNKNOWN if it is not in the listing
+  int32_t data;     // a line of data, or UNKNOWN
+  int64_t distance; // from the listing's start, for a place outside a partial listing; else 0
+} Target;
+
+#define NO_TARGET ((Target){.block = UNKNOWN, .data = UNKNOWN})
+
+typedef struct {
+  Target target;
+  Text callee;
+  Text symbol; // the part of the operands that is a name, not registers and numbers
+  Category category;
+  int16_t vector_bits;                            // UNKNOWN where no vector is involved
+  int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN
+} Meaning;
+
+// A line of a constant or a jump table.
+typedef struct {
+  Text label; // unknown on a continuation line
+  Text value;
+  Text comment;
+  Target target;
+  uint32_t line;
+} Data;
+
+typedef enum { EDGE_FALL, EDGE_BRANCH, EDGE_JUMP, EDGE_SWITCH } EdgeKind;
+
+typedef struct {
+  uint32_t from, to;
+  EdgeKind kind;
+  bool is_back;
+} Edge;
+
+typedef enum { SYNTAX_RYUJIT } Syntax;
+
+typedef struct {
+  const Listing *listing;
+  Arena *arena; // holds all of the rest
+  Text text;    // as in the file, and followed by TEXT_PADDING line feeds
+  unsigned parts;
+  Arch arch; // the listing's, or what its instructions show
+  Syntax syntax;
+  bool has_frame_pointer; // else rbp is a register like any other
+  bool has_prolog_group;  // the first block is the prolog
+  bool garbled;           // its rows cannot be trusted
+  Details details;
+  VECTOR(Local) locals;
+  VECTOR(Block) blocks;
+  VECTOR(Instruction) instructions;
+  VECTOR(Data) data;
+  VECTOR(Problem) problems;
+  Meaning *meanings;  // one for each instruction
+  VECTOR(Edge) edges; // ordered by `from`
+} Body;
+
+extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];
+
+static inline Text body_head(const Body *body) {
+  return text_head(body->text, body->listing->code_start);
+}
+static inline Text body_code(const Body *body) {
+  return text_from(text_head(body->text, body->listing->code_end), body->listing->code_start);
+}
+
+void body_init(Body *body, const Listing *listing, Arena *arena, Text text);
+// These return NULL when memory runs out, which the arena remembers.
+Block *body_add_block(Body *body, Text label, int32_t line);
+Instruction *body_add_instruction(Body *body, uint32_t line); // to the last block, or to a new one without a label
+PRINTF_LIKE(4) void body_add_problem(Body *body, size_t line, const char *kind, const char *format, ...);

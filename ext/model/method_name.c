@@ -1,0 +1,117 @@
+#include "model/method_name.h"
+
+// The position of the first `wanted` outside brackets, or the length.
+static size_t find_unbracketed(Text text, char wanted) {
+  int depth = 0;
+  for (size_t i = 0; i < text.length; i++) {
+    char c = text.data[i];
+    if (c == wanted && depth <= 0) return i;
+    depth += (c == '[' || c == '<' || c == '(') - (c == ']' || c == '>' || c == ')');
+  }
+  return text.length;
+}
+
+// .NET writes Class:Member, where the member may hold `::`. Java and C++ write a::b::member.
+static size_t find_class_end(Text name) {
+  Text qualified = text_head(name, find_unbracketed(name, '('));
+  size_t end = find_unbracketed(qualified, ':');
+  if (end == qualified.length) return 0;
+  while (text_at(qualified, end + 1) == ':') {
+    size_t next = end + 2 + find_unbracketed(text_from(qualified, end + 2), ':');
+    if (next >= qualified.length) break;
+    end = next;
+  }
+  return end;
+}
+
+Text name_class(Text name) {
+  size_t end = find_class_end(name);
+  return end ? text_head(name, end) : NO_TEXT;
+}
+
+Text name_member(Text name) {
+  Text member = text_from(name, find_class_end(name));
+  while (text_take(&member, LITERAL(":"))) continue;
+  return text_head(member, find_unbracketed(member, '('));
+}
+
+typedef struct {
+  Text new_word, old_word;
+  bool is_telling; // the old spelling never has the new word
+} Respelling;
+
+static const Respelling respellings[] = {
+    {TEXT_INIT("bool"), TEXT_INIT("ubyte"), false}, // first, for .NET 8 and earlier have it too
+    {TEXT_INIT("byte"), TEXT_INIT("ubyte"), false}, {TEXT_INIT("sbyte"), TEXT_INIT("byte"), true},
+    {TEXT_INIT("char"), TEXT_INIT("ushort"), true}, {TEXT_INIT("nint"), TEXT_INIT("long"), true},
+    {TEXT_INIT("nuint"), TEXT_INIT("ulong"), true}, {TEXT_INIT("ptr"), TEXT_INIT("ulong"), true},
+};
+
+// The next lower-case word that stands where a type does, at or after `*at`; empty at the end.
+static Text next_type_word(Text name, size_t *at) {
+  for (size_t i = *at; i + 1 < name.length; i++) {
+    char c = name.data[i];
+    bool opens_type = c == ',' || c == '(' || c == '[' || (c == ':' && i && name.data[i - 1] == ')');
+    if (!opens_type || !is_lower(name.data[i + 1])) continue;
+    size_t end = i + 1;
+    while (is_lower(text_at(name, end))) end++;
+    if (is_word(text_at(name, end)) || text_at(name, end) == '.') continue;
+    *at = end;
+    return text_between(name.data + i + 1, name.data + end);
+  }
+  return NO_TEXT;
+}
+
+static const Respelling *find_respelling(Text word, size_t candidates) {
+  for (size_t i = 0; i < candidates; i++) {
+    if (word.data[0] == respellings[i].new_word.data[0] && text_equal(word, respellings[i].new_word)) {
+      return &respellings[i];
+    }
+  }
+  return NULL;
+}
+
+Spelling name_spelling(Text name) {
+  size_t at = 0;
+  for (Text word; (word = next_type_word(name, &at)).length;) {
+    if (text_equal(word, LITERAL("ubyte"))) return SPELLING_OLD;
+    const Respelling *respelling = find_respelling(word, COUNT_OF(respellings));
+    if (respelling && respelling->is_telling) return SPELLING_NEW;
+  }
+  return SPELLING_UNKNOWN;
+}
+
+Text name_respelled(Text name, Spelling spelling, Buffer *scratch) {
+  if (spelling != SPELLING_NEW && !text_contains(name, LITERAL("bool"))) return name;
+  buffer_clear(scratch);
+  size_t copied = 0;
+  size_t at = 0;
+  for (Text word; (word = next_type_word(name, &at)).length;) {
+    const Respelling *respelling = find_respelling(word, spelling == SPELLING_NEW ? COUNT_OF(respellings) : 1);
+    if (!respelling) continue;
+    buffer_append(scratch, text_between(name.data + copied, word.data));
+    buffer_append(scratch, respelling->old_word);
+    copied = at;
+  }
+  if (!copied) return name;
+  buffer_append(scratch, text_from(name, copied));
+  return buffer_text(scratch);
+}
+
+// As in <M>b__12_0, <M>d__7, <>c__DisplayClass3_0, <M>g__Local|4_1 and <>f__AnonymousType2.
+static bool precedes_ordinal(Text before) {
+  bool after_letter_code = text_ends(before, LITERAL("__")) && text_at(before, before.length - 4) == '>';
+  return after_letter_code || text_last(before) == '|' || text_ends(before, LITERAL("__DisplayClass")) ||
+         text_ends(before, LITERAL("__AnonymousType"));
+}
+
+void name_fold(Text name, Buffer *into) {
+  size_t copied = 0;
+  for (size_t i = 0; i < name.length; i++) {
+    if (!is_digit(name.data[i]) || !precedes_ordinal(text_head(name, i))) continue;
+    buffer_append(into, text_between(name.data + copied, name.data + i));
+    while (is_digit(text_at(name, i)) || text_at(name, i) == '_') i++;
+    copied = i;
+  }
+  buffer_append(into, text_from(name, copied));
+}

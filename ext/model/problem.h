@@ -1,0 +1,21 @@
+// Something that could not be read, or does not add up.
+#pragma once
+
+#include "base/text.h"
+
+// Kinds that more than one reader reports. docs/input.md lists them all.
+#define PROBLEM_UNREADABLE "unreadable"
+#define PROBLEM_UNRECOGNISED "unrecognised"
+#define PROBLEM_TOO_LARGE "too-large"
+#define PROBLEM_CUT_OFF "cut-off"
+#define PROBLEM_INTERLEAVED "interleaved"
+#define PROBLEM_FOREIGN_TEXT "foreign-text"
+#define PROBLEM_MISMATCH "mismatch"
+
+typedef struct {
+  const char *kind;
+  Text message;
+  int64_t line;    // in the file; UNKNOWN for the file as a whole
+  int64_t listing; // a position among the listings of its batch or index, or UNKNOWN
+  uint32_t file;
+} Problem;

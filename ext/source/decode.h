@@ -1,0 +1,14 @@
+// From a file as it was saved to plain UTF-8. Every line keeps its number.
+#pragma once
+
+#include "base/buffer.h"
+
+size_t utf8_mark_length(Text head);     // 3 after a UTF-8 byte-order mark, else 0
+bool declares_wide_encoding(Text head); // by a UTF-16 or UTF-32 byte-order mark
+
+// The length of the time stamp that a CI system put before the line, or 0.
+size_t time_stamp_length(Text line);
+
+// Converts what a byte-order mark declares, and removes the mark, colour codes and time stamps. Returns whether that
+// changed anything.
+bool decode_in_place(Buffer *text, Error *error);

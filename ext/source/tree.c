@@ -1,0 +1,151 @@
+#include "source/tree.h"
+
+#include <errno.h>
+
+#include "base/hash.h"
+#include "base/utf8.h"
+
+enum { FILE_CLOCK_TICK_NS = 10000000 };
+
+typedef struct {
+  Tree *tree;
+  const Interrupt *interrupt;
+  Error *error;
+  size_t name_start; // where the relative name starts in an absolute path
+  size_t depth;
+  uint64_t ancestors[DEEPEST_DIRECTORY];
+} Walk;
+
+static Text join(Arena *arena, Text directory, Text name) {
+  if (text_last(directory) == '/') directory.length--;
+  char *path = arena_array(arena, char, directory.length + name.length + 2);
+  if (!path) return NO_TEXT;
+  memcpy(path, directory.data, directory.length);
+  path[directory.length] = '/';
+  memcpy(path + directory.length + 1, name.data, name.length);
+  path[directory.length + 1 + name.length] = '\0';
+  return (Text){path, directory.length + 1 + name.length};
+}
+
+static bool add_file(Walk *walk, Text path, FileStatus status, const char *trouble) {
+  Tree *tree = walk->tree;
+  SourceFile file = {text_from(path, walk->name_start), path.data, arena_copy(&tree->arena, text_of(trouble)).data,
+                     trouble ? 0 : status.size};
+  if (!utf8_is_valid(file.name)) {
+    Buffer repaired = {0};
+    utf8_repair(file.name, &repaired);
+    tree->arena.failed |= repaired.failed;
+    file.name = arena_copy(&tree->arena, buffer_text(&repaired));
+    buffer_free(&repaired);
+  }
+  uint64_t stamp = hash_mix(hash_mix(status.identity, status.size), (uint64_t)status.changed_ns);
+  tree->fingerprint += hash_mix(hash_mix(hash_text(path), hash_text(file.name)), stamp);
+  tree->newest_ns = MAX_OF(tree->newest_ns, status.changed_ns);
+  return (!tree->arena.failed && vector_push(&tree->files, file)) || fail_memory(walk->error);
+}
+
+static bool visit(Walk *walk, Text path);
+
+static bool visit_directory(Walk *walk, Text path, FileStatus status) { // NOLINT(misc-no-recursion): bounded
+  for (size_t i = 0; i < walk->depth; i++) {
+    if (walk->ancestors[i] == status.identity) return add_file(walk, path, status, "a link back to its own directory");
+  }
+  if (walk->depth == DEEPEST_DIRECTORY) return add_file(walk, path, status, "more than 100 directories deep");
+  Arena scratch = {0};
+  TextList names = {0};
+  int code = os_list_directory(path.data, &scratch, &names);
+  bool ok = code == ENOMEM ? fail_memory(walk->error) : !code || add_file(walk, path, status, os_reason(code).text);
+  walk->ancestors[walk->depth++] = status.identity;
+  for (size_t i = 0; ok && i < names.count; i++) ok = visit(walk, join(&walk->tree->arena, path, names.items[i]));
+  walk->depth--;
+  arena_free(&scratch);
+  return ok;
+}
+
+static bool visit(Walk *walk, Text path) { // NOLINT(misc-no-recursion): bounded
+  if (!path.data) return fail_memory(walk->error);
+  if (!may_continue(walk->interrupt, walk->error)) return false;
+  FileStatus status = {0};
+  int code = os_status(path.data, &status);
+  if (code) return add_file(walk, path, status, os_reason(code).text);
+  if (status.kind == FILE_DIRECTORY) return visit_directory(walk, path, status);
+  return add_file(walk, path, status, status.kind == FILE_SPECIAL ? "a pipe, socket or device, not a file" : NULL);
+}
+
+static bool fail_path(Error *error, const char *path, int code) {
+  return code == ENOMEM ? fail_memory(error) : fail(error, "cannot read '%s': %s", path, os_reason(code).text);
+}
+
+// The length of the directory part, with its last separator.
+static size_t directory_length(Text path) {
+  while (path.length && !os_is_separator(text_last(path))) path.length--;
+  return path.length;
+}
+
+static void name_files_from(Walk *walk, Text directory) {
+  walk->name_start = directory.length + (text_last(directory) != '/');
+}
+
+// Files are named from the last directory before the first wildcard.
+static bool walk_glob(Walk *walk, const char *pattern) {
+  Tree *tree = walk->tree;
+  Text fixed = {pattern, directory_length((Text){pattern, strcspn(pattern, "*?[")})};
+  Text directory = fixed.length ? arena_copy(&tree->arena, fixed) : LITERAL(".");
+  TextList paths = {0};
+  int code = directory.data ? os_absolute_path(directory.data, &tree->arena, &tree->root) : ENOMEM;
+  if (!code) code = os_glob(pattern, &tree->arena, &paths);
+  if (code == ENOENT) return fail(walk->error, "cannot read '%s': no file matches", pattern);
+  if (code) return fail_path(walk->error, pattern, code);
+  name_files_from(walk, tree->root);
+  for (size_t i = 0; i < paths.count; i++) {
+    if (!visit(walk, join(&tree->arena, tree->root, text_from(paths.items[i], fixed.length)))) return false;
+  }
+  return true;
+}
+
+static bool walk_path(Walk *walk, const char *path) {
+  Tree *tree = walk->tree;
+  FileStatus status;
+  int code = os_status(path, &status);
+  if (code && strpbrk(path, "*?[")) return walk_glob(walk, path);
+  if (!code && status.kind == FILE_SPECIAL) {
+    return fail(walk->error, "cannot read '%s': it is a pipe, socket or device; save the text to a file first", path);
+  }
+  if (!code) code = os_absolute_path(path, &tree->arena, &tree->root);
+  if (code) return fail_path(walk->error, path, code);
+  tree->is_single_file = status.kind == FILE_REGULAR;
+  name_files_from(walk, tree->is_single_file ? text_head(tree->root, directory_length(tree->root)) : tree->root);
+  return visit(walk, tree->root);
+}
+
+int tree_compare_names(Text a, Text b) {
+  size_t shared = MIN_OF(a.length, b.length);
+  int order = shared ? memcmp(a.data, b.data, shared) : 0;
+  return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+static int compare_files(const void *a, const void *b) {
+  return tree_compare_names(((const SourceFile *)a)->name, ((const SourceFile *)b)->name);
+}
+
+bool tree_walk(Tree *tree, const char *path, const Interrupt *interrupt, Error *error) {
+  if (!walk_path(&(Walk){.tree = tree, .interrupt = interrupt, .error = error}, path)) return false;
+  if (tree->files.count) qsort(tree->files.items, tree->files.count, sizeof(SourceFile), compare_files);
+  tree->fingerprint += tree->is_single_file;
+  return true;
+}
+
+void tree_settle(const Tree *tree) {
+  int64_t age = os_now_ns() - tree->newest_ns;
+  if (age >= 0 && age < FILE_CLOCK_TICK_NS) os_sleep_ns(FILE_CLOCK_TICK_NS - age);
+}
+
+const SourceFile *tree_find(const Tree *tree, Text name) {
+  if (!tree->files.count) return NULL;
+  return bsearch(&(SourceFile){.name = name}, tree->files.items, tree->files.count, sizeof(SourceFile), compare_files);
+}
+
+void tree_free(Tree *tree) {
+  vector_free(&tree->files);
+  arena_free(&tree->arena);
+}

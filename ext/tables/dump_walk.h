@@ -1,0 +1,42 @@
+// The dumps that a cursor covers: its argument's, the one that holds the id it looks for, or all that have names.
+#pragma once
+
+#include "tables/table.h"
+
+typedef struct {
+  Dump *single;
+  VECTOR(Dump *) several;
+  size_t next;
+  bool scans_named;
+} DumpWalk;
+
+bool dump_walk_start(DumpWalk *walk, Cursor *cursor);
+Dump *dump_walk_next(DumpWalk *walk); // NULL after the last
+void dump_walk_stop(DumpWalk *walk, Cursor *cursor);
+
+// The dump that an argument names, or NULL after an error.
+Dump *resolve_argument(Cursor *cursor, size_t number);
+// For a lookup in `dump` of an id that it lacks. False, with an error, if the id is stale or a join is losing rows.
+bool check_foreign_id(Cursor *cursor, const Dump *dump, int64_t id);
+
+// For tables with a few rows in each dump or file: `kind` is a DumpRows, and the state a DumpRowWalk.
+typedef struct {
+  size_t (*count)(const Cursor *cursor); // in cursor->dump
+  const void *(*row)(Cursor *cursor);    // the one at cursor->index; NULL to skip it
+} DumpRows;
+
+typedef struct {
+  DumpWalk dumps;
+  size_t next;
+} DumpRowWalk;
+
+bool dump_rows_start(Cursor *cursor);
+bool dump_rows_next(Cursor *cursor);
+void dump_rows_stop(Cursor *cursor);
+
+#define DUMP_ROWS(rows)                                                                                                \
+  .arguments = {DUMP_ARGUMENT}, .state_size = sizeof(DumpRowWalk), .start = dump_rows_start, .next = dump_rows_next,   \
+  .stop = dump_rows_stop, .kind = (rows)
+
+// Fails unless the dump holds a posted diff or summary.
+bool require_report(const Dump *dump, Error *error);

@@ -1,0 +1,54 @@
+# Small dumps, written in a few words.
+
+proc write_bytes {path bytes {mode wb}} {
+  file mkdir [file dirname $path]
+  set file [open $path $mode]
+  puts -nonewline $file $bytes
+  close $file
+}
+
+proc read_bytes {path} {
+  set file [open $path rb]
+  try {read $file} finally {close $file}
+}
+
+proc write_file {path text} {write_bytes $path [encoding convertto utf-8 $text]}
+proc read_file {path} {encoding convertfrom utf-8 [read_bytes $path]}
+
+# A RyuJIT listing. In the code, `;` or a line break parts the instructions, `#>` starts a comment, `L2:` is a label,
+# `L2` names it, and a line that starts with RWD or dd is data. By default each instruction is 4 bytes.
+proc listing_text {name code args} {
+  set options [dict merge {-size {} -footer {} -head {} -target {X64 with AVX - Unix} -frame rsp} $args]
+  set lines [list "; Assembly listing for method $name" "; Emitting BLENDED_CODE for [dict get $options -target]" \
+    "; optimized code" "; [dict get $options -frame] based frame" {*}[dict get $options -head] ""]
+  if {![string match L1:* [string trim $code]]} {set code "L1:; $code"}
+  set size 0
+  foreach statement [split [regsub -all {\m(L\d+:)} $code {\1;}] ";\n"] {
+    set statement [regsub -all {\mL(\d\d+)\M} [regsub -all {\mL(\d)\M} [string trim $statement] {L0\1}] {G_M000_IG\1}]
+    set statement [string map {#> ;} $statement]
+    if {[regexp {^(G_M|RWD)} $statement]} {
+      lappend lines $statement
+    } elseif {[regexp {^(\S+)\s*(.*)$} $statement -> mnemonic operands]} {
+      lappend lines [format "       %-8s %s" $mnemonic $operands]
+      if {$mnemonic ne "dd" && ![string match ";*" $mnemonic]} {incr size 4}
+    }
+  }
+  if {[dict get $options -size] ne ""} {set size [dict get $options -size]}
+  lappend lines "" "; Total bytes of code $size[dict get $options -footer]" "" ""
+  join $lines \n
+}
+
+# Appends a listing to a file. A path without an extension is a directory, and gets the file a.dasm.
+proc listing {path name code args} {
+  if {[file extension $path] eq ""} {append path /a.dasm}
+  write_bytes $path [encoding convertto utf-8 [listing_text $name $code {*}$args]] ab
+}
+
+proc compare {{base base} {diff diff}} {db eval {SELECT 1 FROM jit_compare($base, $diff)}}
+
+# One method, C:M(), before and after, opened as `base` and `diff`.
+proc pair {before after args} {
+  listing base C:M() $before {*}$args
+  listing diff C:M() $after {*}$args
+  compare
+}
