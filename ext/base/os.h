@@ -24,6 +24,8 @@ int os_list_directory(const char *path, Arena *arena, TextList *names);
 int os_glob(const char *pattern, Arena *arena, TextList *paths);
 int os_absolute_path(const char *path, Arena *arena, Text *absolute); // with `/` between its parts
 bool os_is_separator(char c);
+int os_rename(const char *from, const char *to); // replaces `to`, in one step
+int os_remove(const char *path);                 // a file
 
 int os_open(const char *path, File *file); // for reading; never waits, as opening a FIFO would
 int os_open_temporary(File *file);         // has no name, and is gone once closed

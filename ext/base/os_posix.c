@@ -67,6 +67,14 @@ bool os_is_separator(char c) {
   return c == '/';
 }
 
+int os_rename(const char *from, const char *to) {
+  return rename(from, to) == 0 ? 0 : errno;
+}
+
+int os_remove(const char *path) {
+  return unlink(path) == 0 ? 0 : errno;
+}
+
 int os_open(const char *path, File *file) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   *file = (File){descriptor, descriptor >= 0};
