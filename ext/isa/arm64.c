@@ -78,4 +78,4 @@ static void describe(const Body *body, const Instruction *instruction, const Mne
   if (text_last(address) == '!' || text_starts(address, LITERAL("],"))) meaning->category = CATEGORY_STACK;
 }
 
-const Isa isa_arm64 = {rules, find_register, describe};
+const Isa isa_arm64 = {rules, find_register, describe, NULL};

@@ -29,6 +29,7 @@ const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic) {
   if (decoder->memo[at].key != key && decoder->memo[at].rule) at ^= 1;
   if (decoder->memo[at].key != key || !decoder->memo[at].rule) {
     const MnemonicRule *rule = isa->rules;
+    if (isa->plain_mnemonic) mnemonic = isa->plain_mnemonic(mnemonic);
     while (!text_is_one_of(mnemonic, rule->patterns)) rule++;
     decoder->memo[at].key = key;
     decoder->memo[at].rule = rule;

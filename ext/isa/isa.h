@@ -41,6 +41,7 @@ typedef struct {
   const Register *(*find_register)(Text word); // NULL if the word names none
   // Completes a meaning that holds the rule's category.
   void (*describe)(const Body *body, const Instruction *instruction, const MnemonicRule *rule, Meaning *meaning);
+  Text (*plain_mnemonic)(Text mnemonic); // optional: as the rules spell it
 } Isa;
 
 extern const Isa isa_x86, isa_arm64, isa_arm, isa_loongarch64, isa_riscv64;
@@ -55,6 +56,7 @@ typedef struct {
 
 const Isa *isa_of(const Body *body);
 Arch isa_guess_arch(const Body *body); // for a listing that names no target
+bool x86_is_prefix(Text word);
 const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic);
 // Fills body->meanings, but for the targets, which only the format can tell.
 void isa_describe(Decoder *decoder, Body *body);

@@ -74,6 +74,6 @@ static void describe_linking(const Body *body, const Instruction *instruction, c
   meaning->category = through_link ? CATEGORY_RETURN : CATEGORY_JUMP;
 }
 
-const Isa isa_arm = {arm_rules, find_register, describe_arm};
-const Isa isa_loongarch64 = {loongarch_rules, find_register, describe_linking};
-const Isa isa_riscv64 = {riscv_rules, find_register, describe_linking};
+const Isa isa_arm = {arm_rules, find_register, describe_arm, NULL};
+const Isa isa_loongarch64 = {loongarch_rules, find_register, describe_linking, NULL};
+const Isa isa_riscv64 = {riscv_rules, find_register, describe_linking, NULL};

@@ -18,9 +18,9 @@ static const MnemonicRule rules[] = {
     {"prefetch* vprefetch* clflush*", CATEGORY_OTHER, ACCESS_NONE, 0},
 
     // Strings. `movsd` with operands is the scalar move.
-    {"rep*stos* stos* maskmov* vmaskmovdqu", CATEGORY_MOVE, ACCESS_WRITE, IMPLIED_MEMORY},
-    {"rep*movs* movsb movsw movsq", CATEGORY_MOVE, ACCESS_EXCHANGE, IMPLIED_MEMORY},
-    {"rep*cmps* rep*scas* scas*", CATEGORY_COMPARE, ACCESS_READ, IMPLIED_MEMORY},
+    {"stos* maskmov* vmaskmovdqu", CATEGORY_MOVE, ACCESS_WRITE, IMPLIED_MEMORY},
+    {"movs movsb movsw movsl movsq", CATEGORY_MOVE, ACCESS_EXCHANGE, IMPLIED_MEMORY},
+    {"cmps cmpsb cmpsw cmpsl cmpsq scas*", CATEGORY_COMPARE, ACCESS_READ, IMPLIED_MEMORY},
 
     {"cmp test bt ccmp* ctest* kortest* ktest*", CATEGORY_COMPARE, ACCESS_READ, 0},
     {"*comis* cmp*ss cmp*sd vcmp*ss vcmp*sd", CATEGORY_COMPARE, ACCESS_READ, SCALAR},
@@ -131,7 +131,7 @@ static void describe(const Body *body, const Instruction *instruction, const Mne
     set_access(meaning, rule->access, facts.memory_is_destination);
   bool copies_memory = facts.has_memory
                            ? rule->category == CATEGORY_STACK
-                           : !instruction->operands.length && text_equal(instruction->mnemonic, LITERAL("movsd"));
+                           : !instruction->operands.length && text_ends(instruction->mnemonic, LITERAL("movsd"));
   if (copies_memory) set_access(meaning, ACCESS_EXCHANGE, true);
   // An exchange with memory locks by itself. RyuJIT prints the prefix of the others on the line before.
   bool follows_lock = instruction != body->instructions.items && text_equal(instruction[-1].mnemonic, LITERAL("lock"));
@@ -140,4 +140,33 @@ static void describe(const Body *body, const Instruction *instruction, const Mne
   }
 }
 
-const Isa isa_x86 = {rules, find_register, describe};
+bool x86_is_prefix(Text word) {
+  switch (text_at(word, 0)) {
+  case 'r':
+    return text_at(word, 1) == 'e' &&
+           text_is_one_of(word, "rep repe repz repne repnz rex rex64 rex.W* rex.R* rex.X* rex.B");
+  case 'l': return text_equal(word, LITERAL("lock"));
+  case 'd': return text_is_one_of(word, "data16 data32 ds");
+  default:
+    if (word.length == 2) return word.data[1] == 's' && text_is_one_of(word, "cs es fs gs ss");
+    if (word.length < 6) return text_equal(word, LITERAL("bnd"));
+    return (word.data[0] == 'n' || word.data[0] == 'a' || word.data[0] == 'x' || word.data[0] == '{') &&
+           text_is_one_of(word, "notrack addr32 xacquire xrelease {*}");
+  }
+}
+
+// Without prefixes, and without the letter for the operand size that AT&T syntax may add.
+static Text plain_mnemonic(Text mnemonic) {
+  Text word = text_take_word(&mnemonic);
+  while (mnemonic.length) word = text_take_word(&mnemonic);
+  Text stem = text_head(word, word.length - 1);
+  bool has_suffix =
+      text_is_one_of(word, "*b *w *l *q") &&
+      text_is_one_of(stem,
+                     "call ret jmp nop leave lea xchg xadd cmp test bt bts btr btc add adc sub sbb and or xor not "
+                     "neg inc dec shl shr sal sar rol ror rcl rcr shld shrd mul imul div idiv mulx adcx adox andn "
+                     "bextr bzhi bsf bsr bswap lzcnt tzcnt popcnt pdep pext crc32 rorx sarx shlx shrx *si2ss *si2sd");
+  return has_suffix ? stem : word;
+}
+
+const Isa isa_x86 = {rules, find_register, describe, plain_mnemonic};

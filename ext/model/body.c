@@ -43,3 +43,16 @@ void body_add_problem(Body *body, size_t line, const char *kind, const char *for
   va_end(arguments);
   arena_push(body->arena, &body->problems, problem);
 }
+
+const SourceLine *body_source_line(const Body *body, size_t instruction) {
+  size_t low = 0;
+  size_t high = body->source_lines.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    const SourceLine *line = &body->source_lines.items[middle];
+    if (line->instruction == instruction) return line;
+    if (line->instruction < instruction) low = middle + 1;
+    if (line->instruction > instruction) high = middle;
+  }
+  return NULL;
+}

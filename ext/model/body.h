@@ -11,10 +11,11 @@ typedef enum {
   PART_TEXT = 1,
   PART_DETAILS = 2,  // details
   PART_LOCALS = 4,   // locals
-  PART_CODE = 8,     // blocks, instructions, data and problems
+  PART_CODE = 8,     // blocks, instructions, data, samples and problems
   PART_LAYOUT = 16,  // the offsets and sizes that are not printed but follow from others, and their problems
   PART_MEANING = 32, // meanings
   PART_FLOW = 64,    // edges, loops and kinds of block
+  PART_SOURCE = 128, // frames and source_lines
   ALL_PARTS = 0xFFF,
 } Part;
 
@@ -104,7 +105,35 @@ typedef struct {
   bool is_back;
 } Edge;
 
-typedef enum { SYNTAX_RYUJIT } Syntax;
+// An instruction's share of one event.
+typedef struct {
+  Text event;
+  double count, method_pct, profile_pct; // NAN where it is neither printed nor follows
+  uint32_t instruction;
+} Sample;
+
+// A frame of the inlining stack that HotSpot names for an instruction.
+typedef struct {
+  Text method, bytecode;
+  uint32_t instruction;
+  int32_t depth, bci, source_line;
+} InlineFrame;
+
+// The line of source that an instruction was compiled from. Any of the three may be unknown.
+typedef struct {
+  Text file; // or the method, where only that is named
+  Text text;
+  int32_t number;
+  uint32_t instruction;
+} SourceLine;
+
+typedef enum {
+  SYNTAX_RYUJIT,
+  SYNTAX_ATT,
+  SYNTAX_INTEL,
+  SYNTAX_INTEL_BARE_HEX, // BenchmarkDotNet's: `sub rsp,28` takes 40 bytes
+  SYNTAX_ARM64,          // as disassemblers print it
+} Syntax;
 
 typedef struct {
   const Listing *listing;
@@ -122,8 +151,11 @@ typedef struct {
   VECTOR(Instruction) instructions;
   VECTOR(Data) data;
   VECTOR(Problem) problems;
-  Meaning *meanings;  // one for each instruction
-  VECTOR(Edge) edges; // ordered by `from`
+  VECTOR(Sample) samples;          // ordered by instruction, as the next two are
+  VECTOR(InlineFrame) frames;      // innermost first
+  VECTOR(SourceLine) source_lines; // at most one for an instruction
+  Meaning *meanings;               // one for each instruction
+  VECTOR(Edge) edges;              // ordered by `from`
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];
@@ -140,3 +172,4 @@ void body_init(Body *body, const Listing *listing, Arena *arena, Text text);
 Block *body_add_block(Body *body, Text label, int32_t line);
 Instruction *body_add_instruction(Body *body, uint32_t line); // to the last block, or to a new one without a label
 PRINTF_LIKE(4) void body_add_problem(Body *body, size_t line, const char *kind, const char *format, ...);
+const SourceLine *body_source_line(const Body *body, size_t instruction); // or NULL

@@ -1,0 +1,165 @@
+// The text of an instruction, and what it shows of the architecture, the syntax and the frame.
+#include "formats/native_code.h"
+
+#include "formats/native_places.h"
+#include "isa/operands.h"
+
+enum { ARM64_INSTRUCTION_SIZE = 4 };
+
+static const char *skip_word(const char *at, const char *end) {
+  while (at != end && (unsigned char)*at > ' ' && *at != ';') at++;
+  return at;
+}
+
+static const char *skip_blanks(const char *at, const char *end) {
+  while (at != end && is_blank(*at)) at++;
+  return at;
+}
+
+// objdump's `<name+0x10>` may hold any character, brackets of its own too.
+static const char *skip_symbol(const char *start, const char *end) {
+  int depth = 0;
+  for (const char *at = start; at != end; at++) {
+    depth += (*at == '<') - (*at == '>');
+    if (!depth) return at;
+  }
+  return start;
+}
+
+// `#` starts a comment only before a blank: on arm64 it marks a number.
+static const char *find_comment(const char *at, const char *end) {
+  static const bool is_special[256] = {[';'] = true, ['/'] = true, ['#'] = true, ['<'] = true};
+  for (; at != end; at++) {
+    if (!is_special[(unsigned char)*at]) continue;
+    if (*at == ';') break;
+    if (!is_blank(at[-1])) continue;
+    if (*at == '<') {
+      at = skip_symbol(at, end);
+    } else if (at + 1 != end && (*at == '#' ? is_blank(at[1]) : at[1] == '/')) {
+      break;
+    }
+  }
+  return at;
+}
+
+Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
+  text = text_trim(text);
+  if (!is_lower(text_at(text, 0)) && !text_is_one_of(text, "(bad)* {*vex}* .inst* .byte* .word*")) return NULL;
+  const char *end = text_end(text);
+  const char *word = text.data;
+  const char *word_end = skip_word(word, end);
+  const char *operands = skip_blanks(word_end, end);
+  while (operands != end && is_lower(*operands) && x86_is_prefix(text_between(word, word_end))) {
+    word = operands;
+    word_end = skip_word(word, end);
+    operands = skip_blanks(word_end, end);
+  }
+  Instruction *instruction = body_add_instruction(body, line);
+  if (!instruction) return NULL;
+  const char *comment = find_comment(operands, end);
+  instruction->text = text;
+  instruction->mnemonic = text_between(text.data, word_end);
+  instruction->operands = text_trim_end(text_between(operands, comment));
+  if (comment != end) instruction->comment = text_trim(text_from(text_between(comment, end), *comment == '/' ? 2 : 1));
+  return instruction;
+}
+
+Arch native_arch_of(Text instruction) {
+  if (text_is_one_of(text_take_word(&instruction), "call* j* b bl b.*")) return ARCH_UNKNOWN; // may hold a name
+  if (instruction.length)
+    instruction = text_between(instruction.data, find_comment(instruction.data, text_end(instruction)));
+  bool in_address = false;
+  for (Text token; (token = take_token(&instruction)).length && token.data[0] != '<';) {
+    char first = token.data[0];
+    in_address |= first == '(' || first == '[';
+    if (first == 'r' && isa_x86.find_register(token)) return ARCH_X64;
+    if (first == 'e' && isa_x86.find_register(token) && (in_address || text_equal(token, LITERAL("esp"))))
+      return ARCH_X86;
+    if ((first == 'x' || first == 'w' || first == 'v') && isa_arm64.find_register(token)) return ARCH_ARM64;
+    in_address &= first != ')' && first != ']';
+  }
+  return ARCH_UNKNOWN;
+}
+
+static Syntax find_x86_syntax(const Body *body) {
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Text operands = body->instructions.items[i].operands;
+    for (Text token; (token = take_token(&operands)).length && token.data[0] != '<';) {
+      if (token.data[0] == '%') return SYNTAX_ATT;
+      if (token.data[0] == '[' || isa_x86.find_register(token)) return SYNTAX_INTEL;
+    }
+  }
+  return SYNTAX_ATT;
+}
+
+void native_make_blocks(Body *body, Decoder *decoder) {
+  for (size_t i = 0; body->arch == ARCH_UNKNOWN && i < body->instructions.count; i++) {
+    body->arch = native_arch_of(body->instructions.items[i].text);
+  }
+  if (body->arch == ARCH_ARM64) body->syntax = SYNTAX_ARM64;
+  if (body->syntax == SYNTAX_RYUJIT) body->syntax = find_x86_syntax(body);
+  if (!body->arena->failed) split_into_basic_blocks(body, decoder);
+}
+
+static int32_t distance(int64_t from, int64_t to) {
+  return from == UNKNOWN || to == UNKNOWN || to < from || to - from > INT32_MAX ? UNKNOWN : (int32_t)(to - from);
+}
+
+static bool follows_gap(const Body *body, size_t index) {
+  const Block *block = &body->blocks.items[body->instructions.items[index].block];
+  return block->after_gap && block->first == index;
+}
+
+static void place_instructions(Body *body) {
+  Instruction *all = body->instructions.items;
+  int32_t next = 0;
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    if (body->arch == ARCH_ARM64) all[i].size = ARM64_INSTRUCTION_SIZE;
+    if (all[i].offset == UNKNOWN) all[i].offset = distance(all[0].address, all[i].address);
+    if (all[i].offset == UNKNOWN && !follows_gap(body, i)) all[i].offset = next;
+    bool has_end = all[i].offset != UNKNOWN && all[i].size != UNKNOWN;
+    next = has_end ? distance(0, (int64_t)all[i].offset + all[i].size) : UNKNOWN;
+  }
+}
+
+// Where the instruction before `index` ends.
+static int32_t offset_before(const Body *body, size_t index) {
+  if (index < body->instructions.count)
+    return follows_gap(body, index) ? UNKNOWN : body->instructions.items[index].offset;
+  return body->listing->extent == EXTENT_WHOLE ? body->listing->size : UNKNOWN;
+}
+
+void native_work_out_layout(Body *body) {
+  enum { LONGEST_X86_INSTRUCTION = 15 };
+  place_instructions(body);
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Instruction *instruction = &body->instructions.items[i];
+    int32_t size = distance(instruction->offset, offset_before(body, i + 1));
+    if (instruction->size == UNKNOWN && size > 0 && size <= LONGEST_X86_INSTRUCTION) instruction->size = size;
+  }
+  for (size_t i = 0; i < body->blocks.count; i++) {
+    Block *block = &body->blocks.items[i];
+    if (!block->count) continue;
+    const Instruction *last = &body->instructions.items[block->first + block->count - 1];
+    bool has_end = last->offset != UNKNOWN && last->size != UNKNOWN;
+    block->offset = body->instructions.items[block->first].offset;
+    block->size = distance(block->offset, has_end ? (int64_t)last->offset + last->size
+                                                  : offset_before(body, block->first + block->count));
+  }
+}
+
+// The prolog tells. HotSpot saves rbp too, and then uses it like any other register.
+bool native_uses_frame_pointer(const Body *body) {
+  enum { LONGEST_PROLOG = 24 };
+  if (body->arch == ARCH_ARM64 && body->listing->extent != EXTENT_WHOLE) return false;
+  const char *copies = body->syntax == SYNTAX_ATT ? "%*sp,*%*bp *(%*sp),*%*bp" : "rbp,*rsp* ebp,*esp* x29,*sp* fp,*sp*";
+  for (size_t i = 0; i < MIN_OF(body->instructions.count, LONGEST_PROLOG); i++) {
+    const Instruction *instruction = &body->instructions.items[i];
+    bool loads = text_find_char(instruction->operands, '[') || text_find_char(instruction->operands, '(');
+    if (text_is_one_of(instruction->mnemonic, loads ? "lea*" : "mov* add") &&
+        text_is_one_of(instruction->operands, copies)) {
+      return true;
+    }
+  }
+  return false;
+}

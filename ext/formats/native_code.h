@@ -1,0 +1,22 @@
+// Code as a disassembler prints it, for the formats that have no RyuJIT labels.
+//
+// A format's read_code adds instructions with native_add_instruction, and ends with native_make_blocks. It calls
+// body_add_block only for a label that is printed, or to mark a gap. The last three functions are Format's hooks.
+#pragma once
+
+#include "isa/isa.h"
+
+// `text` runs from the mnemonic to the end of the line. Prefixes such as `lock` become part of the mnemonic. The caller
+// sets the address, or else the offset, and the encoding and size. NULL if it is no instruction, or without memory.
+Instruction *native_add_instruction(Body *body, uint32_t line, Text text);
+
+// What the text of one instruction gives away; ARCH_UNKNOWN if nothing. For the index pass.
+Arch native_arch_of(Text instruction);
+
+// Settles the architecture and syntax, and splits the code into basic blocks. A reader that knows its x86 to be
+// SYNTAX_INTEL_BARE_HEX sets that first, whatever the architecture.
+void native_make_blocks(Body *body, Decoder *decoder);
+
+void native_work_out_layout(Body *body);
+bool native_uses_frame_pointer(const Body *body);
+void native_link(Body *body);

@@ -1,0 +1,189 @@
+// Where the branches of disassembled code go, and the basic blocks that follow from it.
+#include "formats/native_places.h"
+
+#include "base/hash.h"
+#include "base/hash_map.h"
+#include "formats/native_code.h"
+#include "isa/operands.h"
+
+typedef struct {
+  int64_t position;
+  uint32_t instruction;
+} Place;
+
+// Branches name addresses. Where none is printed, as in perf's --stdio2, they name offsets.
+typedef struct {
+  const Body *body;
+  Place *places; // by position
+  size_t count;
+  bool by_offset;
+  HashMap labels; // to a block, plus one
+} Places;
+
+typedef struct {
+  Text spelling;       // unknown if the instruction names no place
+  int64_t position;    // or UNKNOWN
+  int64_t instruction; // or UNKNOWN
+} Destination;
+
+static int compare_places(const void *a, const void *b) {
+  int64_t left = ((const Place *)a)->position;
+  int64_t right = ((const Place *)b)->position;
+  return (left > right) - (left < right);
+}
+
+static bool places_init(Places *places, const Body *body) {
+  *places = (Places){body, arena_array(body->arena, Place, body->instructions.count), .by_offset = true};
+  if (!places->places || !hash_map_init(&places->labels, body->arena, body->blocks.count)) return false;
+  const Instruction *all = body->instructions.items;
+  for (size_t i = 0; places->by_offset && i < body->instructions.count; i++)
+    places->by_offset = all[i].address == UNKNOWN;
+  bool rises = true;
+  for (uint32_t i = 0; i < body->instructions.count; i++) {
+    int64_t position = places->by_offset ? all[i].offset : all[i].address;
+    if (position == UNKNOWN) continue;
+    rises &= !places->count || position >= places->places[places->count - 1].position;
+    places->places[places->count++] = (Place){position, i};
+  }
+  if (!rises) qsort(places->places, places->count, sizeof(Place), compare_places);
+  for (uint32_t i = 0; i < body->blocks.count; i++) {
+    Text label = body->blocks.items[i].label;
+    if (label.data) *hash_map_slot(&places->labels, hash_text(label)) = i + 1;
+  }
+  return true;
+}
+
+static int64_t instruction_at(const Places *places, int64_t position) {
+  const Place *found = bsearch(&(Place){position, 0}, places->places, places->count, sizeof(Place), compare_places);
+  return found ? (int64_t)found->instruction : UNKNOWN;
+}
+
+// The operand that may be a place: the last, since arm64 tests a register first. objdump adds `<name+0x10>` to it.
+static Text last_operand(const Body *body, Text operands) {
+  Text rest = operands;
+  while (body->arch == ARCH_ARM64 && text_is_one_of(rest, "x*,* w*,* #*,*")) {
+    text_take_until(&rest, ',');
+    rest = text_trim_start(rest);
+  }
+  if (!text_take(&rest, LITERAL("short "))) text_take(&rest, LITERAL("near ptr "));
+  return rest;
+}
+
+static int64_t read_position(const Places *places, const Instruction *instruction, Text word) {
+  Text comment = instruction->comment;
+  bool is_immediate = text_take(&word, LITERAL("#"));
+  bool is_negative = text_take(&word, LITERAL("-"));
+  bool is_marked = text_starts(word, LITERAL("0x"));
+  Text decimal = word;
+  int64_t value = text_take_hex(&word);
+  if (value == UNKNOWN || (word.length && !text_equal(word, LITERAL("h")))) return UNKNOWN;
+  // LLVM prints a displacement, and the address as a comment.
+  if (!is_marked && text_starts(comment, LITERAL("0x"))) return text_take_hex(&comment);
+  if (!is_immediate) return is_negative ? UNKNOWN : value;
+  // Capstone's number is an address, or a displacement if it was not told where the code lies.
+  enum { FARTHEST_BRANCH = 1 << 27 };
+  if (!is_marked) value = text_take_integer(&decimal);
+  bool is_displacement = is_negative || (value <= FARTHEST_BRANCH && instruction_at(places, value) == UNKNOWN);
+  if (!is_displacement) return value;
+  if (instruction->address == UNKNOWN || instruction->address > INT64_MAX - FARTHEST_BRANCH) return UNKNOWN;
+  return MAX_OF(is_negative ? instruction->address - value : instruction->address + value, UNKNOWN);
+}
+
+static Destination find_destination(const Places *places, const Instruction *instruction) {
+  const Body *body = places->body;
+  Destination destination = {last_operand(body, instruction->operands), UNKNOWN, UNKNOWN};
+  Text rest = destination.spelling;
+  Text word = text_take_word(&rest);
+  uint32_t labelled = is_upper(text_at(word, 0)) ? *hash_map_slot(&places->labels, hash_text(word)) : 0;
+  if (labelled) {
+    uint32_t first = body->blocks.items[labelled - 1].first;
+    if (first < body->instructions.count) destination.instruction = first;
+  } else if (!rest.length || (!places->by_offset && text_starts(text_trim_start(rest), LITERAL("<")))) {
+    destination.position = read_position(places, instruction, word);
+    if (destination.position != UNKNOWN) destination.instruction = instruction_at(places, destination.position);
+  }
+  return destination;
+}
+
+static bool ends_block(Category category) {
+  return category == CATEGORY_BRANCH || category == CATEGORY_JUMP || category == CATEGORY_RETURN;
+}
+
+static bool *find_leaders(Body *body, Decoder *decoder) {
+  Places places;
+  bool *leads = arena_zeros(body->arena, bool, body->instructions.count + 1);
+  if (!leads || !places_init(&places, body)) return NULL;
+  const Isa *isa = isa_of(body);
+  bool after_trap = false;
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    const Instruction *instruction = &body->instructions.items[i];
+    Category category = isa_rule(decoder, isa, instruction->mnemonic)->category;
+    // A run of traps, with which HotSpot pads, stays one block.
+    leads[i] |= after_trap && category != CATEGORY_TRAP;
+    after_trap = category == CATEGORY_TRAP;
+    if (!ends_block(category)) continue;
+    leads[i + 1] = true;
+    int64_t target = category == CATEGORY_RETURN ? UNKNOWN : find_destination(&places, instruction).instruction;
+    if (target != UNKNOWN) leads[target] = true;
+  }
+  return leads;
+}
+
+void split_into_basic_blocks(Body *body, Decoder *decoder) {
+  const bool *leads = body->instructions.count ? find_leaders(body, decoder) : NULL;
+  if (!leads) return;
+  const Block *printed = body->blocks.items;
+  size_t printed_count = body->blocks.count;
+  size_t most = printed_count;
+  for (size_t i = 0; i < body->instructions.count; i++) most += leads[i];
+  Block *blocks = arena_array(body->arena, Block, most);
+  if (!blocks) return;
+  body->blocks.items = blocks;
+  body->blocks.capacity = most;
+  body->blocks.count = 0;
+  for (const Block *whole = printed; whole != printed + printed_count; whole++) {
+    Block *block = &blocks[body->blocks.count++];
+    *block = *whole;
+    block->count = 0;
+    for (uint32_t i = whole->first; i < whole->first + whole->count; i++) {
+      if (leads[i] && block->count) {
+        block = body_add_block(body, NO_TEXT, UNKNOWN);
+        block->first = i;
+      }
+      block->count++;
+      body->instructions.items[i].block = (uint32_t)body->blocks.count - 1;
+    }
+  }
+}
+
+// A place in the rest of the method keeps its distance from run to run. One in the runtime does not.
+static int64_t distance_in_method(const Places *places, const Instruction *instruction, int64_t position) {
+  enum { LARGEST_METHOD = 1 << 18 };
+  if (position == UNKNOWN || text_contains(instruction->comment, LITERAL("_call"))) return 0;
+  if (places->by_offset)
+    return places->body->syntax == SYNTAX_INTEL_BARE_HEX || position > LARGEST_METHOD ? 0 : position;
+  int64_t distance = position - places->places[0].position;
+  bool is_inside = distance > 0 && position < places->places[places->count - 1].position;
+  bool may_be_left_out = places->body->listing->extent != EXTENT_WHOLE && llabs(distance) < LARGEST_METHOD;
+  return is_inside || may_be_left_out ? distance : 0;
+}
+
+void native_link(Body *body) {
+  Places places;
+  if (!body->instructions.count || !places_init(&places, body)) return;
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Meaning *meaning = &body->meanings[i];
+    if (meaning->category != CATEGORY_BRANCH && meaning->category != CATEGORY_JUMP) continue;
+    const Instruction *instruction = &body->instructions.items[i];
+    Destination destination = find_destination(&places, instruction);
+    if (destination.instruction != UNKNOWN) {
+      meaning->target.block = (int32_t)body->instructions.items[destination.instruction].block;
+    } else {
+      meaning->target.distance =
+          meaning->callee.data ? 0 : distance_in_method(&places, instruction, destination.position);
+      if (!meaning->target.distance) continue;
+    }
+    meaning->target.spelling = destination.spelling;
+    meaning->symbol = meaning->callee = NO_TEXT;
+  }
+}
