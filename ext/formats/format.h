@@ -15,6 +15,7 @@ typedef struct Format {
   void (*read_details)(Body *body);
   void (*read_locals)(Body *body);
   void (*read_code)(Body *body, Decoder *decoder);
+  void (*read_source)(Body *body); // after read_code
   void (*work_out_layout)(Body *body);
   bool (*uses_frame_pointer)(const Body *body);
   void (*link)(Body *body); // after isa_describe: sets the targets
