@@ -79,6 +79,7 @@ int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *co
 // Prints each row as a line. A column named exit_status is not printed, but becomes the result; a column named
 // error is a message for standard error that ends the script with EXIT_USAGE.
 int run_script(Invocation *invocation, const char *file_name);
+int run_script_into(Invocation *invocation, const char *file_name, const char *path); // the same, into a file
 // Runs open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
 

@@ -1,4 +1,5 @@
 // Runs SQL with a command's parameters.
+#include <errno.h>
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -68,30 +69,47 @@ int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *co
   return status;
 }
 
+typedef struct {
+  FILE *file;
+  int status;
+} Output;
+
 static int print_lines(sqlite3_stmt *statement, void *context) {
-  int *status = context;
-  Text column = text_of(sqlite3_column_name(statement, 0));
+  Output *output = context;
   int code;
   while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+    Text column = text_of(sqlite3_column_name(statement, 0)); // a step may prepare anew, which frees the old name
     const char *line = (const char *)sqlite3_column_text(statement, 0);
     if (text_equal(column, LITERAL("error"))) {
-      *status = complain("%s", line ? line : "");
+      output->status = complain("%s", line ? line : "");
       return SQLITE_ABORT;
     }
     if (text_equal(column, LITERAL("exit_status"))) {
-      *status = sqlite3_column_int(statement, 0);
+      output->status = sqlite3_column_int(statement, 0);
     } else {
-      puts(line ? line : "");
+      (void)fprintf(output->file, "%s\n", line ? line : "");
     }
   }
   return code;
 }
 
-int run_script(Invocation *invocation, const char *file_name) {
+static int print_script(Invocation *invocation, const char *file_name, FILE *file) {
   const char *sql = report_text(file_name);
-  int status = 0;
-  int failure = sql ? run_sql(invocation, sql, print_lines, &status) : complain("this build lacks %s", file_name);
-  return failure ? failure : status;
+  Output output = {file, 0};
+  int failure = sql ? run_sql(invocation, sql, print_lines, &output) : complain("this build lacks %s", file_name);
+  return failure ? failure : output.status;
+}
+
+int run_script(Invocation *invocation, const char *file_name) {
+  return print_script(invocation, file_name, stdout);
+}
+
+int run_script_into(Invocation *invocation, const char *file_name, const char *path) {
+  FILE *file = fopen(path, "wb");
+  if (!file) return complain("cannot write '%s': %s", path, strerror(errno));
+  int status = print_script(invocation, file_name, file);
+  bool failed = ferror(file);
+  return fclose(file) == 0 && !failed ? status : complain("cannot write '%s': %s", path, strerror(errno));
 }
 
 int run_report(Invocation *invocation) {
