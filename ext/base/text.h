@@ -103,7 +103,7 @@ static inline bool text_take(Text *text, Text prefix) {
 static inline Text text_take_until(Text *text, char separator) {
   const char *found = text_find_char(*text, separator);
   Text taken = found ? text_between(text->data, found) : *text;
-  *text = text_from(*text, taken.length + 1);
+  *text = text_from(*text, found ? taken.length + 1 : taken.length);
   return taken;
 }
 // A line without its LF or CRLF.

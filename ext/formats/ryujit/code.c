@@ -12,6 +12,7 @@ typedef struct {
   uint32_t line;
   bool is_jitdump, is_flush_left;
   bool has_trailers;
+  bool is_after_gap; // between two hunks of a posted diff
   size_t indent;     // of the first instruction
   Text previous;     // the line before, if it was an instruction
   Text last_foreign; // the latest line of the current run of other text
@@ -113,7 +114,7 @@ static void read_foreign_line(Reader *reader, Text line) {
 }
 
 static void read_trailer(Reader *reader, Text comment) {
-  if (!reader->body->blocks.count) return;
+  if (!reader->body->blocks.count || reader->is_after_gap) return;
   Block *block = vector_last(&reader->body->blocks);
   for (Text word; (word = text_take_word(&comment)).length;) {
     if (text_take(&word, LITERAL("size="))) {
@@ -147,6 +148,8 @@ static bool read_label(Reader *reader, Text line) {
   Block *block = body_add_block(body, text_between(line.data, rest.data - 1), (int32_t)reader->line);
   if (!block) return true;
   block->number = number;
+  block->after_gap = reader->is_after_gap;
+  reader->is_after_gap = false;
   rest = text_trim(rest);
   if (rest.length && rest.data[0] != ';' && !text_starts(rest, LITERAL("//"))) {
     garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
@@ -171,6 +174,16 @@ static bool read_data(Reader *reader, Text line) {
   return true;
 }
 
+// It takes the number of the block before it, which keeps the numbers in order.
+static void add_unlabelled_block(Reader *reader) {
+  int32_t number = reader->body->blocks.count ? vector_last(&reader->body->blocks)->number : UNKNOWN;
+  Block *block = body_add_block(reader->body, NO_TEXT, UNKNOWN);
+  reader->is_after_gap = false;
+  if (!block) return;
+  block->number = number;
+  block->after_gap = true;
+}
+
 // `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment.
 static Instruction *read_instruction(Reader *reader, Text line, const char *comment) {
   const char *end = text_end(line);
@@ -180,6 +193,7 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
   if (*line.data == 'r' && text_starts(line, LITERAL("rep")) && *at == ' ' && is_lower(at[1])) {
     for (at++; is_mnemonic_char(*at);) at++;
   }
+  if (reader->is_after_gap) add_unlabelled_block(reader);
   Instruction *instruction = body_add_instruction(reader->body, reader->line);
   if (!instruction) return NULL;
   while (comment < end && *comment == '/' && comment[1] != '/') comment = find_any_of(comment + 1, ';', '/');
@@ -232,6 +246,8 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   if ((*first == 'd' || *first == 'R') && read_data(reader, content)) return true;
   if (*first == 'G') return read_label(reader, content);
   if (text_starts(content, LITERAL("//"))) return true;
+  if (text_starts(line, LITERAL("@@")) && reader->body->listing->extent == EXTENT_EXCERPT)
+    return reader->is_after_gap = true;
   size_t indent = (size_t)(first - line.data);
   if (!is_lower(*first) || !indent || reader->is_jitdump) return read_instruction_with_columns(reader, line, comment);
   if (!reader->body->instructions.count) reader->indent = indent;

@@ -20,11 +20,10 @@ static int32_t find_block(const Body *body, int32_t number) {
   size_t high = body->blocks.count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (body->blocks.items[middle].number == number) return (int32_t)middle;
     if (body->blocks.items[middle].number < number) low = middle + 1;
-    if (body->blocks.items[middle].number > number) high = middle;
+    if (body->blocks.items[middle].number >= number) high = middle;
   }
-  return UNKNOWN;
+  return low < body->blocks.count && body->blocks.items[low].number == number ? (int32_t)low : UNKNOWN;
 }
 
 static Target find_label(const Body *body, Text text) {

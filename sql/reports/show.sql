@@ -1,0 +1,56 @@
+-- The diff of each changed method whose name matches. Run it after jit_compare.
+-- Parameters: :pattern, :ignore, :side_by_side, :context, :width, :top and :color.
+SELECT printf('no method''s name matches ''%s''', :pattern) AS error
+WHERE NOT EXISTS (
+  SELECT 1 FROM jit_diff
+  WHERE printf('%s%s', name, ' (' || tier || ')') LIKE '%' || replace(replace(replace(replace(coalesce(:pattern, ''), '\', '\\'), '%', '\%'), '_', '\_'), '*', '%') || '%' ESCAPE '\');
+
+WITH
+  ink AS (
+    SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
+           iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[36m', '') AS cyan,
+           iif(:color, char(27) || '[0m', '') AS plain, max(CAST(coalesce(:width, 160) AS INTEGER) - 3, 40) / 2 AS half),
+  matching AS MATERIALIZED (
+    SELECT base_id, diff_id, file, printf('%s%s', name, ' (' || tier || ')') AS title, status, base_size, diff_size, size_delta,
+           base_perf_score, diff_perf_score
+    FROM jit_diff
+    WHERE title LIKE '%' || replace(replace(replace(replace(coalesce(:pattern, ''), '\', '\\'), '%', '\%'), '_', '\_'), '*', '%') || '%' ESCAPE '\'),
+  shown AS MATERIALIZED (
+    SELECT *, row_number() OVER (ORDER BY abs(size_delta) DESC, title, diff_id) AS rank
+    FROM matching WHERE status = 'changed' ORDER BY rank LIMIT coalesce(:top, 20)),
+  lines AS MATERIALIZED (
+    SELECT rank, position, op, hunk, rtrim(replace(base_text, char(9), '    ')) AS before, rtrim(replace(diff_text, char(9), '    ')) AS after,
+           row_number() OVER in_order AS number,
+           count(hunk) OVER (in_order ROWS BETWEEN max(CAST(coalesce(:context, 3) AS INTEGER), 0) PRECEDING
+                                               AND max(CAST(coalesce(:context, 3) AS INTEGER), 0) FOLLOWING) > 0 AS is_near
+    FROM shown, jit_diff_lines(shown.base_id, shown.diff_id, :ignore)
+    WHERE op <> '~' OR diff_text IS NOT NULL
+    WINDOW in_order AS (PARTITION BY rank ORDER BY position)),
+  near AS (
+    SELECT *, number > lag(number, 1, 0) OVER (PARTITION BY rank ORDER BY position) + 1 AS follows_gap,
+           row_number() OVER (PARTITION BY rank, hunk, op ORDER BY position) AS place_in_hunk
+    FROM lines WHERE is_near),
+  -- Side by side, the nth line that a hunk removes faces the nth that it adds.
+  facing AS (
+    SELECT rank, min(position) AS position, max(follows_gap) AS follows_gap, hunk, max(before) AS before, max(after) AS after
+    FROM near GROUP BY rank, hunk, iif(hunk IS NULL, position, place_in_hunk)),
+  output (rank, position, line) AS (
+    SELECT rank, -2, printf('%s%s%s%s  %s%s%s%s  change: %s', iif(rank > 1, char(10), ''), bold, title, plain, file, char(10),
+                            iif(size_delta IS NULL, '', printf('  %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)),
+                            iif(base_perf_score + diff_perf_score IS NULL, '', printf('  PerfScore %.2f -> %.2f', base_perf_score, diff_perf_score)),
+                            (SELECT change FROM jit_diff WHERE diff_id = shown.diff_id))
+    FROM shown, ink
+    UNION ALL SELECT rank, -1, printf('  No line differs with %s ignored.', coalesce(:ignore, 'addresses'))
+              FROM shown WHERE rank NOT IN (SELECT rank FROM lines WHERE is_near)
+    UNION ALL SELECT rank, position, iif(follows_gap, cyan || '...' || plain || char(10), '')
+                     || CASE op WHEN '-' THEN red || '-' || before || plain WHEN '+' THEN green || '+' || after || plain ELSE rtrim(' ' || after) END
+              FROM near, ink WHERE :side_by_side IS NULL
+    UNION ALL SELECT rank, position, iif(follows_gap, cyan || '...' || plain || char(10), '')
+                     || rtrim(printf('%s%!-*.*s%s %s %s%!.*s', iif(hunk, red, ''), half, half, before, plain,
+                                     CASE WHEN hunk IS NULL THEN ' ' WHEN before IS NULL THEN '>' WHEN after IS NULL THEN '<' ELSE '|' END,
+                                     iif(hunk, green, ''), half, after)) || plain
+              FROM facing, ink WHERE :side_by_side IS NOT NULL
+    UNION ALL SELECT 1e18, 0, printf('%sAlso matching: %s.', iif(EXISTS (SELECT 1 FROM shown), char(10), ''), group_concat(printf('%,d %s', count, status), ', '))
+              FROM (SELECT iif(status = 'changed', 'more changed (raise --top)', status) AS status, count(*) AS count FROM matching
+                    WHERE coalesce(diff_id, 0) NOT IN (SELECT diff_id FROM shown) GROUP BY 1), ink HAVING count(*))
+SELECT line FROM output ORDER BY rank, position;

@@ -1,0 +1,63 @@
+-- Known churn. It is an ordinary table: INSERT and DELETE to suit your runs.
+CREATE TEMP TABLE IF NOT EXISTS noise_rules AS SELECT * FROM (WITH defaults (
+  kind, -- TEXT `call`: one gained or lost, with its set-up. `call_form`: direct against indirect. `signature`: an edit.
+  pattern, -- TEXT A GLOB pattern for the callee, or for the edit's signature.
+  max_per_pair -- INTEGER For `call`, the most such calls that a pair may gain and lose in all; NULL for any number.
+) AS (
+  VALUES ('call', 'CORINFO_HELP_CLASSINIT_SHARED_DYNAMICCLASS', 2),
+         ('call', 'System.Threading.ProcessorIdCache:RefreshCurrentProcessorId(*', 2),
+         ('call', 'ProcessorIdCache:RefreshCurrentProcessorId(*', 2),
+         ('call', 'Interop+Sys:SchedGetCpu()*', 2),
+         ('call_form', 'CORINFO_HELP_*', NULL))
+SELECT CAST(kind AS TEXT) AS kind, CAST(pattern AS TEXT) AS pattern, CAST(max_per_pair AS INTEGER) AS max_per_pair FROM defaults);
+
+-- Each changed instruction, and the kind of churn that accounts for it.
+CREATE TEMP VIEW IF NOT EXISTS churn (
+  base_id, diff_id, hunk, op, method_id, seq, callee,
+  cause -- TEXT The `kind` of a rule; `set-up` for an argument, address or guard of such a call; NULL for a real edit.
+) AS
+SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
+  CASE
+    WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND c.signature GLOB pattern) THEN 'signature'
+    WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call_form' AND c.callee GLOB pattern)
+     AND (SELECT sum(iif(op = '+', 1, -1)) = 0 AND count(DISTINCT operands) > 1 FROM changed_instructions
+          WHERE base_id = c.base_id AND hunk = c.hunk AND callee = c.callee) THEN 'call_form'
+    WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND c.callee GLOB pattern) THEN 'call'
+    -- Loading the call's address, or a constant as one of its first two arguments.
+    WHEN c.category = 'move' AND NOT c.writes_memory AND EXISTS (
+      SELECT 1 FROM changed_instructions call JOIN noise_rules rule ON call.callee GLOB rule.pattern AND rule.kind <> 'signature'
+      WHERE call.base_id = c.base_id AND call.hunk = c.hunk AND call.op = c.op AND call.seq BETWEEN c.seq + 1 AND c.seq + 8
+        AND (instr(c.operands, trim(call.operands, '[]') || ',') = 1
+             OR (rule.kind = 'call' AND ltrim(substr(c.operands, instr(c.operands, ',') + 1), ' #') GLOB '[0-9]*'
+                 AND substr(c.operands, 1, instr(c.operands, ',') - 1) IN ('rdi', 'edi', 'esi', 'rcx', 'ecx', 'edx', 'x0', 'w1'))))
+      THEN 'set-up'
+    -- The test of a class's flag and the branch on it, and the jump back from the call.
+    WHEN c.mnemonic = 'test' AND c.operands GLOB 'byte*ptr [[]*(reloc*], 1' THEN 'set-up'
+    WHEN c.category IN ('branch', 'jump') AND EXISTS (
+      SELECT 1 FROM changed_instructions before
+      WHERE before.base_id = c.base_id AND before.hunk = c.hunk AND before.op = c.op AND before.seq = c.seq - 1
+        AND iif(c.category = 'branch', before.mnemonic = 'test' AND before.operands GLOB 'byte*ptr [[]*(reloc*], 1',
+                EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND before.callee GLOB pattern)))
+      THEN 'set-up'
+  END
+FROM changed_instructions c;
+
+-- The changed pairs whose only edits are known churn. Totals, rankings and gates still count them.
+CREATE TEMP VIEW IF NOT EXISTS noise (
+  base_id, diff_id, file, name, tier, size_delta
+) AS
+SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, d.size_delta
+FROM (
+  -- One quick pass keeps the pairs whose every edit could be churn.
+  SELECT base_id FROM jit_edits e GROUP BY base_id
+  HAVING min(signature = '(labels)' OR signature GLOB '[-+]test byte*'
+             OR EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern)
+             OR (signature NOT GLOB '*[-+]d[bwdq] *' AND EXISTS (
+                   SELECT 1 FROM noise_rules
+                   WHERE kind <> 'signature' AND printf('%s %s', e.removed, e.added) GLOB '*' || pattern || '*')))
+) candidate
+CROSS JOIN jit_diff d ON d.base_id = candidate.base_id
+WHERE NOT EXISTS (SELECT 1 FROM churn WHERE base_id = d.base_id AND cause IS NULL)
+  AND (SELECT total(cause <> 'set-up') > 0 AND coalesce(total(cause = 'call') <= min(
+                (SELECT min(max_per_pair) FROM noise_rules WHERE cause = 'call' AND kind = 'call' AND callee GLOB pattern)), 1)
+       FROM churn WHERE base_id = d.base_id);
