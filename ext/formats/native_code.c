@@ -102,7 +102,8 @@ void native_make_blocks(Body *body, Decoder *decoder) {
 }
 
 static int32_t distance(int64_t from, int64_t to) {
-  return from == UNKNOWN || to == UNKNOWN || to < from || to - from > INT32_MAX ? UNKNOWN : (int32_t)(to - from);
+  uint64_t bytes = (uint64_t)to - (uint64_t)from;
+  return from == UNKNOWN || to == UNKNOWN || bytes > INT32_MAX ? UNKNOWN : (int32_t)bytes;
 }
 
 static bool follows_gap(const Body *body, size_t index) {

@@ -75,18 +75,19 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   bool is_negative = text_take(&word, LITERAL("-"));
   bool is_marked = text_starts(word, LITERAL("0x"));
   Text decimal = word;
-  int64_t value = text_take_hex(&word);
+  int64_t value = take_address(&word);
   if (value == UNKNOWN || (word.length && !text_equal(word, LITERAL("h")))) return UNKNOWN;
   // LLVM prints a displacement, and the address as a comment.
-  if (!is_marked && text_starts(comment, LITERAL("0x"))) return text_take_hex(&comment);
+  if (!is_marked && text_starts(comment, LITERAL("0x"))) return take_address(&comment);
   if (!is_immediate) return is_negative ? UNKNOWN : value;
   // Capstone's number is an address, or a displacement if it was not told where the code lies.
   enum { FARTHEST_BRANCH = 1 << 27 };
   if (!is_marked) value = text_take_integer(&decimal);
-  bool is_displacement = is_negative || (value <= FARTHEST_BRANCH && instruction_at(places, value) == UNKNOWN);
+  uint64_t bytes = (uint64_t)value;
+  bool is_displacement = is_negative || (bytes <= FARTHEST_BRANCH && instruction_at(places, value) == UNKNOWN);
   if (!is_displacement) return value;
-  if (instruction->address == UNKNOWN || instruction->address > INT64_MAX - FARTHEST_BRANCH) return UNKNOWN;
-  return MAX_OF(is_negative ? instruction->address - value : instruction->address + value, UNKNOWN);
+  if (instruction->address == UNKNOWN) return UNKNOWN;
+  return (int64_t)((uint64_t)instruction->address + (is_negative ? 0 - bytes : bytes));
 }
 
 static Destination find_destination(const Places *places, const Instruction *instruction) {
@@ -161,10 +162,10 @@ static int64_t distance_in_method(const Places *places, const Instruction *instr
   enum { LARGEST_METHOD = 1 << 18 };
   if (position == UNKNOWN || text_contains(instruction->comment, LITERAL("_call"))) return 0;
   if (places->by_offset)
-    return places->body->syntax == SYNTAX_INTEL_BARE_HEX || position > LARGEST_METHOD ? 0 : position;
-  int64_t distance = position - places->places[0].position;
+    return places->body->syntax == SYNTAX_INTEL_BARE_HEX || (uint64_t)position > LARGEST_METHOD ? 0 : position;
+  int64_t distance = (int64_t)((uint64_t)position - (uint64_t)places->places[0].position);
   bool is_inside = distance > 0 && position < places->places[places->count - 1].position;
-  bool may_be_left_out = places->body->listing->extent != EXTENT_WHOLE && llabs(distance) < LARGEST_METHOD;
+  bool may_be_left_out = places->body->listing->extent != EXTENT_WHOLE && distance > -LARGEST_METHOD && distance < LARGEST_METHOD;
   return is_inside || may_be_left_out ? distance : 0;
 }
 

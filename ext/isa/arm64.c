@@ -22,7 +22,7 @@ static const MnemonicRule rules[] = {
     {"cmp* cmn tst ccmp ccmn fcmp* fccmp* cmeq cmge cmgt cmhi cmhs cmle cmlt cmtst fcm*e fcm*t fcmeq facg* ptest",
      CATEGORY_COMPARE, ACCESS_NONE, 0},
     {"mov* fmov umov smov mvni dup* ins csel fcsel cset csetm sxt* uxt* adr adrp", CATEGORY_MOVE, ACCESS_NONE, 0},
-    {"prf* mrs msr yield hint svc wfe wfi sev* bti pac* aut* xpac* dc ic", CATEGORY_OTHER, ACCESS_NONE, 0},
+    {".* prf* mrs msr yield hint svc wfe wfi sev* bti pac* aut* xpac* dc ic", CATEGORY_OTHER, ACCESS_NONE, 0},
     {"*", CATEGORY_ARITHMETIC, ACCESS_NONE, 0},
 };
 
@@ -60,8 +60,10 @@ static int64_t arrangement_bits(Text arrangement) {
 }
 
 static void describe(const Body *body, const Instruction *instruction, const MnemonicRule *rule, Meaning *meaning) {
-  if (rule->category == CATEGORY_PADDING) return;
-  set_access(meaning, rule->access, true);
+  if (rule->category == CATEGORY_PADDING || rule->category == CATEGORY_BRANCH) return;
+  bool zeroes_line = rule->category == CATEGORY_OTHER && text_starts(instruction->operands, LITERAL("zva,"));
+  if (zeroes_line) meaning->category = CATEGORY_MOVE;
+  set_access(meaning, zeroes_line ? ACCESS_WRITE : rule->access, true);
   Text operands = machine_operands(instruction, meaning);
   int64_t bits = 0;
   char previous = 0;

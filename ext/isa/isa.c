@@ -46,8 +46,12 @@ void isa_describe(Decoder *decoder, Body *body) {
     Meaning *meaning = &body->meanings[i];
     *meaning = (Meaning){.target = NO_TARGET, .category = rule->category, .vector_bits = UNKNOWN};
     bool may_call = rule->category == CATEGORY_CALL || rule->category == CATEGORY_JUMP;
-    if (may_call) find_callee(isa, instruction, meaning);
-    if (may_call && !meaning->callee.data) meaning->callee = trace_callee(isa, body, i);
+    if (body->syntax != SYNTAX_RYUJIT) {
+      find_disassembled_names(isa, instruction, meaning);
+    } else if (may_call) {
+      find_callee(isa, instruction, meaning);
+      if (!meaning->callee.data) meaning->callee = trace_callee(isa, body, i);
+    }
     isa->describe(body, instruction, rule, meaning);
     if (rule->flags & SCALAR) meaning->vector_bits = UNKNOWN;
   }

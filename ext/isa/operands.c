@@ -82,6 +82,14 @@ Text trace_callee(const Isa *isa, const Body *body, size_t index) {
   return NO_TEXT;
 }
 
+const Register *destination_register(const Body *body, const Instruction *instruction) {
+  Text operands = instruction->operands;
+  if (body->syntax != SYNTAX_ATT) return isa_of(body)->find_register(take_token(&operands));
+  while (is_word(text_last(operands))) operands.length--;
+  if (text_last(operands) != '%') return NULL;
+  return isa_of(body)->find_register(text_from(instruction->operands, operands.length));
+}
+
 void set_access(Meaning *meaning, Access access, bool is_destination) {
   bool assigns = access == ACCESS_WRITE || (access == ACCESS_ASSIGN && is_destination);
   bool modifies = access == ACCESS_EXCHANGE || (access == ACCESS_MODIFY && is_destination);

@@ -28,4 +28,13 @@ void find_callee(const Isa *isa, const Instruction *instruction, Meaning *meanin
 // The method that an earlier instruction's comment says is in the register that instruction `index` calls through.
 Text trace_callee(const Isa *isa, const Body *body, size_t index);
 
+// The same two for a disassembler's text, in which any instruction may hold a symbol.
+void find_disassembled_names(const Isa *isa, const Instruction *instruction, Meaning *meaning);
+Text name_at_start(Text symbol); // of objdump's `<name>`; unknown for `<name+0x10>`
+// Hex digits, after an optional 0x. A kernel's addresses come out negative; UNKNOWN without digits.
+int64_t take_address(Text *text);
+
+// The register that the instruction names as its destination, or NULL.
+const Register *destination_register(const Body *body, const Instruction *instruction);
+
 void set_access(Meaning *meaning, Access access, bool is_destination);

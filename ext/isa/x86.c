@@ -3,10 +3,10 @@
 
 static const MnemonicRule rules[] = {
     {"call", CATEGORY_CALL, ACCESS_READ, 0},
-    {"ret", CATEGORY_RETURN, ACCESS_NONE, 0},
+    {"ret iret* sysret*",  CATEGORY_RETURN, ACCESS_NONE, 0},
     {"jmp tail.jmp rex.jmp", CATEGORY_JUMP, ACCESS_READ, 0},
     {"j* loop*", CATEGORY_BRANCH, ACCESS_NONE, 0},
-    {"int3 int ud2 hlt", CATEGORY_TRAP, ACCESS_NONE, 0},
+    {"int3 int ud1* ud2* hlt", CATEGORY_TRAP, ACCESS_NONE, 0},
     {"nop align", CATEGORY_PADDING, ACCESS_NONE, 0},
     {"popcnt", CATEGORY_ARITHMETIC, ACCESS_READ, 0},
     {"push* enter", CATEGORY_STACK, ACCESS_WRITE, IMPLIED_MEMORY | IMPLIED_STACK},
@@ -20,6 +20,7 @@ static const MnemonicRule rules[] = {
     // Strings. `movsd` with operands is the scalar move.
     {"stos* maskmov* vmaskmovdqu", CATEGORY_MOVE, ACCESS_WRITE, IMPLIED_MEMORY},
     {"movs movsb movsw movsl movsq", CATEGORY_MOVE, ACCESS_EXCHANGE, IMPLIED_MEMORY},
+    {"lods*", CATEGORY_MOVE, ACCESS_READ, IMPLIED_MEMORY},
     {"cmps cmpsb cmpsw cmpsl cmpsq scas*", CATEGORY_COMPARE, ACCESS_READ, IMPLIED_MEMORY},
 
     {"cmp test bt ccmp* ctest* kortest* ktest*", CATEGORY_COMPARE, ACCESS_READ, 0},
@@ -28,7 +29,7 @@ static const MnemonicRule rules[] = {
 
     {"movss movsd vmovss vmovsd movd movq vmovd vmovq", CATEGORY_MOVE, ACCESS_ASSIGN, SCALAR},
     {"mov* vmov* kmov* pmov* vpmov* cmov* cfcmov* set* *broadcast* *maskmov* *lddqu *gather* *scatter* *insert* "
-     "*extract* *pinsr* *pextr* *compress* *expand* cdq cdqe cqo cwde cwd cbw",
+     "*extract* *pinsr* *pextr* *compress* *expand* cdq cdqe cqo cwde cwd cbw cltd cltq cqto cwtl cwtd cbtw",
      CATEGORY_MOVE, ACCESS_ASSIGN, 0},
     {"fld* fild*", CATEGORY_MOVE, ACCESS_READ, 0},
     {"fst* fist* *stmxcsr", CATEGORY_MOVE, ACCESS_WRITE, 0},
@@ -97,6 +98,7 @@ static const Register *find_register(Text word) {
 
 typedef struct {
   bool has_memory, memory_is_destination, uses_stack;
+  bool has_second_memory; // as a string instruction has
   int16_t vector_bits;
 } OperandFacts;
 
@@ -122,9 +124,75 @@ static OperandFacts read_intel_operands(const Body *body, Text operands) {
   return facts;
 }
 
+// Disassemblers also write `YMMWORD PTR [rax]`, and `fs:0x28` without brackets.
+static OperandFacts read_disassembled_intel_operands(const Body *body, Text operands) {
+  OperandFacts facts = read_intel_operands(body, operands);
+  const char *segment = facts.has_memory ? NULL : text_find(operands, LITERAL("s:"));
+  if (segment) {
+    facts.has_memory = true;
+    facts.memory_is_destination = !text_find_char(text_between(operands.data, segment), ',');
+  }
+  const char *size = text_find(operands, LITERAL("MMWORD"));
+  if (size && size != operands.data && size[-1] >= 'X' && size[-1] <= 'Z') {
+    facts.vector_bits = (int16_t)MAX_OF(facts.vector_bits, registers[XMM + (size[-1] - 'X')].vector_bits);
+  }
+  facts.has_second_memory = text_count_char(operands, '[') > 1;
+  return facts;
+}
+
+// The destination comes last. An operand is memory unless it is `$1` or `%rax`, or a place that is jumped to.
+static OperandFacts read_att_operands(const Body *body, Text operands, bool is_transfer) {
+  OperandFacts facts = {0};
+  if (is_transfer && !text_take(&operands, LITERAL("*")) && !text_find_char(operands, '(')) return facts;
+  bool starts_operand = true;
+  bool is_memory = false;
+  bool in_address = false;
+  for (Text token; (token = take_token(&operands)).length;) {
+    char first = token.data[0];
+    bool is_base = first == '(' && text_at(operands, 0) == '%';
+    if (starts_operand) is_memory = facts.memory_is_destination = false;
+    if (!is_memory && (first == ':' || (starts_operand && first != '%' && first != '$' && first != '{'))) {
+      facts.has_second_memory = facts.has_memory;
+      is_memory = facts.has_memory = facts.memory_is_destination = true;
+    }
+    in_address = (in_address || first == '(') && first != ')';
+    starts_operand = first == ',' && !in_address;
+    if (is_base) take_token(&operands);
+    const Register *found = is_base || first == '%' ? find_register(take_token(&operands)) : NULL;
+    if (!found) continue;
+    facts.uses_stack |= found->role == ROLE_STACK_POINTER || (is_base && is_frame_base(body, found));
+    if (found->vector_bits > facts.vector_bits) facts.vector_bits = found->vector_bits;
+  }
+  return facts;
+}
+
+static OperandFacts read_operands(const Body *body, const Instruction *instruction, const Meaning *meaning) {
+  Text operands = machine_operands(instruction, meaning);
+  if (body->syntax == SYNTAX_RYUJIT) return read_intel_operands(body, operands);
+  if (body->syntax != SYNTAX_ATT) return read_disassembled_intel_operands(body, operands);
+  return read_att_operands(body, operands, is_transfer(meaning->category));
+}
+
+static bool names_ax_twice(Text operands) {
+  Text first = text_take_until(&operands, ',');
+  return text_is_one_of(first, "%ax ax") && text_equal(first, text_trim_start(operands));
+}
+
+// What a disassembler's prefix or choice of words says, and the mnemonic alone does not.
+static void describe_disassembled(const Instruction *instruction, const OperandFacts *facts, Meaning *meaning) {
+  Text mnemonic = instruction->mnemonic;
+  if (meaning->category == CATEGORY_MOVE && facts->has_second_memory) set_access(meaning, ACCESS_EXCHANGE, true);
+  bool exchanges = text_contains(mnemonic, LITERAL("xchg"));
+  if (text_contains(mnemonic, LITERAL("lock ")) || text_starts(mnemonic, LITERAL("lock\t")) || (exchanges && facts->has_memory)) {
+    meaning->category = CATEGORY_ATOMIC;
+  } else if (exchanges && names_ax_twice(instruction->operands)) {
+    meaning->category = CATEGORY_PADDING;
+  }
+}
+
 static void describe(const Body *body, const Instruction *instruction, const MnemonicRule *rule, Meaning *meaning) {
   if (rule->category == CATEGORY_PADDING || rule->category == CATEGORY_BRANCH) return;
-  OperandFacts facts = read_intel_operands(body, machine_operands(instruction, meaning));
+  OperandFacts facts = read_operands(body, instruction, meaning);
   meaning->uses_stack = (int8_t)(facts.uses_stack || (rule->flags & IMPLIED_STACK));
   if (facts.vector_bits) meaning->vector_bits = facts.vector_bits;
   if (facts.has_memory || (rule->flags & IMPLIED_MEMORY))
@@ -133,6 +201,7 @@ static void describe(const Body *body, const Instruction *instruction, const Mne
                            ? rule->category == CATEGORY_STACK
                            : !instruction->operands.length && text_ends(instruction->mnemonic, LITERAL("movsd"));
   if (copies_memory) set_access(meaning, ACCESS_EXCHANGE, true);
+  if (body->syntax != SYNTAX_RYUJIT) describe_disassembled(instruction, &facts, meaning);
   // An exchange with memory locks by itself. RyuJIT prints the prefix of the others on the line before.
   bool follows_lock = instruction != body->instructions.items && text_equal(instruction[-1].mnemonic, LITERAL("lock"));
   if (follows_lock || (facts.has_memory && text_equal(instruction->mnemonic, LITERAL("xchg")))) {

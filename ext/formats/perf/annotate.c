@@ -1,0 +1,397 @@
+// The index pass over `perf annotate`: a listing for each symbol, and each one's share of the profile.
+#include "base/hash.h"
+#include "base/hash_map.h"
+#include "formats/native_code.h"
+#include "formats/perf/perf.h"
+
+#define STDIO_TITLE LITERAL("Source code & Disassembly of ")
+#define LISTING_HEADER LITERAL("; Assembly listing for method ")
+
+static const Layout stdio_layout = {.is_stdio = true};
+static const Layout unknown_layout = {.source_column = SIZE_MAX};
+
+// The symbol being read.
+typedef struct {
+  const char *start, *code, *end; // `end` is that of its last instruction so far
+  int64_t line;
+  Text name, events;
+  bool has_header, has_symbol_line;
+  Layout layout;
+  Figures figures;
+  int64_t sample_count;
+  bool counts_follow;
+  double sums[MOST_EVENTS];
+  size_t columns, instructions;
+  Arch arch;
+  int64_t first_place;
+  PerfLine last;
+} Draft;
+
+typedef struct {
+  Batch *batch;
+  Draft draft;
+  VECTOR(Symbol *) symbols;
+} Reader;
+
+static bool is_stdio_header(Text line) {
+  return text_is_one_of(line, "Percent*|* Samples*|* Period*|*") && text_contains(line, STDIO_TITLE);
+}
+
+static bool is_screen_header(Text line) {
+  return text_starts(line, LITERAL("Samples: ")) && text_contains(line, LITERAL(" of event"));
+}
+
+// The TUI's dump starts with `NAME() PATH`, and then this.
+static bool is_event_line(Text line) {
+  return text_starts(line, LITERAL("Event: "));
+}
+
+static Text line_around(Text text, const char *at) {
+  enum { FARTHEST = 256 };
+  const char *start = at;
+  while (start != text.data && start[-1] != '\n' && at - start < FARTHEST) start--;
+  Text rest = text_head(text_between(start, text_end(text)), (size_t)2 * FARTHEST);
+  return perf_without_margin(text_take_line(&rest));
+}
+
+// Looks only at the lines that hold `clue`, whose first character should be rare.
+static bool has_line(Text text, Text clue, bool (*is_wanted)(Text line)) {
+  for (Text rest = text; (rest = text_after(rest, clue)).data;) {
+    if (is_wanted(line_around(text, rest.data - clue.length))) return true;
+  }
+  return false;
+}
+
+static bool starts_without_header(Text text) {
+  enum { MOST_LINES = 12 };
+  for (int i = 0; i < MOST_LINES && text.length; i++) {
+    PerfLine line;
+    perf_read_line(text_take_line(&text), stdio_layout, &line);
+    if (line.kind == LINE_INSTRUCTION && is_lower(text_at(line.text, 0))) return true;
+  }
+  return false;
+}
+
+static bool recognises(Text text) {
+  bool is_perf = has_line(text, LITERAL("& Disassembly of "), is_stdio_header) ||
+                 has_line(text, LITERAL("', "), is_screen_header) || starts_without_header(text) ||
+                 (has_line(text_head(text, 4096), LITERAL("Event: "), is_event_line) &&
+                  text_contains(text, LITERAL("Disassembly of section")));
+  return is_perf && !text_contains(text, LISTING_HEADER);
+}
+
+static Text after_last(Text text, Text needle) {
+  Text last = NO_TEXT;
+  while ((text = text_after(text, needle)).data) last = text;
+  return last;
+}
+
+static Text before_last(Text text, Text needle) {
+  Text after = after_last(text, needle);
+  return after.data ? text_between(text.data, after.data - needle.length) : text;
+}
+
+static void read_column_heading(Draft *draft, Text line) {
+  Text word = text_take_word(&line);
+  if (text_is_one_of(word, "Samples Samples|*")) draft->figures = FIGURES_SAMPLES;
+  if (text_is_one_of(word, "Period Period|*")) draft->figures = FIGURES_PERIOD;
+}
+
+static void read_percent_type(Draft *draft, Text line) {
+  if (text_contains(line, LITERAL("ercent: global"))) draft->figures = FIGURES_GLOBAL_PERCENT;
+}
+
+// `Percent | Source code & Disassembly of BINARY for EVENT (N samples, percent: local period)`. A pager may cut it.
+static void read_stdio_header(Draft *draft, Text line) {
+  read_percent_type(draft, line);
+  read_column_heading(draft, line);
+  Text events = after_last(text_after(line, STDIO_TITLE), LITERAL(" for "));
+  Text count = after_last(events, LITERAL(" ("));
+  int64_t samples = text_take_integer(&count);
+  if (text_starts(count, LITERAL(" s"))) draft->sample_count = samples;
+  if (count.data || text_last(events) != '>') draft->events = before_last(events, LITERAL(" ("));
+}
+
+static void read_screen_header(Draft *draft, Text line) {
+  read_percent_type(draft, line);
+  Text events = text_after(line, LITERAL("'"));
+  draft->events = text_take_until(&events, '\'');
+}
+
+// `NAME() PATH`, or on the screen `NAME  PATH [Percent: local period]`.
+static Text name_in_title(Text line) {
+  return text_trim_end(before_last(line, text_contains(line, LITERAL("  ")) ? LITERAL("  ") : LITERAL("() ")));
+}
+
+// .NET ends a name with its tier, in words of its own.
+static void take_tier(Text *name, Traits *traits) {
+  static const struct {
+    const char *suffix, *tier;
+    bool is_optimized;
+  } tiers[] = {
+      {"[OptimizedTier1]", "Tier1", true},
+      {"[OptimizedTier1OSR]", "Tier1-OSR", true},
+      {"[QuickJitted]", "Tier0", false},
+      {"[InstrumentedTier]", "Instrumented Tier0", false},
+      {"[InstrumentedTierOptimized]", "Instrumented Tier1", true},
+      {"[Optimized]", "FullOpts", true},
+      {"[MinOptJitted]", "MinOpts", false},
+      {"[PreJIT]", "ReadyToRun", true},
+  };
+  for (size_t i = 0; i < COUNT_OF(tiers) && !traits->tags[TAG_TIER].data; i++) {
+    if (!text_ends(*name, text_of(tiers[i].suffix))) continue;
+    name->length -= strlen(tiers[i].suffix);
+    traits->tags[TAG_TIER] = text_of(tiers[i].tier);
+    traits->optimized = tiers[i].is_optimized;
+  }
+}
+
+// The length of the last instruction is printed only with --asm-raw, but most code ends in one of a few.
+static int32_t size_of(const Draft *draft) {
+  enum { ARM64_INSTRUCTION_SIZE = 4 };
+  const PerfLine *last = &draft->last;
+  uint64_t size = draft->instructions * ARM64_INSTRUCTION_SIZE;
+  if (draft->arch != ARCH_ARM64 || draft->layout.is_stdio) {
+    int32_t last_size = last->size                                             ? last->size
+                        : draft->arch == ARCH_ARM64                            ? ARM64_INSTRUCTION_SIZE
+                        : text_is_one_of(last->text, "ret retq int3 hlt nop") ? 1
+                        : text_is_one_of(last->text, "ud2")                   ? 2
+                                                                               : UNKNOWN;
+    if (last_size == UNKNOWN || last->place == UNKNOWN) return UNKNOWN;
+    size = (uint64_t)last->place - (draft->layout.is_stdio ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
+  }
+  return size <= INT32_MAX ? (int32_t)size : UNKNOWN;
+}
+
+// A group is `anon group { a, b }`.
+static Symbol *make_symbol(Batch *batch, const Draft *draft) {
+  Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
+  if (!symbol) return NULL;
+  *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->counts_follow, draft->columns};
+  Text names = text_after(draft->events, LITERAL("{"));
+  names = names.data ? text_take_until(&names, '}') : draft->events;
+  for (size_t i = 0; i < draft->columns; i++) {
+    Text rest = text_after(names, LITERAL(", "));
+    Text name = text_trim(rest.data ? text_between(names.data, rest.data - 2) : names);
+    symbol->events[i] = (Event){name.length ? arena_copy(&batch->kept, name) : NO_TEXT, draft->sums[i], NAN};
+    names = rest;
+  }
+  if (symbol->figures == FIGURES_SAMPLES && draft->columns && draft->sums[0] < 1e18) symbol->sample_count = (int64_t)draft->sums[0];
+  return symbol;
+}
+
+// Whether more samples are missing than rounding explains.
+static bool lacks_samples(const Draft *draft) {
+  if (draft->figures == FIGURES_SAMPLES) return draft->sums[0] < (double)draft->sample_count;
+  bool has_samples = draft->sample_count > 0 || draft->sums[0] > 0;
+  return draft->figures == FIGURES_LOCAL_PERCENT && has_samples && draft->sums[0] < 99.9 - 0.005 * (double)draft->instructions;
+}
+
+static void report_doubts(Batch *batch, const Draft *draft, const Listing *listing) {
+  if (!draft->has_header) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
+                      "perf's header is missing, so this symbol has no event and no share of the profile");
+  }
+  if (listing->extent == EXTENT_DAMAGED) {
+    double percent = draft->figures == FIGURES_SAMPLES ? 100 * draft->sums[0] / (double)draft->sample_count : draft->sums[0];
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
+                      "lines are missing: these instructions hold only %d%% of the symbol's samples", (int)percent);
+  }
+}
+
+static void add_listing(Reader *reader) {
+  Batch *batch = reader->batch;
+  const Draft *draft = &reader->draft;
+  Traits traits = {.format = &perf_annotate_format, .arch = draft->arch, .optimized = UNKNOWN};
+  Text name = draft->name;
+  take_tier(&name, &traits);
+  Symbol *symbol = make_symbol(batch, draft);
+  if (!symbol) return;
+  Extras extras = NO_EXTRAS;
+  extras.sample_count = symbol->sample_count;
+  extras.context = symbol;
+  Text text = text_between(draft->start, draft->end);
+  Listing listing = BLANK_LISTING;
+  listing.traits = batch_traits(batch, &traits);
+  listing.extras = batch_extras(batch, &extras);
+  listing.line = draft->line <= UINT32_MAX ? (uint32_t)draft->line : 0;
+  listing.code_start = (uint32_t)(draft->code - draft->start);
+  listing.code_end = (uint32_t)text.length;
+  bool has_start = draft->has_symbol_line || (draft->has_header && draft->layout.is_stdio);
+  listing.extent = !has_start ? EXTENT_REGION : lacks_samples(draft) ? EXTENT_DAMAGED : EXTENT_WHOLE;
+  if (listing.extent == EXTENT_WHOLE) listing.size = size_of(draft);
+  const Listing *added = listing.extras ? batch_add_listing(batch, &listing, name, text) : NULL;
+  if (!added) return;
+  arena_push(batch->scratch, &reader->symbols, symbol);
+  report_doubts(batch, draft, added);
+}
+
+static void finish_symbol(Reader *reader) {
+  Draft *draft = &reader->draft;
+  if (draft->instructions) {
+    add_listing(reader);
+  } else if (draft->has_header) {
+    batch_add_problem(reader->batch, NULL, draft->line, PROBLEM_CUT_OFF,
+                      "no instructions follow this header of perf's; objdump may have failed");
+  }
+  *draft = (Draft){0};
+}
+
+static Draft *begin_symbol(Reader *reader, const char *start, int64_t line, Layout layout, bool has_header) {
+  finish_symbol(reader);
+  reader->draft = (Draft){.start = start, .line = line, .layout = layout, .has_header = has_header, .sample_count = UNKNOWN};
+  return &reader->draft;
+}
+
+static void count_instruction(Draft *draft, const PerfLine *line, Text text) {
+  if (!draft->instructions) {
+    if (!draft->code) draft->code = text.data;
+    draft->first_place = line->place;
+    draft->counts_follow = draft->sample_count > 0 && draft->figures == FIGURES_LOCAL_PERCENT;
+  }
+  draft->instructions += line->text.length > 0;
+  draft->end = text_end(text);
+  draft->last = *line;
+  draft->columns = MAX_OF(draft->columns, line->figure_count);
+  for (size_t i = 0; i < line->figure_count; i++) draft->sums[i] += line->figures[i];
+  if (draft->arch == ARCH_UNKNOWN) draft->arch = native_arch_of(line->text);
+  if (!draft->counts_follow || !line->figure_count) return;
+  double per_percent = (double)draft->sample_count / 100;
+  double count = line->figures[0] * per_percent;
+  draft->counts_follow = fabs(count - round(count)) <= 0.00501 * per_percent;
+}
+
+// Without the symbol's line, the first instruction with a figure shows the columns.
+static size_t find_source_column(Text text) {
+  enum { ARROW_WIDTH = 2 };
+  while (text.length) {
+    Text next = text_take_line(&text);
+    PerfLine line;
+    perf_read_line(next, unknown_layout, &line);
+    if (line.kind == LINE_INSTRUCTION && line.column >= ARROW_WIDTH) return line.column - ARROW_WIDTH;
+    if (is_screen_header(perf_without_margin(next)) || is_event_line(perf_without_margin(next))) break;
+    Text source = perf_without_margin(next);
+    if (!perf_symbol_name(source).data && !perf_symbol_name(line.text).data) continue;
+    // The symbol's address must not be taken for a figure.
+    Text margin = text_between(next.data, perf_symbol_name(source).data ? source.data : line.text.data);
+    size_t column = 0;
+    for (size_t i = 0; i < margin.length; i++) column += margin.data[i] == '\t' ? 8 - column % 8 : (margin.data[i] & 0xC0) != 0x80;
+    return column;
+  }
+  return SIZE_MAX;
+}
+
+// What stands between a header and the first instruction.
+static void read_preamble(Draft *draft, const PerfLine *line, Text content, const char *next_line) {
+  Text name = line->kind == LINE_SOURCE && !draft->has_symbol_line ? perf_symbol_name(line->text) : NO_TEXT;
+  if (name.data) {
+    draft->name = name;
+    draft->has_symbol_line = true;
+    draft->code = next_line;
+  } else if (!draft->layout.is_stdio && !draft->name.data && content.length) {
+    draft->name = name_in_title(content);
+    read_percent_type(draft, content);
+  } else if (!draft->layout.is_stdio && !draft->has_symbol_line) {
+    read_column_heading(draft, content);
+  }
+}
+
+static void read_body_line(Reader *reader, Text text, int64_t number, const char *next_line) {
+  Draft *draft = &reader->draft;
+  PerfLine line;
+  perf_read_line(text, draft->start ? draft->layout : stdio_layout, &line);
+  if (!draft->start) {
+    if (line.kind != LINE_INSTRUCTION && !perf_symbol_name(line.text).data) return;
+    begin_symbol(reader, text.data, number, stdio_layout, false);
+  }
+  if (line.kind == LINE_INSTRUCTION) {
+    count_instruction(draft, &line, text);
+  } else if (!draft->instructions) {
+    read_preamble(draft, &line, perf_without_margin(text), next_line);
+  }
+}
+
+static double weight_of(const Symbol *symbol, size_t column) {
+  if (symbol->figures >= FIGURES_SAMPLES) return symbol->events[column].sum;
+  return column == 0 && symbol->sample_count != UNKNOWN ? (double)symbol->sample_count : NAN;
+}
+
+typedef struct {
+  double weight;
+  size_t symbols;
+} Total;
+
+static Total *total_of(const HashMap *map, Total *totals, uint32_t *count, const Symbol *symbol, size_t column) {
+  uint64_t key = hash_mix(hash_text(symbol->events[column].name), symbol->figures == FIGURES_PERIOD);
+  uint32_t *slot = hash_map_slot(map, key);
+  if (!*slot) *slot = ++*count;
+  return &totals[*slot - 1];
+}
+
+// Percentages are local to a symbol. The whole profile is all the symbols that the file has for an event.
+static void weigh_symbols(Reader *reader) {
+  size_t most = 0;
+  for (size_t i = 0; i < reader->symbols.count; i++) most += reader->symbols.items[i]->event_count;
+  HashMap map;
+  Total *totals = arena_zeros(reader->batch->scratch, Total, most);
+  if (!totals || !hash_map_init(&map, reader->batch->scratch, most)) return;
+  uint32_t count = 0;
+  for (int is_summed = 0; is_summed <= 1; is_summed++) {
+    for (size_t i = 0; i < reader->symbols.count; i++) {
+      Symbol *symbol = reader->symbols.items[i];
+      for (size_t column = 0; column < symbol->event_count; column++) {
+        Total *total = total_of(&map, totals, &count, symbol, column);
+        if (!is_summed) {
+          total->weight += weight_of(symbol, column);
+          total->symbols++;
+        } else if (total->symbols == 1 && symbol->sample_count != UNKNOWN) {
+          symbol->events[column].share = 1;
+        } else if (total->weight > 0) {
+          symbol->events[column].share = weight_of(symbol, column) / total->weight;
+        }
+      }
+    }
+  }
+}
+
+static void index_file(Batch *batch, Text text) {
+  Reader reader = {.batch = batch};
+  Text previous = text_head(text, 0);
+  bool has_listings = false;
+  for (int64_t number = 1; text.length && batch_ok(batch); number++) {
+    Text line = text_take_line(&text);
+    Text content = perf_without_margin(line);
+    if (is_upper(text_at(content, 0)) && is_stdio_header(content)) {
+      read_stdio_header(begin_symbol(&reader, line.data, number, stdio_layout, true), content);
+    } else if (is_screen_header(content)) {
+      read_screen_header(begin_symbol(&reader, line.data, number, (Layout){false, find_source_column(text)}, true), content);
+    } else if (is_event_line(content) && text_contains(previous, LITERAL("() "))) {
+      Draft *draft = begin_symbol(&reader, previous.data, number - 1, (Layout){false, find_source_column(text)}, true);
+      draft->name = name_in_title(perf_without_margin(previous));
+      draft->events = text_after(content, LITERAL(": "));
+    } else if (text_starts(content, LITERAL("```"))) {
+      if (reader.draft.instructions) finish_symbol(&reader);
+    } else if (text_starts(content, LISTING_HEADER) && !has_listings) {
+      has_listings = true;
+      finish_symbol(&reader);
+      batch_add_problem(batch, NULL, number, PROBLEM_FOREIGN_TEXT,
+                        "RyuJIT listings are not read from a profile's file; save them in one of their own");
+    } else {
+      read_body_line(&reader, line, number, text.data);
+    }
+    previous = line.length && line.data < reader.draft.end ? text_head(text, 0) : line;
+  }
+  finish_symbol(&reader);
+  weigh_symbols(&reader);
+}
+
+const Format perf_annotate_format = {
+    .name = "perf-annotate",
+    .recognises = recognises,
+    .index = index_file,
+    .read_code = perf_read_code,
+    .read_source = perf_read_source,
+    .work_out_layout = native_work_out_layout,
+    .uses_frame_pointer = native_uses_frame_pointer,
+    .link = perf_link,
+};

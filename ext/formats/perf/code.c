@@ -1,0 +1,147 @@
+// The body of a symbol: instructions, samples and the source between them.
+#include "base/hash.h"
+#include "base/hash_map.h"
+#include "formats/native_code.h"
+#include "formats/perf/perf.h"
+
+static const Symbol *symbol_of(const Body *body) {
+  return body->listing->extras->context;
+}
+
+static uint32_t first_code_line(const Body *body) {
+  return (uint32_t)text_count_char(body_head(body), '\n');
+}
+
+static Sample make_sample(const Symbol *symbol, size_t column, double figure) {
+  const Event *event = &symbol->events[column];
+  Sample sample = {.event = event->name, .count = NAN, .method_pct = figure};
+  if (symbol->figures != FIGURES_LOCAL_PERCENT) sample.method_pct = event->sum > 0 ? 100 * figure / event->sum : NAN;
+  sample.profile_pct = symbol->figures == FIGURES_GLOBAL_PERCENT ? figure : sample.method_pct * event->share;
+  if (symbol->figures >= FIGURES_SAMPLES) {
+    sample.count = figure;
+  } else if (column == 0 && symbol->counts_follow) {
+    sample.count = round(figure * (double)symbol->sample_count / 100);
+  }
+  return sample;
+}
+
+static void add_samples(Body *body, const PerfLine *line) {
+  const Symbol *symbol = symbol_of(body);
+  size_t columns = MIN_OF(line->figure_count, symbol->event_count);
+  // Only --stdio prints a figure on every line. Elsewhere a lone 0.00 stands for a few samples.
+  bool zero_is_few = !symbol->layout.is_stdio && columns == 1;
+  for (size_t column = 0; column < columns; column++) {
+    if (line->figures[column] == 0 && !zero_is_few) continue;
+    Sample sample = make_sample(symbol, column, line->figures[column]);
+    sample.instruction = (uint32_t)body->instructions.count - 1;
+    arena_push(body->arena, &body->samples, sample);
+  }
+}
+
+static bool continue_encoding(Body *body, const PerfLine *line) {
+  enum { LONGEST_INSTRUCTION = 15 };
+  Instruction *last = body->instructions.count ? vector_last(&body->instructions) : NULL;
+  if (!last || !last->encoding.data || !line->size || last->size + line->size > LONGEST_INSTRUCTION) return false;
+  last->encoding = arena_format(body->arena, "%.*s %.*s", TEXT_ARGS(last->encoding), TEXT_ARGS(line->encoding));
+  last->size += line->size;
+  return true;
+}
+
+static bool add_instruction(Body *body, uint32_t number, const PerfLine *line) {
+  if (!line->text.length) return continue_encoding(body, line);
+  Instruction *instruction = native_add_instruction(body, number, line->text);
+  if (!instruction) return false;
+  if (symbol_of(body)->layout.is_stdio) {
+    instruction->address = line->place;
+  } else if (line->place >= 0 && line->place <= INT32_MAX) {
+    instruction->offset = (int32_t)line->place;
+  } else if (body->instructions.count == 1 && body->listing->extent != EXTENT_REGION) {
+    instruction->offset = 0;
+  }
+  instruction->encoding = line->encoding;
+  if (line->size) instruction->size = line->size;
+  add_samples(body, line);
+  return true;
+}
+
+void perf_read_code(Body *body, Decoder *decoder) {
+  Text code = body_code(body);
+  if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
+  for (uint32_t number = first_code_line(body); code.length && !body->arena->failed; number++) {
+    Text text = text_take_line(&code);
+    PerfLine line;
+    perf_read_line(text, symbol_of(body)->layout, &line);
+    bool is_lost = line.kind == LINE_INSTRUCTION ? !add_instruction(body, number, &line) : line.figure_count > 0;
+    if (is_lost) {
+      body_add_problem(body, number, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
+                       TEXT_ARGS(text_trim(text)));
+    }
+  }
+  // A copy of the screen starts at an offset that it does not show.
+  if (body->blocks.count) body->blocks.items[0].after_gap = body->listing->extent == EXTENT_REGION;
+  native_make_blocks(body, decoder);
+}
+
+// `hot.c:8` or `hot.c:8 (discriminator 1)`
+static bool read_location(Text text, SourceLine *source) {
+  const char *remark = text_find(text, LITERAL(" (discriminator "));
+  Text file = remark ? text_between(text.data, remark) : text;
+  const char *end = text_end(file);
+  while (is_digit(text_last(file))) file.length--;
+  Text digits = text_between(text_end(file), end);
+  if (text_last(file) != ':' || !digits.length || !text_find_char(file, '.')) return false;
+  if (file.data[0] != '/' && text_find_char(file, ' ')) return false;
+  source->file = text_head(file, file.length - 1);
+  source->number = text_take_int32(&digits);
+  return true;
+}
+
+// --print-line ends each hot instruction with `// file:line`.
+static void read_trailing_location(Text instruction, SourceLine *source) {
+  Text last = NO_TEXT;
+  while ((instruction = text_after(instruction, LITERAL("// "))).data) last = instruction;
+  if (last.length && source->number == UNKNOWN) read_location(last, source);
+}
+
+// objdump prints a line's text the first time, and not always again.
+static void recall_text(Body *body, const HashMap *seen, SourceLine *source) {
+  if (source->number == UNKNOWN) return;
+  uint32_t *earlier = hash_map_slot(seen, hash_mix(hash_text(source->file), (uint64_t)source->number));
+  if (*earlier && body->source_lines.items[*earlier - 1].text.data) {
+    source->text = body->source_lines.items[*earlier - 1].text;
+  } else {
+    *earlier = (uint32_t)body->source_lines.count + 1;
+  }
+}
+
+void perf_read_source(Body *body) {
+  HashMap seen;
+  size_t count = body->instructions.count;
+  if (!hash_map_init(&seen, body->arena, count) || !arena_reserve(body->arena, &body->source_lines, count)) return;
+  Text code = body_code(body);
+  SourceLine current = {.number = UNKNOWN};
+  for (uint32_t number = first_code_line(body); code.length && current.instruction < count; number++) {
+    PerfLine line;
+    perf_read_line(text_take_line(&code), symbol_of(body)->layout, &line);
+    if (number == body->instructions.items[current.instruction].line) {
+      SourceLine source = current;
+      read_trailing_location(line.text, &source);
+      recall_text(body, &seen, &source);
+      if (source.file.data || source.text.data) arena_push(body->arena, &body->source_lines, source);
+      current.instruction++;
+    } else if (line.kind == LINE_SOURCE && line.text.length && !text_ends(line.text, LITERAL("():"))) {
+      current.text = read_location(line.text, &current) ? NO_TEXT : line.text;
+    }
+  }
+}
+
+// A jitted file holds one symbol, so perf takes every call to be to that one, and may cut the name short.
+void perf_link(Body *body) {
+  native_link(body);
+  if (!listing_tag(body->listing, TAG_TIER).data) return;
+  Text name = listing_name(body->listing);
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Text *callee = &body->meanings[i].callee;
+    if (text_starts(*callee, name) || text_starts(name, *callee)) *callee = NO_TEXT;
+  }
+}
