@@ -9,7 +9,7 @@ BASE ?= samples/base
 DIFF ?= samples/diff
 CFLAGS ?= -O2 -g
 VERSION := $(shell cat VERSION)
-PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev tcl libsqlite3-tcl patch zstd
+PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip
 
 # Callbacks have the parameters that their type has, used or not.
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-unused-parameter
@@ -46,7 +46,7 @@ clean:
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	@echo "link $@"
-	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm $(LDLIBS)
+	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lz -lm $(LDLIBS)
 
 $(COMMAND): $(COMMAND_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef VECTOR(Text) TextList;
 
-int os_status(const char *path, FileStatus *status); // follows links
+int os_status(const char *path, FileStatus *status); // follows links; ENOTDIR if the path goes on past a file
 int os_list_directory(const char *path, Arena *arena, TextList *names);
 int os_glob(const char *pattern, Arena *arena, TextList *paths);
 int os_absolute_path(const char *path, Arena *arena, Text *absolute); // with `/` between its parts
@@ -38,6 +38,15 @@ typedef struct {
   char text[128];
 } Reason;
 Reason os_reason(int code);
+
+typedef void AnyFunction(void);
+void *os_load_library(const char *name); // NULL if it cannot be loaded
+AnyFunction *os_find_function(void *library, const char *name);
+void os_unload_library(void *library);
+
+// Has the C library take this thread's text as UTF-8, until what this returns is handed to os_leave_locale.
+void *os_enter_utf8_locale(void);
+void os_leave_locale(void *previous);
 
 size_t os_processor_count(void);
 int64_t os_now_ns(void);

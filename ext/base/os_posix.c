@@ -1,10 +1,12 @@
 #include "base/os.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <locale.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -14,6 +16,9 @@
 
 #ifdef __APPLE__
 #define st_ctim st_ctimespec
+#define UTF8_LOCALE "UTF-8"
+#else
+#define UTF8_LOCALE "C.UTF-8"
 #endif
 
 enum { SECOND_NS = 1000000000 };
@@ -121,6 +126,27 @@ Reason os_reason(int code) {
   Reason reason = {"unknown error"};
   (void)strerror_r(code, reason.text, sizeof reason.text);
   return reason;
+}
+
+void *os_load_library(const char *name) {
+  return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+}
+
+AnyFunction *os_find_function(void *library, const char *name) {
+  return (AnyFunction *)dlsym(library, name);
+}
+
+void os_unload_library(void *library) {
+  dlclose(library);
+}
+
+void *os_enter_utf8_locale(void) {
+  locale_t utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, NULL);
+  return utf8 ? uselocale(utf8) : NULL;
+}
+
+void os_leave_locale(void *previous) {
+  if (previous) freelocale(uselocale(previous));
 }
 
 size_t os_processor_count(void) {

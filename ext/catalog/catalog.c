@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include "base/pipeline.h"
+#include "source/unpack.h"
 
 void catalog_init(Catalog *catalog, Interrupt interrupt) {
   *catalog =
@@ -78,7 +79,9 @@ static Index *index_path(Catalog *catalog, Text path, Error *error) {
   if (string && tree_walk(&tree, string, &catalog->engine.interrupt, error)) {
     index = find_index(catalog, &tree);
     if (index) index->references++;
-    if (!index) index = index_build(&tree, catalog->next_serial++, &catalog->engine, error);
+    if (!index && tree_unpack(&tree, &catalog->engine.interrupt, error)) {
+      index = index_build(&tree, catalog->next_serial++, &catalog->engine, error);
+    }
   }
   if (index && !check_recognised(index, string, error)) {
     index_release(index);

@@ -1,16 +1,17 @@
 #include "catalog/loader.h"
 
-static int open_file(Loader *loader, const Index *index, uint32_t number, File *file) {
+static int open_file(Loader *loader, const Index *index, uint32_t number, OpenSource *source) {
   for (size_t i = 0; i < OPEN_FILES; i++) {
-    *file = loader->open[i].file;
-    if (file->is_open && loader->open[i].index_serial == index->serial && loader->open[i].number == number) return 0;
+    *source = loader->open[i].source;
+    if (source->file.is_open && loader->open[i].index_serial == index->serial && loader->open[i].number == number)
+      return 0;
   }
   size_t at = loader->next_to_close++ % OPEN_FILES;
-  os_close(&loader->open[at].file);
-  int code = os_open(index->tree.files.items[number].path, file);
+  source_close(&loader->open[at].source);
+  int code = source_open(&index->tree, &index->tree.files.items[number], source);
   loader->open[at].index_serial = index->serial;
   loader->open[at].number = number;
-  loader->open[at].file = *file;
+  loader->open[at].source = *source;
   return code;
 }
 
@@ -18,10 +19,10 @@ bool loader_read(Loader *loader, const Index *index, const Listing *listing, Are
   const char *path = index_source(index, listing)->path;
   char *text = arena_array(arena, char, (size_t)listing->length + TEXT_PADDING);
   if (!text) return fail_memory(error);
-  File file = index->spool.file;
+  OpenSource source = {.file = index->spool.file};
   size_t length = 0;
-  int code = listing->in_spool ? 0 : open_file(loader, index, listing->file, &file);
-  if (!code) code = os_read(file, listing->offset, text, listing->length, &length);
+  int code = listing->in_spool ? 0 : open_file(loader, index, listing->file, &source);
+  if (!code) code = source_read(source, listing->offset, text, listing->length, &length);
   if (code) return fail(error, "cannot read '%s' again: %s", path, os_reason(code).text);
   memset(text + length, '\n', TEXT_PADDING);
   body_init(body, listing, arena, (Text){text, length});
@@ -32,5 +33,5 @@ bool loader_read(Loader *loader, const Index *index, const Listing *listing, Are
 }
 
 void loader_close_files(Loader *loader) {
-  for (size_t i = 0; i < OPEN_FILES; i++) os_close(&loader->open[i].file);
+  for (size_t i = 0; i < OPEN_FILES; i++) source_close(&loader->open[i].source);
 }

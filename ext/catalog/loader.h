@@ -10,7 +10,7 @@ typedef struct {
   struct {
     uint64_t index_serial;
     uint32_t number;
-    File file;
+    OpenSource source;
   } open[OPEN_FILES];
   size_t next_to_close;
   Decoder decoder;

@@ -31,10 +31,10 @@ static PieceResult unreadable(Batch *batch, const char *kind, const char *why) {
   return (PieceResult){.covers_file = true, .is_unreadable = true};
 }
 
-static int read_more(File file, uint64_t offset, size_t wanted, Buffer *into) {
+static int read_more(OpenSource file, uint64_t offset, size_t wanted, Buffer *into) {
   char *space = buffer_space(into, wanted + TEXT_PADDING);
   size_t got = 0;
-  int code = space ? os_read(file, offset, space, wanted, &got) : ENOMEM;
+  int code = space ? source_read(file, offset, space, wanted, &got) : ENOMEM;
   into->length += got;
   return code;
 }
@@ -68,6 +68,11 @@ static void move_to_spool(Batch *batch, Mark mark, Text text) {
 }
 
 static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
+  if (packing_of(buffer_text(text))) {
+    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
+                      "is an archive, which is read only when a path names it, and not inside another archive");
+    return (PieceResult){.covers_file = true};
+  }
   bool changed = decode_in_place(text, &batch->error);
   const Format *format = format_recognise(text_head(buffer_text(text), HEAD));
   if (!format && text->length > HEAD && !is_binary(buffer_text(text))) format = format_recognise(buffer_text(text));
@@ -95,10 +100,10 @@ PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_
     return unreadable(batch, PROBLEM_TOO_LARGE, "only plain RyuJIT listings are read from a file of 2 GiB or more");
   }
   Buffer text = {0};
-  File opened;
-  int code = os_open(source->path, &opened);
+  OpenSource opened;
+  int code = source_open(tree, source, &opened);
   if (!code) code = read_more(opened, 0, (size_t)source->size, &text);
-  os_close(&opened);
+  source_close(&opened);
   PieceResult result = code ? failed(batch, code) : index_text(&text, batch, mark);
   buffer_free(&text);
   batch_ok(batch);
@@ -108,7 +113,7 @@ PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_
 
 static bool is_other_format(Text head) {
   if (text_starts(text_from(head, utf8_mark_length(head)), RYUJIT_HEADER)) return false;
-  return declares_wide_encoding(head) || format_recognise(text_head(head, HEAD));
+  return declares_wide_encoding(head) || packing_of(head) || format_recognise(text_head(head, HEAD));
 }
 
 static size_t give_up_window(Scan *scan, Text window) {
@@ -120,7 +125,7 @@ static size_t give_up_window(Scan *scan, Text window) {
   return window.length;
 }
 
-static int stream(Buffer *window, File file, uint64_t size, Piece piece, Scan *scan) {
+static int stream(Buffer *window, OpenSource file, uint64_t size, Piece piece, Scan *scan) {
   Batch *batch = scan->batch;
   buffer_clear(window);
   for (uint64_t offset = piece.start; !scan->is_done && !scan->needs_tidying && !batch->error.kind;) {
@@ -154,10 +159,10 @@ PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch
   if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
   if (!source->size) return (PieceResult){.covers_file = true};
   Scan scan = scan_begin(batch, piece.start, piece.end);
-  File file;
-  int code = os_open(source->path, &file);
+  OpenSource file;
+  int code = source_open(tree, source, &file);
   if (!code) code = stream(&reader->window, file, source->size, piece, &scan);
-  os_close(&file);
+  source_close(&file);
   if (reader->window.failed || reader->window.capacity > (size_t)64 * WINDOW) buffer_free(&reader->window);
   if (code) return failed(batch, code);
   bool is_empty_handed = piece.start == 0 && piece.end >= source->size && batch->listings.count == mark.listings;

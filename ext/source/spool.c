@@ -15,6 +15,12 @@ bool spool_append(Spool *spool, Text bytes, uint64_t *offset, Error *error) {
   return !code || fail(error, "cannot write a temporary file (TMPDIR chooses the place): %s", os_reason(code).text);
 }
 
+File spool_take_file(Spool *spool) {
+  File file = spool->file;
+  spool->file.is_open = false;
+  return file;
+}
+
 void spool_free(Spool *spool) {
   os_close(&spool->file);
   pthread_mutex_destroy(&spool->lock);

@@ -13,4 +13,5 @@ typedef struct {
 
 void spool_init(Spool *spool);
 bool spool_append(Spool *spool, Text bytes, uint64_t *offset, Error *error); // from any thread
+File spool_take_file(Spool *spool);                                          // for the caller to close
 void spool_free(Spool *spool);

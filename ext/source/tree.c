@@ -27,10 +27,9 @@ static Text join(Arena *arena, Text directory, Text name) {
   return (Text){path, directory.length + 1 + name.length};
 }
 
-static bool add_file(Walk *walk, Text path, FileStatus status, const char *trouble) {
-  Tree *tree = walk->tree;
-  SourceFile file = {text_from(path, walk->name_start), path.data, arena_copy(&tree->arena, text_of(trouble)).data,
-                     trouble ? 0 : status.size};
+bool tree_add(Tree *tree, SourceFile file) {
+  file.trouble = arena_copy(&tree->arena, text_of(file.trouble)).data;
+  if (file.trouble) file.size = 0;
   if (!utf8_is_valid(file.name)) {
     Buffer repaired = {0};
     utf8_repair(file.name, &repaired);
@@ -38,10 +37,19 @@ static bool add_file(Walk *walk, Text path, FileStatus status, const char *troub
     file.name = arena_copy(&tree->arena, buffer_text(&repaired));
     buffer_free(&repaired);
   }
+  return !tree->arena.failed && vector_push(&tree->files, file);
+}
+
+static void add_to_fingerprint(Tree *tree, Text path, Text name, FileStatus status) {
   uint64_t stamp = hash_mix(hash_mix(status.identity, status.size), (uint64_t)status.changed_ns);
-  tree->fingerprint += hash_mix(hash_mix(hash_text(path), hash_text(file.name)), stamp);
+  tree->fingerprint += hash_mix(hash_mix(hash_text(path), hash_text(name)), stamp);
   tree->newest_ns = MAX_OF(tree->newest_ns, status.changed_ns);
-  return (!tree->arena.failed && vector_push(&tree->files, file)) || fail_memory(walk->error);
+}
+
+static bool add_file(Walk *walk, Text path, FileStatus status, const char *trouble) {
+  SourceFile file = {text_from(path, walk->name_start), path.data, trouble, status.size, 0};
+  add_to_fingerprint(walk->tree, path, file.name, status);
+  return tree_add(walk->tree, file) || fail_memory(walk->error);
 }
 
 static bool visit(Walk *walk, Text path);
@@ -103,10 +111,47 @@ static bool walk_glob(Walk *walk, const char *pattern) {
   return true;
 }
 
+// A file that cannot be read counts as plain, and the index pass reports it.
+static Packing find_packing(const char *path) {
+  char head[PACKING_HEAD];
+  size_t length = 0;
+  File file;
+  if (os_open(path, &file) == 0) os_read(file, 0, head, sizeof head, &length);
+  os_close(&file);
+  return packing_of((Text){head, length});
+}
+
+static bool note_archive(Walk *walk, const char *path, FileStatus status, Text inner_path) {
+  Tree *tree = walk->tree;
+  int code = os_absolute_path(path, &tree->arena, &tree->root);
+  if (code) return fail_path(walk->error, path, code);
+  tree->inner_path = arena_copy(&tree->arena, inner_path);
+  add_to_fingerprint(tree, tree->root, inner_path, status);
+  return !tree->arena.failed || fail_memory(walk->error);
+}
+
+// For a path that goes on past a file, as dumps.zip/base does.
+static bool walk_into_file(Walk *walk, const char *path) {
+  Tree *tree = walk->tree;
+  for (Text outer = text_of(path); directory_length(outer) > 1;) {
+    outer = arena_copy(&tree->arena, text_head(outer, directory_length(outer) - 1));
+    if (!outer.data) return fail_memory(walk->error);
+    FileStatus status;
+    if (os_status(outer.data, &status) != 0) continue;
+    if (status.kind == FILE_REGULAR) tree->packing = find_packing(outer.data);
+    if (tree->packing) return note_archive(walk, outer.data, status, text_of(path + outer.length));
+    return fail(walk->error, "cannot read '%s': '%s' is neither a directory nor an archive", path, outer.data);
+  }
+  return fail_path(walk->error, path, ENOTDIR);
+}
+
 static bool walk_path(Walk *walk, const char *path) {
   Tree *tree = walk->tree;
   FileStatus status;
   int code = os_status(path, &status);
+  if (code == ENOTDIR) return walk_into_file(walk, path);
+  if (!code && status.kind == FILE_REGULAR) tree->packing = find_packing(path);
+  if (tree->packing) return note_archive(walk, path, status, LITERAL(""));
   if (code && strpbrk(path, "*?[")) return walk_glob(walk, path);
   if (!code && status.kind == FILE_SPECIAL) {
     return fail(walk->error, "cannot read '%s': it is a pipe, socket or device; save the text to a file first", path);
@@ -128,9 +173,13 @@ static int compare_files(const void *a, const void *b) {
   return tree_compare_names(((const SourceFile *)a)->name, ((const SourceFile *)b)->name);
 }
 
+void tree_sort(Tree *tree) {
+  if (tree->files.count) qsort(tree->files.items, tree->files.count, sizeof(SourceFile), compare_files);
+}
+
 bool tree_walk(Tree *tree, const char *path, const Interrupt *interrupt, Error *error) {
   if (!walk_path(&(Walk){.tree = tree, .interrupt = interrupt, .error = error}, path)) return false;
-  if (tree->files.count) qsort(tree->files.items, tree->files.count, sizeof(SourceFile), compare_files);
+  tree_sort(tree);
   tree->fingerprint += tree->is_single_file;
   return true;
 }
@@ -148,4 +197,15 @@ const SourceFile *tree_find(const Tree *tree, Text name) {
 void tree_free(Tree *tree) {
   vector_free(&tree->files);
   arena_free(&tree->arena);
+  os_close(&tree->unpacked);
+}
+
+int source_open(const Tree *tree, const SourceFile *source, OpenSource *opened) {
+  *opened = (OpenSource){tree->unpacked, source->offset, tree->packing != PACKING_NONE};
+  return opened->is_borrowed ? 0 : os_open(source->path, &opened->file);
+}
+
+void source_close(OpenSource *source) {
+  if (!source->is_borrowed) os_close(&source->file);
+  source->file.is_open = false;
 }

@@ -1,15 +1,18 @@
-// The files that a path stands for: one file, a directory searched recursively, or what a glob matches.
+// The files that a path stands for: one file, a directory searched recursively, what a glob matches, or the same
+// inside an archive.
 #pragma once
 
 #include "base/os.h"
+#include "source/packing.h"
 
 enum { DEEPEST_DIRECTORY = 100 };
 
 typedef struct {
   Text name;           // relative to the tree, and valid UTF-8
-  const char *path;    // absolute
+  const char *path;    // absolute; for a member, the archive's
   const char *trouble; // why it cannot be read, or NULL
   uint64_t size;
+  uint64_t offset; // of a member, in Tree.unpacked
 } SourceFile;
 
 typedef struct {
@@ -19,12 +22,32 @@ typedef struct {
   bool is_single_file;
   uint64_t fingerprint; // changes when any file does
   int64_t newest_ns;
+
+  // If the root is an archive.
+  Packing packing;
+  Text inner_path;
+  File unpacked;
 } Tree;
 
-// Fills a zeroed tree, which is to be freed even on failure. Reads no file.
+// Fills a zeroed tree, which is to be freed even on failure. An archive's files are left to tree_unpack.
 bool tree_walk(Tree *tree, const char *path, const Interrupt *interrupt, Error *error);
 // Waits until any further write would change the fingerprint: file times are only as fine as the kernel's tick.
 void tree_settle(const Tree *tree);
+bool tree_add(Tree *tree, SourceFile file); // copies only its trouble; false without memory
+void tree_sort(Tree *tree);
 const SourceFile *tree_find(const Tree *tree, Text name);
 int tree_compare_names(Text a, Text b);
 void tree_free(Tree *tree);
+
+// One of a tree's files, on disk or unpacked, open for reading. A zeroed one is closed.
+typedef struct {
+  File file;
+  uint64_t start;
+  bool is_borrowed;
+} OpenSource;
+
+int source_open(const Tree *tree, const SourceFile *source, OpenSource *opened);
+static inline int source_read(OpenSource source, uint64_t offset, char *into, size_t wanted, size_t *got) {
+  return os_read(source.file, source.start + offset, into, wanted, got);
+}
+void source_close(OpenSource *source);

@@ -1,0 +1,7 @@
+// Copies the members of an archive to one nameless file. A member's name is only ever text: no file is made under it.
+#pragma once
+
+#include "source/tree.h"
+
+// Fills in the files of a tree that tree_walk found to be in an archive. Does nothing to any other tree.
+bool tree_unpack(Tree *tree, const Interrupt *interrupt, Error *error);
