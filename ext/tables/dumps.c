@@ -35,7 +35,11 @@ static bool has_sides(const Index *index) {
   for (size_t i = 0; i < index->listings.count; i++) {
     if (listing_tag(&index->listings.items[i], TAG_SIDE).length) return true;
   }
-  return !index->listings.count;
+  for (size_t i = 0; i < index->tree.files.count; i++) {
+    const Format *format = index->files[i].format;
+    if (format && text_is_one_of(text_of(format->name), "report superpmi-details")) return true;
+  }
+  return false;
 }
 
 static Value get_is_report(Cursor *cursor, const Column *column) {

@@ -3,6 +3,8 @@
 //          4883EC10             sub      rsp, 16      code bytes, always in upper case
 //   000008 sub      rsp, 16                           an offset, or with 8 or 16 digits an address
 //   IN0053: 000008 sub      rsp, 16                   in a JitDump
+#include "base/hash.h"
+#include "base/hash_map.h"
 #include "formats/ryujit/ryujit.h"
 
 enum { OFFSET_DIGITS = 6, X86_INDENT = 7, ARM_INDENT = 12 };
@@ -13,6 +15,8 @@ typedef struct {
   bool is_jitdump, is_flush_left;
   bool has_trailers;
   bool is_after_gap; // between two hunks of a posted diff
+  bool is_unordered; // recent JITs number the groups that they insert late
+  int32_t highest_group;
   size_t indent;     // of the first instruction
   Text previous;     // the line before, if it was an instruction
   Text last_foreign; // the latest line of the current run of other text
@@ -142,9 +146,8 @@ static bool read_label(Reader *reader, Text line) {
   int32_t number = ryujit_take_label(&rest);
   if (number == UNKNOWN || !text_take(&rest, LITERAL(":"))) return false;
   Body *body = reader->body;
-  if (body->blocks.count && vector_last(&body->blocks)->number >= number) {
-    garble(reader, PROBLEM_INTERLEAVED, "group numbers do not rise", line);
-  }
+  reader->is_unordered |= number <= reader->highest_group;
+  reader->highest_group = MAX_OF(reader->highest_group, number);
   Block *block = body_add_block(body, text_between(line.data, rest.data - 1), (int32_t)reader->line);
   if (!block) return true;
   block->number = number;
@@ -174,14 +177,10 @@ static bool read_data(Reader *reader, Text line) {
   return true;
 }
 
-// It takes the number of the block before it, which keeps the numbers in order.
 static void add_unlabelled_block(Reader *reader) {
-  int32_t number = reader->body->blocks.count ? vector_last(&reader->body->blocks)->number : UNKNOWN;
   Block *block = body_add_block(reader->body, NO_TEXT, UNKNOWN);
   reader->is_after_gap = false;
-  if (!block) return;
-  block->number = number;
-  block->after_gap = true;
+  if (block) block->after_gap = true;
 }
 
 // `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment.
@@ -256,10 +255,21 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   return read_instruction(reader, content, comment) != NULL;
 }
 
+static void notice_repeated_group(Reader *reader) {
+  Body *body = reader->body;
+  HashMap seen;
+  if (!hash_map_init(&seen, body->arena, body->blocks.count)) return;
+  for (size_t i = 0; i < body->blocks.count; i++) {
+    const Block *block = &body->blocks.items[i];
+    if (block->number == UNKNOWN || !(*hash_map_slot(&seen, hash_mix(0, (uint32_t)block->number)))++) continue;
+    reader->line = (uint32_t)block->line;
+    garble(reader, PROBLEM_INTERLEAVED, "a group's number occurs twice", block->label);
+  }
+}
+
 void ryujit_read_code(Body *body, Decoder *decoder) {
-  (void)decoder;
   Text code = body_code(body);
-  Reader reader = {.body = body, .line = (uint32_t)text_count_char(body_head(body), '\n')};
+  Reader reader = {.body = body, .highest_group = UNKNOWN, .line = (uint32_t)text_count_char(body_head(body), '\n')};
   reader.is_jitdump = body->listing->traits->dialect == DIALECT_JITDUMP;
   reader.is_flush_left = !text_contains(code, LITERAL("\n  ")) && !text_contains(code, LITERAL("\n\t"));
   if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
@@ -276,6 +286,7 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
     if (instructions == body->instructions.count) reader.previous = NO_TEXT;
     at = line_end + 1;
   }
+  if (reader.is_unordered) notice_repeated_group(&reader);
   // The grammar of late 2019 has a PerfScore for the method only, and leaves out a weight of 1.
   bool omits_unit_weight =
       !reader.has_trailers && !isnan(body->listing->perf_score) && body->listing->extent == EXTENT_WHOLE;

@@ -15,25 +15,32 @@ bool ryujit_uses_frame_pointer(const Body *body) {
          text_contains(code, LITERAL(" fp,"));
 }
 
-static int32_t find_block(const Body *body, int32_t number) {
-  size_t low = 0;
-  size_t high = body->blocks.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (body->blocks.items[middle].number < number) low = middle + 1;
-    if (body->blocks.items[middle].number >= number) high = middle;
+typedef struct {
+  Body *body;
+  HashMap groups; // made when a group is first found out of its place
+} Linker;
+
+static int32_t find_block(Linker *linker, int32_t number) {
+  Body *body = linker->body;
+  if (number > 0 && (size_t)number <= body->blocks.count && body->blocks.items[number - 1].number == number) {
+    return number - 1;
   }
-  return low < body->blocks.count && body->blocks.items[low].number == number ? (int32_t)low : UNKNOWN;
+  if (!linker->groups.mask && hash_map_init(&linker->groups, body->arena, body->blocks.count)) {
+    for (size_t i = body->blocks.count; i-- > 0;) {
+      *hash_map_slot(&linker->groups, hash_mix(0, (uint32_t)body->blocks.items[i].number)) = (uint32_t)i + 1;
+    }
+  }
+  return body->arena->failed ? UNKNOWN : (int32_t)*hash_map_slot(&linker->groups, hash_mix(0, (uint32_t)number)) - 1;
 }
 
-static Target find_label(const Body *body, Text text) {
+static Target find_label(Linker *linker, Text text) {
   Target target = NO_TARGET;
   const char *start = text_find(text, LITERAL("G_M"));
   Text rest = start ? text_between(start, text_end(text)) : NO_TEXT;
   int32_t number = ryujit_take_label(&rest);
   if (number == UNKNOWN) return target;
   target.spelling = text_between(start, rest.data);
-  target.block = find_block(body, number);
+  target.block = find_block(linker, number);
   if (target.block == UNKNOWN) target.distance = number;
   return target;
 }
@@ -51,19 +58,20 @@ static Target find_data(const HashMap *labels, Text operands) {
 }
 
 void ryujit_link(Body *body) {
+  Linker linker = {.body = body};
   HashMap labels;
   if (!hash_map_init(&labels, body->arena, body->data.count)) return;
   for (size_t i = 0; i < body->data.count; i++) {
     Data *data = &body->data.items[i];
     if (data->label.data) *hash_map_slot(&labels, hash_text(data->label)) = (uint32_t)i + 1;
     // An entry of a jump table is `dd G_M1_IG05 - G_M1_IG02`, or that difference as a number and `; case G_M1_IG05`.
-    data->target = find_label(body, data->value);
-    if (!data->target.spelling.data) data->target = find_label(body, data->comment);
+    data->target = find_label(&linker, data->value);
+    if (!data->target.spelling.data) data->target = find_label(&linker, data->comment);
   }
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
     Text operands = body->instructions.items[i].operands;
-    if (!meaning->symbol.data) meaning->target = find_label(body, operands);
+    if (!meaning->symbol.data) meaning->target = find_label(&linker, operands);
     if (body->data.count && !meaning->target.spelling.data) meaning->target = find_data(&labels, operands);
   }
 }
