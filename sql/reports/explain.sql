@@ -27,7 +27,6 @@ WITH
     SELECT b.*, row_number() OVER () AS place,
            row_number() OVER (ORDER BY abs(coalesce(b.size_delta, b.instruction_count_delta)) DESC, b.diff_block, b.base_block) AS rank
     FROM largest, jit_diff_blocks(largest.base_id, largest.diff_id) b WHERE b.size_delta <> 0 OR b.instruction_count_delta <> 0),
-  -- findings reads one pair only when the pair is a constant, so the views behind it are asked in turn.
   largest_findings AS (SELECT finding FROM findings WHERE diff_id = (SELECT diff_id FROM largest) LIMIT (SELECT min(lines, 12) FROM room))
 SELECT printf('%s%,d of %,d pair%s changed%s%s', bold, changed, pairs, iif(pairs = 1, '', 's'),
               iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)), plain)

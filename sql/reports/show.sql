@@ -21,8 +21,8 @@ WITH
   lines AS MATERIALIZED (
     SELECT rank, position, op, hunk, rtrim(replace(base_text, char(9), '    ')) AS before, rtrim(replace(diff_text, char(9), '    ')) AS after,
            row_number() OVER in_order AS number,
-           count(hunk) OVER (in_order ROWS BETWEEN max(CAST(coalesce(:context, 3) AS INTEGER), 0) PRECEDING
-                                               AND max(CAST(coalesce(:context, 3) AS INTEGER), 0) FOLLOWING) > 0 AS is_near
+           count(hunk) OVER (in_order ROWS BETWEEN CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END PRECEDING
+                                               AND CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END FOLLOWING) > 0 AS is_near
     FROM shown, jit_diff_lines(shown.base_id, shown.diff_id, :ignore)
     WHERE op <> '~' OR diff_text IS NOT NULL
     WINDOW in_order AS (PARTITION BY rank ORDER BY position)),

@@ -20,6 +20,7 @@ CREATE TEMP VIEW IF NOT EXISTS changed_instructions (
   op, -- TEXT `-` for an instruction of the base side, `+` for one of the diff side.
   method_id, seq, block, mnemonic, operands, category, callee, reads_memory, writes_memory
 ) AS
+-- Reads only code that differs.
 SELECT e.base_id, e.diff_id, e.hunk, e.signature, side.column1,
        i.method_id, i.seq, i.block, i.mnemonic, i.operands, i.category, i.callee, i.reads_memory, i.writes_memory
 FROM jit_edits e

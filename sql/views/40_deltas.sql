@@ -9,14 +9,15 @@ CREATE TEMP VIEW IF NOT EXISTS call_deltas (
   diff_count, -- INTEGER How many the diff side has.
   delta -- INTEGER Their difference.
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, c.value ->> 0, c.value ->> 1, c.value ->> 2, (c.value ->> 2) - (c.value ->> 1)
 FROM jit_diff d, json_each((
   SELECT json_group_array(json_array(callee, base_count, diff_count))
   FROM (SELECT max(callee) AS callee, sum(method_id = d.base_id) AS base_count, sum(method_id = d.diff_id) AS diff_count
-        FROM jit_instructions
-        WHERE method_id IN (d.base_id, d.diff_id) AND category IN ('call', 'jump') AND target_block IS NULL
-          AND (category = 'call' OR callee IS NOT NULL)
-        GROUP BY iif(d.respelled, callee_key, callee) HAVING base_count <> diff_count))) c
+        FROM (SELECT method_id, callee, iif(d.respelled, callee_key, callee) AS same_callee FROM jit_instructions
+              WHERE method_id IN (d.base_id, d.diff_id) AND category IN ('call', 'jump') AND target_block IS NULL
+                AND (category = 'call' OR callee IS NOT NULL))
+        GROUP BY same_callee HAVING base_count <> diff_count))) c
 WHERE d.status = 'changed';
 
 -- The calls added and removed, by callee, over all pairs.
@@ -71,6 +72,7 @@ CREATE TEMP VIEW IF NOT EXISTS check_deltas (
   base_count, diff_count, delta,
   loop_delta -- INTEGER The difference among those inside loops.
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, c.value ->> 0, c.value ->> 1, c.value ->> 2,
        (c.value ->> 2) - (c.value ->> 1), c.value ->> 3
 FROM jit_diff d, json_each((
@@ -93,6 +95,7 @@ CREATE TEMP VIEW IF NOT EXISTS frame_deltas (
   stack_load_delta, -- INTEGER The change in loads from frame slots, outside pushes and pops.
   stack_store_delta -- INTEGER The same for stores.
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, d.base_frame_size, d.diff_frame_size, d.frame_size_delta,
        (SELECT spill_count FROM jit_methods WHERE method_id = d.diff_id) - (SELECT spill_count FROM jit_methods WHERE method_id = d.base_id),
        (SELECT sum(iif(method_id = d.diff_id, 1, -1) * (number IS NULL)) FROM jit_locals
@@ -113,6 +116,7 @@ CREATE TEMP VIEW IF NOT EXISTS local_moves (
   diff_home, -- TEXT Where it is.
   weight -- REAL Its weighted references on the diff side.
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, l.value ->> 0, l.value ->> 1, l.value ->> 2, l.value ->> 3, l.value ->> 4
 FROM jit_diff d, json_each((
   SELECT json_group_array(json_array(name, moved_to, base_home, diff_home, weight))
@@ -134,6 +138,7 @@ CREATE TEMP VIEW IF NOT EXISTS loop_deltas (
   cold_size_delta, -- INTEGER The same for cold blocks.
   loop_count_delta -- INTEGER The change in the number of loops.
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, d.size_delta,
        g.value ->> 0, g.value ->> 1, g.value ->> 2, g.value ->> 3, g.value ->> 4, g.value ->> 5
 FROM jit_diff d, json_each((
@@ -157,6 +162,7 @@ CREATE TEMP VIEW IF NOT EXISTS vector_deltas (
   diff_vector_bits, -- INTEGER The same on the diff side.
   delta
 ) AS
+-- Reads only code that differs.
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, v.value ->> 0, v.value ->> 1, (v.value ->> 1) - (v.value ->> 0)
 FROM jit_diff d, json_each((
   SELECT json_array(json_array(coalesce(max(vector_bits) FILTER (WHERE method_id = d.base_id), 0),
