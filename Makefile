@@ -9,23 +9,35 @@ BASE ?= samples/base
 DIFF ?= samples/diff
 CFLAGS ?= -O2 -g
 VERSION := $(shell cat VERSION)
-PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip
+PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip bsdutils
+
+# What differs between platforms is in files named *_posix.c and *_windows.c, and here.
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifneq ($(findstring mingw,$(TARGET)),)
+  include make/platforms/windows.mk
+else ifneq ($(findstring darwin,$(TARGET)),)
+  include make/platforms/macos.mk
+else
+  include make/platforms/linux.mk
+endif
 
 # Callbacks have the parameters that their type has, used or not.
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-unused-parameter
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iext -DJITSQL_VERSION='"$(VERSION)"'
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iext -DJITSQL_VERSION='"$(VERSION)"' \
+  -DJITSQL_LIBRARY='"$(LIBRARY_NAME)"' $(PLATFORM_FLAGS)
+COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
-SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c))
+SOURCES := $(filter-out $(FOREIGN_SOURCES),$(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_OBJECTS = $(call objects,$(filter-out ext/cli/%,$(SOURCES))) $(BUILD)/obj/view_files.o
 COMMAND_OBJECTS = $(call objects,$(filter ext/cli/% ext/base/%,$(SOURCES))) $(BUILD)/obj/report_files.o
-LIBRARY = $(BUILD)/jitsql.so
-COMMAND = $(BUILD)/bin/jitsql
+LIBRARY = $(BUILD)/$(LIBRARY_NAME)
+COMMAND = $(BUILD)/bin/$(COMMAND_NAME)
 
 # With `make -j setup test`, nothing is compiled before the packages are there.
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
 
+.DEFAULT_GOAL = all
 .PHONY: all setup demo test clean
 .DELETE_ON_ERROR:
 all: $(LIBRARY) $(COMMAND)
@@ -46,17 +58,17 @@ clean:
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	@echo "link $@"
-	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lz -lm $(LDLIBS)
+	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) $(LDLIBS)
 
-$(COMMAND): $(COMMAND_OBJECTS)
+$(COMMAND): $(COMMAND_OBJECTS) $(COMMAND_EXTRAS)
 	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -lm
+	@$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(COMMAND_LIBS)
 
 $(BUILD)/obj/%.o: %.c VERSION | $(AFTER_SETUP)
 	@echo "compile $<" && mkdir -p $(@D)
 	@$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mpopcnt)
+$(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mpopcnt $(AVX2_FLAGS))
 
 # The directories are prerequisites too, so that removing a file is noticed.
 $(BUILD)/obj/view_files.c: sql/views $(sort $(wildcard sql/views/*.sql))

@@ -20,7 +20,7 @@ lint-layers:
 
 lint-cppcheck:
 	@$(if $(filter ext/%,$(ANALYSED)),cppcheck --quiet --error-exitcode=1 --enable=warning$(comma)performance$(comma)portability \
-	  --inline-suppr --std=c11 -Iext -DJITSQL_VERSION='""' -DSQLITE_EXTENSION_INIT1= -DSQLITE_EXTENSION_INIT3= $(filter ext/%,$(ANALYSED)))
+	  --inline-suppr --std=c11 -Iext -DJITSQL_VERSION='""' -DJITSQL_LIBRARY='""' -DSQLITE_EXTENSION_INIT1= -DSQLITE_EXTENSION_INIT3= $(filter ext/%,$(ANALYSED)))
 comma = ,
 
 tidy/%:

@@ -2,8 +2,13 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
+#ifdef __MINGW32__ // where plain `printf` means Microsoft's dialect
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 typedef enum { ERROR_NONE, ERROR_INPUT, ERROR_MEMORY, ERROR_INTERRUPTED } ErrorKind;
 
@@ -23,12 +28,21 @@ static inline bool fail_memory(Error *error) {
   return fail_kind(error, ERROR_MEMORY);
 }
 
-// Lets long work on the calling thread notice Ctrl-C.
 typedef struct {
-  bool (*requested)(void *context);
+  const char *doing;
+  const char *path; // or NULL
+  uint64_t done, total;
+} Progress;
+
+// Lets long work on the calling thread notice Ctrl-C, and tell how far it is.
+typedef struct {
+  bool (*requested)(void *context, const Progress *progress);
   void *context;
 } Interrupt;
 
+static inline bool may_continue_after(const Interrupt *interrupt, const Progress *progress, Error *error) {
+  return !interrupt->requested(interrupt->context, progress) || fail_kind(error, ERROR_INTERRUPTED);
+}
 static inline bool may_continue(const Interrupt *interrupt, Error *error) {
-  return !interrupt->requested(interrupt->context) || fail_kind(error, ERROR_INTERRUPTED);
+  return may_continue_after(interrupt, &(Progress){0}, error);
 }

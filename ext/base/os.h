@@ -3,6 +3,13 @@
 
 #include "base/arena.h"
 
+// How coarse the times of files are.
+#ifdef _WIN32
+enum { FILE_CLOCK_TICK_NS = 16000000 };
+#else
+enum { FILE_CLOCK_TICK_NS = 10000000 };
+#endif
+
 typedef enum { FILE_REGULAR, FILE_DIRECTORY, FILE_SPECIAL } FileKind;
 
 typedef struct {

@@ -15,6 +15,7 @@
 #include "base/hash.h"
 
 #ifdef __APPLE__
+#include <xlocale.h>
 #define st_ctim st_ctimespec
 #define UTF8_LOCALE "UTF-8"
 #else

@@ -32,6 +32,7 @@ typedef struct {
   uint64_t lines;
   size_t first_problem;
   bool is_covered;
+  size_t tasks_joined;
 } Pass;
 
 static bool plan_tasks(Pass *pass) {
@@ -171,7 +172,8 @@ static bool join_slot(Pass *pass, Slot *slot) {
     const Outcome *outcome = &slot->outcomes.items[i];
     if (!join_outcome(pass, &slot->batch, i ? outcome - 1 : &start, outcome)) return false;
   }
-  return may_continue(&pass->engine->interrupt, pass->error);
+  Progress progress = {"reading", pass->index->tree.root.data, ++pass->tasks_joined, pass->tasks.count};
+  return may_continue_after(&pass->engine->interrupt, &progress, pass->error);
 }
 
 static bool run_pass(Pass *pass) {

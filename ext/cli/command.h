@@ -83,8 +83,10 @@ int run_script_into(Invocation *invocation, const char *file_name, const char *p
 // Runs open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
 
-// terminal.c
+// terminal_posix.c and terminal_windows.c
+void terminal_prepare(void); // for UTF-8, colours and plain line feeds
 bool output_is_terminal(void);
-int terminal_width(void); // 0 if there is no terminal
-const char *find_library(const char *program, Arena *arena);
-int replace_process(const char *const *words); // returns only on failure
+int terminal_width(void);                             // 0 if there is no terminal
+int progress_width(void);                             // that of standard error, if it is a terminal and ours; else 0
+Text find_program(const char *program, Arena *arena); // this one's absolute path, from argv[0]
+int replace_process(const char *const *words);        // returns only on failure

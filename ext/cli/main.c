@@ -1,22 +1,40 @@
 // The jitsql command: loads the extension, binds the command line as parameters, and runs a script of sql/reports.
 #include <stdio.h>
 
+#include "base/os.h"
 #include "cli/command.h"
+#include "cli/progress.h"
+
+// It lies in the directory above the program's, or in `lib` there.
+static const char *find_library(const char *program, Arena *arena) {
+  static const char *const places[] = {"../" JITSQL_LIBRARY, "../lib/" JITSQL_LIBRARY};
+  Text directory = find_program(program, arena);
+  while (directory.length && text_last(directory) != '/') directory.length--;
+  for (size_t i = 0; directory.length && i < COUNT_OF(places); i++) {
+    const char *candidate = arena_format(arena, "%.*s%s", (int)directory.length, directory.data, places[i]).data;
+    Text found;
+    if (candidate && os_absolute_path(candidate, arena, &found) == 0) return found.data;
+  }
+  return NULL;
+}
 
 static int run(Invocation *invocation, const char *program) {
   invocation->library = find_library(program, &invocation->arena);
   if (!invocation->library)
-    return complain("cannot find the extension in the directory above this program's, or in lib there");
+    return complain("cannot find " JITSQL_LIBRARY " in the directory above this program's, or in lib there");
   // One thread uses SQLite here, so it need not lock, nor count its memory.
   sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   if (sqlite3_open(":memory:", &invocation->db) != SQLITE_OK) return complain("out of memory");
   sqlite3_db_config(invocation->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL);
+  ProgressLine progress;
+  progress_start(&progress, invocation->db);
   char *message = NULL;
   int status = sqlite3_load_extension(invocation->db, invocation->library, NULL, &message) == SQLITE_OK
                    ? (invocation->command->run ? invocation->command->run : run_report)(invocation)
                    : complain("%s", message ? message : "cannot load the extension");
   sqlite3_free(message);
+  progress_stop(&progress);
   return status;
 }
 
@@ -51,6 +69,7 @@ static int dispatch(int count, char **words) {
 }
 
 int main(int count, char **words) {
+  terminal_prepare();
   int status = dispatch(count, words);
   return fflush(stdout) == 0 && !ferror(stdout) ? status : complain("cannot write the output");
 }

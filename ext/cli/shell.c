@@ -1,4 +1,6 @@
 // `jitsql shell`: the stock sqlite3 shell, with the extension loaded and the dumps open.
+#include <errno.h>
+
 #include "base/buffer.h"
 #include "base/os.h"
 #include "cli/command.h"
@@ -24,12 +26,13 @@ static int add_statement(sqlite3_stmt *statement, void *context) {
 }
 
 static int run_shell(Invocation *invocation) {
-  // The shell would report a wrong path and carry on, so it is better met here.
+  // The shell would report a wrong path and carry on, so it is better met here. One that goes on past a file
+  // may lead into an archive.
   for (size_t i = 0; i < 2; i++) {
     FileStatus status;
     const char *path = invocation->values[i];
     int code = path && !strpbrk(path, "*?[") ? os_status(path, &status) : 0;
-    if (code) return complain("cannot read '%s': %s", path, os_reason(code).text);
+    if (code && code != ENOTDIR) return complain("cannot read '%s': %s", path, os_reason(code).text);
   }
   Buffer load = {0};
   Buffer open = {0};

@@ -3,12 +3,10 @@
 #include "source/archive_reader.h"
 
 #include <stdio.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "source/libarchive.h"
 
-enum { BLOCK = 128 << 10, MIB = 1 << 20, GZIP_WINDOW = 16 + MAX_WBITS };
+enum { BLOCK = 128 << 10, MIB = 1 << 20, GZIP_WINDOW = 16 + 15 };
 // Real dumps shrink to between a tenth and a sixtieth.
 enum { MOST_EXPANSION = 250, ALWAYS_ALLOWED = 256 * MIB };
 
@@ -23,15 +21,20 @@ struct ArchiveReader {
   uint64_t file_size, position, bytes_read;
   uint64_t decompressed, declared, extracted; // each is held to the limit
   int64_t chosen_limit_mib;
-  z_stream gzip;
+  ZlibStream gzip;
   bool is_inside_gzip;
-  struct archive *decompressor, *members;
+  Archive *decompressor, *members;
   char packed[BLOCK], plain[BLOCK], content[BLOCK];
 };
 
 static bool fail_damaged(ArchiveReader *reader, const char *why) {
   return fail(reader->error, "cannot read '%s': the archive is damaged or cut off (%s)", reader->path,
               why ? why : "it ends too soon");
+}
+
+static bool may_go_on(ArchiveReader *reader) {
+  Progress progress = {"unpacking", reader->path, reader->bytes_read, reader->file_size};
+  return may_continue_after(reader->interrupt, &progress, reader->error);
 }
 
 static bool check_expansion(ArchiveReader *reader, uint64_t expanded, uint64_t from) {
@@ -43,7 +46,7 @@ static bool check_expansion(ArchiveReader *reader, uint64_t expanded, uint64_t f
                                    reader->path, (unsigned long long)(limit / MIB));
 }
 
-static la_ssize_t read_packed(struct archive *archive, void *context, const void **block) {
+static ssize_t read_packed(Archive *archive, void *context, const void **block) {
   ArchiveReader *reader = context;
   size_t got = 0;
   int code = os_read(reader->file, reader->position, reader->packed, BLOCK, &got);
@@ -51,69 +54,70 @@ static la_ssize_t read_packed(struct archive *archive, void *context, const void
   reader->position += got;
   reader->bytes_read = MIN_OF(reader->bytes_read + got, reader->file_size);
   *block = reader->packed;
-  return code || !may_continue(reader->interrupt, reader->error) ? ARCHIVE_FATAL : (la_ssize_t)got;
+  return code || !may_go_on(reader) ? LA_FATAL : (ssize_t)got;
 }
 
-static la_int64_t seek_packed(struct archive *archive, void *context, la_int64_t offset, int whence) {
+static int64_t seek_packed(Archive *archive, void *context, int64_t offset, int whence) {
   ArchiveReader *reader = context;
   uint64_t position = (uint64_t)offset;
   if (whence != SEEK_SET) position += whence == SEEK_CUR ? reader->position : reader->file_size;
-  if (position > INT64_MAX) return ARCHIVE_FATAL;
+  if (position > INT64_MAX) return LA_FATAL;
   reader->position = position;
-  return (la_int64_t)position;
+  return (int64_t)position;
 }
 
 // A gzip file may be several streams, one after another, and may be padded with zeros.
-static la_ssize_t inflate_block(ArchiveReader *reader) {
-  z_stream *gzip = &reader->gzip;
-  gzip->next_out = (Bytef *)reader->plain;
+static ssize_t inflate_block(ArchiveReader *reader) {
+  ZlibStream *gzip = &reader->gzip;
+  gzip->next_out = reader->plain;
   for (gzip->avail_out = BLOCK; gzip->avail_out == BLOCK && !reader->error->kind;) {
     if (!gzip->avail_in) {
       const void *block;
-      la_ssize_t got = read_packed(NULL, reader, &block);
+      ssize_t got = read_packed(NULL, reader, &block);
       if (!got && reader->is_inside_gzip) fail_damaged(reader, NULL);
       if (got <= 0) break;
       gzip->next_in = block;
-      gzip->avail_in = (uInt)got;
+      gzip->avail_in = (unsigned)got;
     }
     if (!reader->is_inside_gzip && !*gzip->next_in) {
       gzip->next_in++;
       gzip->avail_in--;
       continue;
     }
-    int code = inflate(gzip, Z_NO_FLUSH);
-    reader->is_inside_gzip = code != Z_STREAM_END;
-    if (code == Z_STREAM_END) code = inflateReset(gzip);
-    if (code == Z_MEM_ERROR) fail_memory(reader->error);
-    if (code != Z_OK) fail_damaged(reader, gzip->msg);
+    int code = reader->lib.inflate((void *)gzip, ZLIB_NO_FLUSH);
+    reader->is_inside_gzip = code != ZLIB_STREAM_END;
+    if (code == ZLIB_STREAM_END) code = reader->lib.inflateReset((void *)gzip);
+    if (code == ZLIB_MEM_ERROR) fail_memory(reader->error);
+    if (code != ZLIB_OK) fail_damaged(reader, gzip->msg);
   }
-  return (la_ssize_t)(BLOCK - gzip->avail_out);
+  return (ssize_t)(BLOCK - gzip->avail_out);
 }
 
-static la_ssize_t read_decompressed(struct archive *archive, void *context, const void **block) {
+static ssize_t read_decompressed(Archive *archive, void *context, const void **block) {
   ArchiveReader *reader = context;
-  la_ssize_t got =
+  ssize_t got =
       reader->decompressor ? reader->lib.read_data(reader->decompressor, reader->plain, BLOCK) : inflate_block(reader);
   if (got < 0) fail_damaged(reader, reader->lib.error_string(reader->decompressor));
   if (got > 0) reader->decompressed += (uint64_t)got;
   *block = reader->plain;
   check_expansion(reader, reader->decompressed, reader->bytes_read);
-  return reader->error->kind || !may_continue(reader->interrupt, reader->error) ? ARCHIVE_FATAL : got;
+  return reader->error->kind || !may_go_on(reader) ? LA_FATAL : got;
 }
 
-static bool start(ArchiveReader *reader, struct archive *archive, archive_read_callback *source) {
+static bool start(ArchiveReader *reader, Archive *archive, ArchiveRead *source) {
   const Libarchive *lib = &reader->lib;
   lib->read_set_callback_data(archive, reader);
   lib->read_set_read_callback(archive, source);
-  return lib->read_open1(archive) == ARCHIVE_OK || fail_damaged(reader, lib->error_string(archive));
+  return lib->read_open1(archive) == LA_OK || fail_damaged(reader, lib->error_string(archive));
 }
 
 static bool start_decompressing(ArchiveReader *reader) {
   if (reader->packing == PACKING_GZIP) {
-    return inflateInit2(&reader->gzip, GZIP_WINDOW) == Z_OK || fail_memory(reader->error);
+    int code = reader->lib.inflateInit2_((void *)&reader->gzip, GZIP_WINDOW, "1", sizeof reader->gzip);
+    return code == ZLIB_OK || fail_memory(reader->error);
   }
   const Libarchive *lib = &reader->lib;
-  struct archive *archive = reader->decompressor = lib->read_new();
+  Archive *archive = reader->decompressor = lib->read_new();
   if (!archive) return fail_memory(reader->error);
   // With a warning here, libarchive would run another program in place of the missing library.
   if (lib->read_support_filter_zstd(archive) || lib->read_support_filter_xz(archive) ||
@@ -123,14 +127,14 @@ static bool start_decompressing(ArchiveReader *reader) {
   if (lib->read_support_format_raw(archive) || lib->read_support_format_empty(archive)) {
     return fail_memory(reader->error);
   }
-  struct archive_entry *entry;
+  ArchiveHeader *entry;
   return start(reader, archive, read_packed) &&
-         (lib->read_next_header(archive, &entry) == ARCHIVE_OK || fail_damaged(reader, lib->error_string(archive)));
+         (lib->read_next_header(archive, &entry) == LA_OK || fail_damaged(reader, lib->error_string(archive)));
 }
 
 static bool start_members(ArchiveReader *reader) {
   const Libarchive *lib = &reader->lib;
-  struct archive *archive = reader->members = lib->read_new();
+  Archive *archive = reader->members = lib->read_new();
   if (!archive || lib->read_support_format_tar(archive)) return fail_memory(reader->error);
 #ifdef _WIN32
   // A tar does not say how its names are encoded, and Windows would assume its own code page.
@@ -176,14 +180,14 @@ ArchiveReader *archive_reader_open(const char *path, Packing packing, const Inte
   return NULL;
 }
 
-static void describe(const Libarchive *lib, struct archive_entry *header, ArchiveEntry *entry) {
+static void describe(const Libarchive *lib, ArchiveHeader *header, ArchiveEntry *entry) {
   const char *name = lib->entry_pathname_utf8(header);
   if (!name) name = lib->entry_pathname(header);
-  bool is_symbolic = lib->entry_filetype(header) == AE_IFLNK;
+  bool is_symbolic = lib->entry_filetype(header) == LA_IFLNK;
   const char *link = (is_symbolic ? lib->entry_symlink_utf8 : lib->entry_hardlink_utf8)(header);
   if (!link) link = (is_symbolic ? lib->entry_symlink : lib->entry_hardlink)(header);
   *entry = (ArchiveEntry){text_of(name ? name : "(unreadable name)"), text_of(link), is_symbolic, NULL};
-  if (!link && lib->entry_filetype(header) != AE_IFREG) entry->trouble = "a pipe, socket or device, not a file";
+  if (!link && lib->entry_filetype(header) != LA_IFREG) entry->trouble = "a pipe, socket or device, not a file";
   if (lib->entry_is_encrypted(header)) entry->trouble = "it is encrypted";
 }
 
@@ -194,44 +198,43 @@ static void read_to_checksum(ArchiveReader *reader) {
 
 bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
   const Libarchive *lib = &reader->lib;
-  while (!reader->error->kind && may_continue(reader->interrupt, reader->error)) {
-    struct archive_entry *header;
+  while (!reader->error->kind && may_go_on(reader)) {
+    ArchiveHeader *header;
     int code = lib->read_next_header(reader->members, &header);
-    if (code == ARCHIVE_EOF) {
+    if (code == LA_EOF) {
       read_to_checksum(reader);
       break;
     }
-    if (code != ARCHIVE_OK && code != ARCHIVE_WARN) return fail_damaged(reader, lib->error_string(reader->members));
+    if (code != LA_OK && code != LA_WARN) return fail_damaged(reader, lib->error_string(reader->members));
     // Going by the stated size refuses most bombs before a byte of them is written.
     reader->declared += (uint64_t)MAX_OF(lib->entry_size(header), 0);
     if (!check_expansion(reader, reader->declared, reader->file_size)) break;
-    if (lib->entry_filetype(header) == AE_IFDIR) continue;
+    if (lib->entry_filetype(header) == LA_IFDIR) continue;
     describe(lib, header, entry);
-    if (lib->format(reader->members) == ARCHIVE_FORMAT_RAW) entry->name = NO_TEXT;
+    if (lib->format(reader->members) == LA_FORMAT_RAW) entry->name = NO_TEXT;
     return true;
   }
   return false;
 }
 
 bool archive_reader_read(ArchiveReader *reader, ArchiveEntry *entry, Text *part) {
-  la_ssize_t got = reader->lib.read_data(reader->members, reader->content, BLOCK);
+  ssize_t got = reader->lib.read_data(reader->members, reader->content, BLOCK);
   if (got < 0) {
     const char *why = reader->lib.error_string(reader->members);
-    if (got == ARCHIVE_FATAL) return fail_damaged(reader, why);
+    if (got == LA_FATAL) return fail_damaged(reader, why);
     entry->trouble = why ? why : "it is damaged";
   }
   if (got <= 0) return false;
   *part = (Text){reader->content, (size_t)got};
   reader->extracted += part->length;
-  return check_expansion(reader, reader->extracted, reader->file_size) &&
-         may_continue(reader->interrupt, reader->error);
+  return check_expansion(reader, reader->extracted, reader->file_size) && may_go_on(reader);
 }
 
 void archive_reader_close(ArchiveReader *reader) {
   if (!reader) return;
   if (reader->members) reader->lib.read_free(reader->members);
   if (reader->decompressor) reader->lib.read_free(reader->decompressor);
-  inflateEnd(&reader->gzip);
+  if (reader->gzip.state) reader->lib.inflateEnd((void *)&reader->gzip);
   libarchive_unload(&reader->lib);
   os_leave_locale(reader->locale);
   os_close(&reader->file);

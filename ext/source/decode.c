@@ -1,21 +1,18 @@
 #include "source/decode.h"
 
-#include <errno.h>
-#include <iconv.h>
-
 #include "base/simd.h"
 
 typedef struct {
   Text mark;
-  const char *name;
   size_t unit;
+  bool is_big_endian;
 } Encoding;
 
 static const Encoding wide_encodings[] = {
-    {TEXT_INIT("\xFF\xFE\0\0"), "UTF-32LE", 4},
-    {TEXT_INIT("\0\0\xFE\xFF"), "UTF-32BE", 4},
-    {TEXT_INIT("\xFF\xFE"), "UTF-16LE", 2},
-    {TEXT_INIT("\xFE\xFF"), "UTF-16BE", 2},
+    {TEXT_INIT("\xFF\xFE\0\0"), 4, false},
+    {TEXT_INIT("\0\0\xFE\xFF"), 4, true},
+    {TEXT_INIT("\xFF\xFE"), 2, false},
+    {TEXT_INIT("\xFE\xFF"), 2, true},
 };
 
 static const Encoding *declared_encoding(Text head) {
@@ -33,28 +30,43 @@ bool declares_wide_encoding(Text head) {
   return declared_encoding(head) != NULL;
 }
 
+static uint32_t unit_at(const char *bytes, const Encoding *encoding) {
+  uint32_t unit = 0;
+  for (size_t i = 0; i < encoding->unit; i++) {
+    unit = unit << 8 | (unsigned char)bytes[encoding->is_big_endian ? i : encoding->unit - 1 - i];
+  }
+  return unit;
+}
+
+static char *put_utf8(char *to, uint32_t point) {
+  static const unsigned char first_bytes[] = {0, 0xC0, 0xE0, 0xF0};
+  int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+  *to++ = (char)(first_bytes[following] | point >> 6 * following);
+  while (following--) *to++ = (char)(0x80 | (point >> 6 * following & 0x3F));
+  return to;
+}
+
+// Not by iconv, which Windows lacks. Half of a surrogate pair becomes `?`.
 static bool convert(Buffer *text, const Encoding *encoding, Error *error) {
-  iconv_t converter = iconv_open("UTF-8", encoding->name);
-  if ((intptr_t)converter == -1) {
-    return errno == ENOMEM ? fail_memory(error) : fail(error, "this system cannot convert %s", encoding->name);
-  }
+  enum { HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_BITS = 0x3FF, LAST_POINT = 0x10FFFF };
   Buffer utf8 = {0};
-  char *from = text->data + encoding->mark.length;
-  size_t left = text->length - encoding->mark.length;
-  size_t room = left / 2 * 3;
-  for (char *to = buffer_space(&utf8, room); to && left >= encoding->unit;) {
-    if (iconv(converter, &from, &left, &to, &room) == (size_t)-1 && left >= encoding->unit) {
-      *to++ = '?'; // for half of a surrogate pair
-      room--;
-      from += encoding->unit;
-      left -= encoding->unit;
+  char *to = buffer_space(&utf8, text->length / 2 * 3);
+  if (!to) return fail_memory(error);
+  for (size_t at = encoding->mark.length; at + encoding->unit <= text->length; at += encoding->unit) {
+    uint32_t point = unit_at(text->data + at, encoding);
+    if (encoding->unit == 2 && point - HIGH_HALF <= HALF_BITS && at + 4 <= text->length) {
+      uint32_t low = unit_at(text->data + at + 2, encoding) - LOW_HALF;
+      if (low <= HALF_BITS) {
+        point = 0x10000 + ((point - HIGH_HALF) << 10 | low);
+        at += 2;
+      }
     }
-    utf8.length = (size_t)(to - utf8.data);
+    to = put_utf8(to, point > LAST_POINT || (point >= HIGH_HALF && point <= LOW_HALF + HALF_BITS) ? '?' : point);
   }
-  iconv_close(converter);
+  utf8.length = (size_t)(to - utf8.data);
   buffer_free(text);
   *text = utf8;
-  return !text->failed || fail_memory(error);
+  return true;
 }
 
 // In a shape, 9 stands for any digit.

@@ -1,22 +1,35 @@
 #include "source/libarchive.h"
 
 #if defined _WIN32
-#define LIBRARY_NAME "archive.dll"
+#define LIBARCHIVE_FILE "archive.dll"
+#define ZLIB_FILE "zlib.dll"
 #elif defined __APPLE__
-#define LIBRARY_NAME "libarchive.13.dylib"
+#define LIBARCHIVE_FILE "libarchive.13.dylib"
+#define ZLIB_FILE "libz.1.dylib"
 #else
-#define LIBRARY_NAME "libarchive.so.13"
+#define LIBARCHIVE_FILE "libarchive.so.13"
+#define ZLIB_FILE "libz.so.1"
 #endif
 
+static AnyFunction *find(void *library, const char *name, bool *has_all) {
+  AnyFunction *function = library ? os_find_function(library, name) : NULL;
+  if (!function) *has_all = false;
+  return function;
+}
+
 bool libarchive_load(Libarchive *lib, const char *for_path, Error *error) {
-  *lib = (Libarchive){.library = os_load_library(LIBRARY_NAME)};
-  bool ok = lib->library != NULL;
-#define FIND(name) ok = ok && (lib->name = (__typeof__(lib->name))os_find_function(lib->library, "archive_" #name));
-  LIBARCHIVE_FUNCTIONS(FIND)
-  return ok || fail(error, "cannot read '%s': archives need libarchive (" LIBRARY_NAME "), which could not be loaded",
-                    for_path);
+  *lib = (Libarchive){.libarchive = os_load_library(LIBARCHIVE_FILE), .zlib = os_load_library(ZLIB_FILE)};
+  bool has_all = true;
+#define FIND(name, library, symbol) lib->name = (__typeof__(lib->name))find(lib->library, symbol, &has_all);
+#define FIND_IN_LIBARCHIVE(result, name, ...) FIND(name, libarchive, "archive_" #name)
+#define FIND_IN_ZLIB(result, name, ...) FIND(name, zlib, #name)
+  LIBARCHIVE_FUNCTIONS(FIND_IN_LIBARCHIVE)
+  ZLIB_FUNCTIONS(FIND_IN_ZLIB)
+  return has_all || fail(error, "cannot read '%s': archives need libarchive and zlib (%s, %s); is each installed?",
+                         for_path, LIBARCHIVE_FILE, ZLIB_FILE);
 }
 
 void libarchive_unload(Libarchive *lib) {
-  if (lib->library) os_unload_library(lib->library);
+  if (lib->libarchive) os_unload_library(lib->libarchive);
+  if (lib->zlib) os_unload_library(lib->zlib);
 }

@@ -5,8 +5,6 @@
 #include "base/hash.h"
 #include "base/utf8.h"
 
-enum { FILE_CLOCK_TICK_NS = 10000000 };
-
 typedef struct {
   Tree *tree;
   const Interrupt *interrupt;

@@ -5,13 +5,26 @@
 
 enum { POLL_INTERVAL_NS = 20000000, MOST_COMPARISONS = 8 };
 
-// SQLite 3.40 has no call that tells; but a new statement fails at once while the running one is interrupted.
-static bool is_interrupted(void *context) {
+static char *describe_progress(const Progress *progress) {
+  if (!progress->total) return NULL;
+  const char *slash = progress->path ? strrchr(progress->path, '/') : NULL;
+  return sqlite3_mprintf("%s%s%s, %llu%%", progress->doing, slash ? " " : "", slash ? slash + 1 : "",
+                         (unsigned long long)(100 * progress->done / progress->total));
+}
+
+// SQLite 3.40 has no call that tells; but a new statement fails at once while the running one is interrupted. Its row
+// is for a host that traces rows, as the command does for its progress line.
+static bool is_interrupted(void *context, const Progress *progress) {
   Connection *connection = context;
   int64_t now = os_now_ns();
   if (llabs(now - connection->polled_ns) < POLL_INTERVAL_NS) return false;
   connection->polled_ns = now;
-  return sqlite3_exec(connection->db, "SELECT 1", NULL, NULL, NULL) == SQLITE_INTERRUPT;
+  sqlite3_stmt *statement = NULL;
+  int code = sqlite3_prepare_v2(connection->db, "SELECT ? AS jit_progress", -1, &statement, NULL);
+  if (code == SQLITE_OK) code = sqlite3_bind_text(statement, 1, describe_progress(progress), -1, sqlite3_free);
+  if (code == SQLITE_OK) code = sqlite3_step(statement);
+  sqlite3_finalize(statement);
+  return code == SQLITE_INTERRUPT;
 }
 
 Connection *connection_create(sqlite3 *db) {

@@ -86,7 +86,8 @@ bool listing_walk_start(ListingWalk *walk, Cursor *cursor, unsigned needs) {
 
 static bool find_prefetched(ListingWalk *walk, Cursor *cursor, uint32_t position, Body **body) {
   while (!walk->ready || position >= walk->ready->end) {
-    if (!may_continue(&cursor->connection->catalog.engine.interrupt, &cursor->error)) return false;
+    Progress progress = {"parsing", NULL, position, walk->end};
+    if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
     walk->ready = pipeline_next(walk->pipeline);
   }
   *body = (Body *)&walk->ready->bodies[position - walk->ready->first];

@@ -205,7 +205,8 @@ bool pair_walk_next(Cursor *cursor) {
   PairWalk *walk = cursor->state;
   while (walk->next < walk->end) {
     if (walk->pipeline && (!walk->ready || walk->next == walk->ready->end)) {
-      if (!may_continue(&cursor->connection->catalog.engine.interrupt, &cursor->error)) return false;
+      Progress progress = {"comparing", NULL, walk->next, walk->end};
+      if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
       walk->ready = pipeline_next(walk->pipeline);
     }
     walk->pair = pair_at(walk, walk->next++);

@@ -6,6 +6,8 @@
 #include "base/os.h"
 #include "cli/command.h"
 
+void terminal_prepare(void) {}
+
 bool output_is_terminal(void) {
   return isatty(STDOUT_FILENO);
 }
@@ -15,7 +17,15 @@ int terminal_width(void) {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-static Text find_program(const char *program, Arena *arena) {
+int progress_width(void) {
+  enum { USUAL_WIDTH = 80 };
+  struct winsize size;
+  pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || (foreground > 0 && foreground != getpgrp())) return 0;
+  return size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+Text find_program(const char *program, Arena *arena) {
   Text found = NO_TEXT;
   if (os_absolute_path("/proc/self/exe", arena, &found) == 0) return found;
   if (strchr(program, '/')) return os_absolute_path(program, arena, &found) == 0 ? found : NO_TEXT;
@@ -25,19 +35,6 @@ static Text find_program(const char *program, Arena *arena) {
     if (candidate && access(candidate, X_OK) == 0) os_absolute_path(candidate, arena, &found);
   }
   return found;
-}
-
-// It lies in the directory above the program's, or in `lib` there.
-const char *find_library(const char *program, Arena *arena) {
-  static const char *const places[] = {"../jitsql.so", "../lib/jitsql.so"};
-  Text directory = find_program(program, arena);
-  while (directory.length && text_last(directory) != '/') directory.length--;
-  for (size_t i = 0; directory.length && i < COUNT_OF(places); i++) {
-    const char *candidate = arena_format(arena, "%.*s%s", (int)directory.length, directory.data, places[i]).data;
-    Text found;
-    if (candidate && os_absolute_path(candidate, arena, &found) == 0) return found.data;
-  }
-  return NULL;
 }
 
 int replace_process(const char *const *words) {

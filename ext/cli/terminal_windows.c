@@ -1,0 +1,90 @@
+// What the command needs of Windows. windows.manifest makes UTF-8 the encoding of the narrow functions.
+#define WIN32_LEAN_AND_MEAN
+#include <fcntl.h>
+#include <io.h>
+#include <stdio.h>
+#include <windows.h>
+
+#include "base/buffer.h"
+#include "base/os.h"
+#include "cli/command.h"
+
+enum { LONGEST_PATH = 32768 };
+
+int _dowildcard = 0; // mingw's switch: a glob is one operand, and the `*` of SQL names no file
+
+static UINT code_page_before; // the console outlives us, and its handlers take no argument
+
+static void restore_console(void) {
+  SetConsoleOutputCP(code_page_before);
+}
+
+static BOOL WINAPI restore_console_at_break(DWORD event) {
+  restore_console();
+  return FALSE;
+}
+
+void terminal_prepare(void) {
+  (void)_setmode(_fileno(stdout), _O_BINARY);
+  (void)_setmode(_fileno(stderr), _O_BINARY);
+  code_page_before = GetConsoleOutputCP();
+  if (!code_page_before || !SetConsoleOutputCP(CP_UTF8)) return;
+  (void)atexit(restore_console);
+  SetConsoleCtrlHandler(restore_console_at_break, TRUE);
+  HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
+  DWORD mode;
+  if (GetConsoleMode(output, &mode)) SetConsoleMode(output, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+static int console_width(DWORD stream) {
+  CONSOLE_SCREEN_BUFFER_INFO screen;
+  if (!GetConsoleScreenBufferInfo(GetStdHandle(stream), &screen)) return 0;
+  return screen.srWindow.Right - screen.srWindow.Left + 1;
+}
+
+bool output_is_terminal(void) {
+  return terminal_width() > 0;
+}
+
+int terminal_width(void) {
+  return console_width(STD_OUTPUT_HANDLE);
+}
+
+int progress_width(void) {
+  return console_width(STD_ERROR_HANDLE);
+}
+
+Text find_program(const char *program, Arena *arena) {
+  char *path = arena_array(arena, char, LONGEST_PATH);
+  Text found = NO_TEXT;
+  if (path && GetModuleFileNameA(NULL, path, LONGEST_PATH)) os_absolute_path(path, arena, &found);
+  return found;
+}
+
+// A program splits its own command line, and takes backslashes as escapes only before a quote.
+static void append_word(Buffer *line, const char *word) {
+  buffer_append_char(line, '"');
+  for (const char *c = word; *c; c++) {
+    char after_backslashes = c[strspn(c, "\\")];
+    if (after_backslashes == '"' || !after_backslashes) buffer_append_char(line, '\\');
+    buffer_append_char(line, *c);
+  }
+  buffer_append(line, LITERAL("\" "));
+}
+
+// Windows cannot replace a process, so this one waits, and leaves Ctrl-C to the other.
+int replace_process(const char *const *words) {
+  Buffer line = {0};
+  for (const char *const *word = words; *word; word++) append_word(&line, *word);
+  STARTUPINFOA startup = {.cb = sizeof startup};
+  PROCESS_INFORMATION child;
+  bool has_started =
+      buffer_string(&line) && CreateProcessA(NULL, line.data, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &child);
+  buffer_free(&line);
+  if (!has_started) return complain("cannot run %s: is it installed, and on the PATH?", words[0]);
+  SetConsoleCtrlHandler(NULL, TRUE);
+  WaitForSingleObject(child.hProcess, INFINITE);
+  DWORD status = EXIT_USAGE;
+  GetExitCodeProcess(child.hProcess, &status);
+  exit((int)status);
+}

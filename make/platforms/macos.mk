@@ -1,0 +1,5 @@
+LIBRARY_NAME = jitsql.dylib
+COMMAND_NAME = jitsql
+FOREIGN_SOURCES = %_windows.c
+PLATFORM_FLAGS = -D_DARWIN_C_SOURCE
+COMMAND_LIBS = -lsqlite3
