@@ -2,8 +2,8 @@
 
 const char *const extent_names[] = {"whole", "excerpt", "region", "damaged"};
 const char *const arch_names[] = {NULL, "x64", "x86", "arm64", "arm", "loongarch64", "riscv64"};
-const char *const tag_names[] = {"tier",   "target", "collection", "entry_file", "benchmark",
-                                 "params", "job",    "fork",       "side",       "os"};
+const char *const tag_names[] = {"tier", "target",     "collection", "entry_file", "benchmark", "params",
+                                 "job",  "descriptor", "fork",       "side",       "os"};
 
 int64_t listing_line(const Listing *listing, size_t index) {
   if (!listing->line) return UNKNOWN;

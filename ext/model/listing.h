@@ -20,6 +20,7 @@ typedef enum {
   TAG_BENCHMARK,
   TAG_PARAMS,
   TAG_JOB,
+  TAG_DESCRIPTOR,
   TAG_FORK, // from here on they take no part in pairing
   TAG_SIDE,
   TAG_OS,

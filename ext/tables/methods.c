@@ -150,6 +150,7 @@ static const Column columns[] = {
   {"side", TYPE_TEXT, get_tag, TAG_SIDE, .doc = "In a posted diff, `base` or `diff`."},
   TAG_COLUMNS,
   {EXTRA(region), .doc = "The rank of a hot region in its profile."},
+  {"descriptor", TYPE_TEXT, get_tag, TAG_DESCRIPTOR, .doc = "A Java method's parameter and return types, such as `([B)I`, which tell overloads apart."},
   {EXTRA(compile_id), .doc = "HotSpot's number for the compilation."},
   {EXTRA(sample_count), .doc = "Samples of the first event that fell in the listing."},
   {"text", TYPE_TEXT, get_listing_text, .needs = PART_TEXT, .is_hidden = true, .doc = "The whole listing. `SELECT *` leaves it out."},
