@@ -11,11 +11,20 @@ static size_t find_unbracketed(Text text, char wanted) {
   return text.length;
 }
 
+// BenchmarkDotNet writes Class.Member(parameters), and a constructor as Class..ctor().
+static size_t find_dotted_class_end(Text qualified) {
+  size_t end = 0;
+  for (size_t at = 0; (at += find_unbracketed(text_from(qualified, at), '.')) + 1 < qualified.length; at++) {
+    if (at != end + 1) end = at;
+  }
+  return end;
+}
+
 // .NET writes Class:Member, where the member may hold `::`. Java and C++ write a::b::member.
 static size_t find_class_end(Text name) {
   Text qualified = text_head(name, find_unbracketed(name, '('));
   size_t end = find_unbracketed(qualified, ':');
-  if (end == qualified.length) return 0;
+  if (end == qualified.length) return text_last(name) == ')' ? find_dotted_class_end(qualified) : 0;
   while (text_at(qualified, end + 1) == ':') {
     size_t next = end + 2 + find_unbracketed(text_from(qualified, end + 2), ':');
     if (next >= qualified.length) break;
@@ -30,7 +39,9 @@ Text name_class(Text name) {
 }
 
 Text name_member(Text name) {
-  Text member = text_from(name, find_class_end(name));
+  size_t class_end = find_class_end(name);
+  Text member = text_from(name, class_end);
+  if (class_end) text_take(&member, LITERAL("."));
   while (text_take(&member, LITERAL(":"))) continue;
   return text_head(member, find_unbracketed(member, '('));
 }
