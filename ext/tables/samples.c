@@ -1,4 +1,4 @@
-#include "tables/listing_walk.h"
+#include "tables/instruction_rows.h"
 
 static const SourceLine *source_of(const Cursor *cursor) {
   static const SourceLine unknown = {.number = UNKNOWN};
@@ -38,26 +38,8 @@ static const Column columns[] = {
 };
 // clang-format on
 
-// The first sample of an instruction whose index is at least `instruction`.
-static size_t first_sample_from(const Body *body, size_t instruction) {
-  size_t low = 0;
-  size_t high = body->samples.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (body->samples.items[middle].instruction < instruction) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 static RowRange range(const Cursor *cursor, const Body *body) {
-  const Value *keys = cursor->keys;
-  RowRange wanted = narrow_range((RowRange){0, body->instructions.count}, keys[KEY_SEQ], keys[KEY_SEQ]);
-  wanted = narrow_range(wanted, keys[KEY_SEQ_FROM], keys[KEY_SEQ_TO]);
-  return (RowRange){first_sample_from(body, wanted.first), first_sample_from(body, wanted.end)};
+  return INSTRUCTION_ROWS(cursor, body, &body->samples, Sample);
 }
 
 static const void *row(const Cursor *cursor, size_t index) {
