@@ -1,0 +1,97 @@
+#include "formats/hotspot/code.h"
+
+#include "formats/native_code.h"
+#include "isa/operands.h"
+
+typedef struct {
+  Body *body;
+  uint32_t line;
+  bool has_escapes, has_problem;
+  int64_t last_address;
+  Text bare_address;
+  // For the block that the next instruction starts.
+  Text label;
+  uint32_t label_line;
+  bool after_gap;
+} Reader;
+
+static void check_address(Reader *reader, int64_t address) {
+  enum { LONGEST_INSTRUCTION = 15 };
+  Body *body = reader->body;
+  int64_t last = reader->last_address;
+  reader->last_address = address;
+  uint64_t step = (uint64_t)address - (uint64_t)last;
+  if (last == UNKNOWN || address == UNKNOWN || (step && step <= LONGEST_INSTRUCTION)) return;
+  reader->after_gap = true;
+  if (body->listing->extent != EXTENT_WHOLE || reader->has_problem) return;
+  reader->has_problem = true;
+  body->garbled = step > (uint64_t)body->listing->length || !step;
+  body_add_problem(body, reader->line, body->garbled ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
+                   body->garbled ? "0x%llx cannot follow 0x%llx: the code of another method is mixed in"
+                                 : "lines are missing: 0x%llx follows 0x%llx",
+                   (unsigned long long)address, (unsigned long long)last);
+}
+
+static void set_label(Reader *reader, Text label) {
+  reader->label = label;
+  reader->label_line = reader->line;
+}
+
+static bool add_instruction(Reader *reader, const JvmLine *line) {
+  Body *body = reader->body;
+  Text digits = line->address;
+  int64_t address = take_address(&digits);
+  check_address(reader, address);
+  if (line->label.data) set_label(reader, line->label);
+  if (reader->label.data || reader->after_gap) {
+    Block *block = body_add_block(body, reader->label, reader->label.data ? (int32_t)reader->label_line : UNKNOWN);
+    if (block) block->after_gap = reader->after_gap && body->instructions.count;
+  }
+  reader->label = reader->bare_address = NO_TEXT;
+  reader->after_gap = false;
+  Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
+  Instruction *instruction = native_add_instruction(body, reader->line, text);
+  if (!instruction) return false;
+  instruction->address = address;
+  instruction->encoding = line->encoding;
+  if (line->encoding.data) instruction->size = (int32_t)(line->encoding.length + 1) / 3;
+  return true;
+}
+
+static bool is_section_marker(Text text) {
+  return text_at(text, 0) == '[' && text_is_one_of(text, "[*Entry*Point] [Stub*Code] [*Handler] [*Handler*Code]");
+}
+
+static void read_other_line(Reader *reader, JvmLine *line) {
+  Text text = text_trim_end(line->text);
+  if (is_section_marker(text)) {
+    if (!reader->label.data) set_label(reader, text_from(text_head(text, text.length - 1), 1));
+  } else if (text_is_one_of(text, "... [...]")) {
+    reader->after_gap = true;
+  } else if (reader->bare_address.data && is_lower(text_at(text, 0))) {
+    line->address = reader->bare_address;
+    add_instruction(reader, line);
+  }
+}
+
+void jvm_read_code(Body *body, Decoder *decoder) {
+  Text rest = body_code(body);
+  Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
+  reader.line = (uint32_t)text_count_char(body_head(body), '\n');
+  JvmColumns columns;
+  jvm_columns_begin(&columns, body);
+  for (; rest.length && !body->arena->failed; reader.line++) {
+    Text text = text_take_line(&rest);
+    JvmLine line;
+    jvm_read_line(text, &line);
+    if (line.kind == JVM_INSTRUCTION) {
+      if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
+    } else if (line.kind == JVM_BARE_ADDRESS) {
+      reader.bare_address = line.address;
+    } else if (line.kind == JVM_OTHER) {
+      read_other_line(&reader, &line);
+    }
+  }
+  jvm_columns_finish(&columns);
+  native_make_blocks(body, decoder);
+}

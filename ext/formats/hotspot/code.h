@@ -1,0 +1,41 @@
+// The body of a compiled method or of a hot region. These are Format's hooks.
+#pragma once
+
+#include "formats/hotspot/lines.h"
+#include "isa/isa.h"
+
+typedef struct {
+  Text name;
+  int64_t sample_count; // of the whole profile, or UNKNOWN
+  double total;         // of the whole profile, where the figures are not percentages; or NAN
+} JvmEvent;
+
+// What perfasm says of a profile outside its regions. It is each region's Extras.context.
+typedef struct {
+  size_t event_count; // 0 if the lines that name them are missing
+  JvmEvent events[MOST_JVM_EVENTS];
+} JvmProfile;
+
+#define REGION_TOTAL LITERAL("<total for region")
+
+// A figure as a percentage of the whole profile, and the samples that this stands for. Either may be NAN.
+double jvm_profile_pct(const JvmProfile *profile, size_t column, Text figure);
+double jvm_sample_count(const JvmProfile *profile, size_t column, Text figure);
+
+// Gives each figure of a region to its event.
+typedef struct {
+  Body *body;
+  const JvmProfile *profile;
+  size_t count;
+  size_t ends[MOST_JVM_EVENTS]; // the position in a line at which each event's figure ends
+  VECTOR(uint8_t) of_sample;
+  bool has_doubts;
+} JvmColumns;
+
+void jvm_columns_begin(JvmColumns *columns, Body *body);
+void jvm_columns_add(JvmColumns *columns, Text text, const JvmLine *line); // to the last instruction
+void jvm_columns_finish(JvmColumns *columns);
+
+void jvm_read_code(Body *body, Decoder *decoder);
+void jvm_read_frames(Body *body);
+void jvm_link(Body *body);

@@ -1,0 +1,111 @@
+// What HotSpot's comments say of an instruction. They run on over the lines that follow it:
+//
+//     callq  0x00007fd6ec89cb00  ;*invokevirtual consume {reexecute=0 rethrow=0 return_oop=0}
+//                                ; - pkg.Class::inlined@37 (line 36)
+//                                ; - pkg.Class::caller@17 (line 232)
+//                                ;   {optimized virtual_call}
+#include "formats/hotspot/code.h"
+#include "formats/native_code.h"
+
+typedef struct {
+  const Body *body;
+  Text rest;
+  uint32_t line;
+  size_t instruction;
+  bool is_at_instruction;
+} Comments;
+
+static Comments comments_of(const Body *body) {
+  return (Comments){.body = body, .rest = body->text};
+}
+
+// Instructions must be taken in order.
+static void move_to(Comments *comments, size_t instruction) {
+  uint32_t line = comments->body->instructions.items[instruction].line;
+  for (; comments->line <= line; comments->line++) text_take_line(&comments->rest);
+  comments->instruction = instruction;
+  comments->is_at_instruction = true;
+}
+
+// The instruction's next line of comment, from its semicolon on; unknown after the last.
+static Text next_comment(Comments *comments) {
+  if (comments->is_at_instruction) {
+    comments->is_at_instruction = false;
+    Text text = comments->body->instructions.items[comments->instruction].text;
+    const char *start = text_find_char(text, ';');
+    if (start) return text_between(start, text_end(text));
+  }
+  Text rest = comments->rest;
+  JvmLine line;
+  jvm_read_line(text_take_line(&rest), &line);
+  if (line.kind != JVM_COMMENT) return NO_TEXT;
+  comments->rest = rest;
+  comments->line++;
+  return jvm_unescaped(comments->body->arena, line.text);
+}
+
+static Text before(Text text, Text needle) {
+  const char *found = text_find(text, needle);
+  return found ? text_between(text.data, found) : text;
+}
+
+static Text bytecode_in(Text comment) {
+  Text bytecode = text_after(comment, LITERAL(";*"));
+  return bytecode.length ? text_trim_end(before(before(bytecode, LITERAL("{reexecute")), LITERAL(" ;"))) : NO_TEXT;
+}
+
+// A debug build puts the descriptor after the name.
+static bool read_frame(Text comment, InlineFrame *frame) {
+  Text rest = text_after(comment, LITERAL("; - "));
+  if (!text_find_char(rest, '@')) return false;
+  text_take(&rest, LITERAL("(reexecute) "));
+  Text method = text_take_until(&rest, '@');
+  frame->method = text_take_until(&method, '(');
+  frame->bci = text_take_int32(&rest);
+  rest = text_after(rest, LITERAL("(line "));
+  frame->source_line = text_take_int32(&rest);
+  return true;
+}
+
+void jvm_read_frames(Body *body) {
+  Comments comments = comments_of(body);
+  for (uint32_t i = 0; i < body->instructions.count; i++) {
+    move_to(&comments, i);
+    InlineFrame frame = {.instruction = i};
+    for (Text comment; (comment = next_comment(&comments)).data;) {
+      Text bytecode = bytecode_in(comment);
+      if (bytecode.data) frame.bytecode = bytecode;
+      if (!read_frame(comment, &frame)) continue;
+      if (++frame.depth == 1)
+        arena_push(body->arena, &body->source_lines, (SourceLine){frame.method, NO_TEXT, frame.source_line, i});
+      arena_push(body->arena, &body->frames, frame);
+      frame.bytecode = NO_TEXT;
+    }
+  }
+}
+
+// The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
+static Text find_callee(Comments *comments) {
+  Text invoked = NO_TEXT;
+  for (Text comment; (comment = next_comment(comments)).data;) {
+    Text bytecode = bytecode_in(comment);
+    if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) invoked = text_take_word(&bytecode);
+    Text stub = text_after(comment, LITERAL("{runtime_call "));
+    if (stub.data) return text_trim_end(text_take_until(&stub, '}'));
+    if (text_contains(comment, LITERAL("virtual_call}")) || text_contains(comment, LITERAL("{static_call}")))
+      return invoked;
+  }
+  return NO_TEXT;
+}
+
+void jvm_link(Body *body) {
+  Comments comments = comments_of(body);
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Meaning *meaning = &body->meanings[i];
+    if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
+    move_to(&comments, i);
+    Text callee = find_callee(&comments);
+    if (callee.length) meaning->callee = callee;
+  }
+  native_link(body);
+}

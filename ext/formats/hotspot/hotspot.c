@@ -1,0 +1,254 @@
+// The methods that -XX:+PrintAssembly prints, on standard output or in the XML of a compilation log.
+#include "formats/hotspot/log.h"
+#include "formats/native_code.h"
+#include "isa/operands.h"
+
+#define COMPILED_METHOD LITERAL("Compiled method (")
+#define DECODING_METHOD LITERAL("Decoding compiled method ")
+#define METHOD_LINE LITERAL("# {method}")
+
+static Draft *begin_method(Log *log, Text text) {
+  method_finish(log);
+  log->method = (Method){.address = UNKNOWN};
+  draft_begin(log, &log->method.draft, &hotspot_format, text);
+  return &log->method.draft;
+}
+
+static int32_t distance(Text from, Text to) {
+  uint64_t bytes = (uint64_t)take_address(&to) - (uint64_t)take_address(&from);
+  return from.data && to.data && bytes <= INT32_MAX ? (int32_t)bytes : UNKNOWN;
+}
+
+// `c2) 208  164 %  4  pkg.Class::decode @ 62 (131 bytes)`: time, id, flags, level and name. Not all are always there.
+static void read_compiled_method(Log *log, Draft *draft, Text rest) {
+  Text compiler = text_take_until(&rest, ')');
+  int64_t numbers[3] = {UNKNOWN, UNKNOWN, UNKNOWN};
+  size_t count = 0;
+  for (Text word; !draft->name.data && (word = text_take_word(&rest)).length;) {
+    if (text_contains(word, LITERAL("::"))) {
+      draft->name = text_take_until(&word, '(');
+    } else if (is_digit(word.data[0]) && count < COUNT_OF(numbers)) {
+      numbers[count++] = text_take_integer(&word);
+    }
+  }
+  draft->extras.compile_id = numbers[count > 1];
+  bool is_native = text_is_one_of(compiler, "n/a nm");
+  draft_set_tier(log, draft, is_native ? LITERAL("native") : compiler, numbers[2]);
+  if (text_take(&rest, LITERAL(" @ "))) draft->osr_entry = text_take_int32(&rest);
+}
+
+static Text take_quoted(Text *text) {
+  text_take_until(text, '\'');
+  return text_take_until(text, '\'');
+}
+
+// `# {method} {0x0000000800320f60} 'hashCode' '([B)I' in 'java/lang/StringLatin1'`
+static void read_method_line(Log *log, Draft *draft, Text rest) {
+  Arena *scratch = log->batch->scratch;
+  rest = jvm_unescaped(scratch, rest);
+  Text member = take_quoted(&rest);
+  draft->traits.tags[TAG_DESCRIPTOR] = take_quoted(&rest);
+  Text holder = take_quoted(&rest);
+  if (draft->name.data || !holder.length) return;
+  size_t length = holder.length + 2 + member.length;
+  char *name = arena_array(scratch, char, length);
+  if (!name) return;
+  for (size_t i = 0; i < holder.length; i++) name[i] = (char)(holder.data[i] == '/' ? '.' : holder.data[i]);
+  name[holder.length] = name[holder.length + 1] = ':';
+  memcpy(name + holder.length + 2, member.data, member.length);
+  draft->name = (Text){name, length};
+}
+
+static int64_t number_after(Text text, Text key) {
+  Text value = text_after(text, key);
+  return text_starts(value, LITERAL("0x")) ? take_address(&value) : text_take_int32(&value);
+}
+
+// Up to JDK 8, only the compilation log tells who compiled a method, in a tag after its code.
+static void read_nmethod_tag(Log *log, Text tag) {
+  Draft *draft = &log->method.draft;
+  if (!draft->start || log->method.address == UNKNOWN ||
+      number_after(tag, LITERAL(" address='")) != log->method.address)
+    return;
+  Text compiler = text_after(tag, LITERAL(" compiler='"));
+  compiler = text_contains(tag, LITERAL("kind='c2n'")) ? LITERAL("native") : text_take_until(&compiler, '\'');
+  if (compiler.length) draft_set_tier(log, draft, compiler, number_after(tag, LITERAL(" level='")));
+  draft->extras.compile_id = number_after(tag, LITERAL(" compile_id='"));
+  int64_t code = number_after(tag, LITERAL(" insts_offset='"));
+  int64_t stubs = number_after(tag, LITERAL(" stub_offset='"));
+  if (code >= 0 && stubs >= code && stubs <= INT32_MAX) draft->size = (int32_t)(stubs - code);
+  for (size_t i = text_contains(tag, LITERAL("kind='osr'")) ? log->osr_tasks.count : 0; i--;) {
+    if (log->osr_tasks.items[i].compile_id != draft->extras.compile_id) continue;
+    draft->osr_entry = log->osr_tasks.items[i].bci;
+    break;
+  }
+}
+
+static void read_tag(Log *log, Text tag) {
+  if (text_starts(tag, LITERAL("<nmethod "))) read_nmethod_tag(log, tag);
+  Text bci = text_starts(tag, LITERAL("<task_queued ")) ? text_after(tag, LITERAL(" osr_bci='")) : NO_TEXT;
+  if (!bci.data) return;
+  OsrTask task = {number_after(tag, LITERAL(" compile_id='")), text_take_int32(&bci)};
+  arena_push(log->batch->scratch, &log->osr_tasks, task);
+}
+
+static void read_code_line(Log *log, Text text, const JvmLine *line) {
+  Method *method = &log->method;
+  Draft *draft = method->draft.start ? &method->draft : begin_method(log, text);
+  if (!draft->code) draft->code = text.data;
+  draft->end = text_end(text);
+  draft_note_code(draft, line);
+  if (!line->address.data) return;
+  if (!method->first_address.data) method->first_address = line->address;
+  method->last_address = line->address;
+  method->last_instruction = line->text;
+  if (!method->stubs_follow || method->has_stubs) return;
+  method->has_stubs = true;
+  if (draft->size == UNKNOWN && draft->name.data) draft->size = distance(method->first_address, line->address);
+}
+
+static void read_marker(Log *log, Text text, Text marker) {
+  Method *method = &log->method;
+  if (text_is_one_of(marker, "[Disassembly] [MachCode]")) method->is_bracketed = true;
+  if (text_is_one_of(marker, "[Stub*Code] [Exception*Handler] [Deopt*Code]")) method->stubs_follow = true;
+  if (!method->draft.start || !text_is_one_of(marker, "[/Disassembly] [/MachCode]")) return;
+  method->is_closed = true;
+  method_finish(log);
+}
+
+// The runtime's own code: `StubRoutines::jlong_arraycopy [0x..., 0x...] (131 bytes)`, `Decoding RuntimeStub - name
+// 0x...`.
+static Text stub_name(Text content) {
+  const char *end = text_ends(content, LITERAL(" bytes)")) ? text_find(content, LITERAL(" [0x")) : NULL;
+  if (!end && text_take(&content, LITERAL("Decoding "))) end = text_find(content, LITERAL(" 0x"));
+  return end ? text_trim_end(text_between(content.data, end)) : NO_TEXT;
+}
+
+static bool read_header(Log *log, Text text, Text content) {
+  Draft *draft = &log->method.draft;
+  bool awaits_code = draft->start && !draft->code;
+  Text name;
+  if (text_take(&content, COMPILED_METHOD)) {
+    read_compiled_method(log, begin_method(log, text), content);
+  } else if (text_take(&content, DECODING_METHOD)) {
+    if (!awaits_code || log->method.address != UNKNOWN) begin_method(log, text);
+    log->method.address = take_address(&content);
+  } else if (text_take(&content, METHOD_LINE)) {
+    bool is_anonymous = draft->code && !draft->name.data && log->method.address == UNKNOWN;
+    if (!draft->start || is_anonymous || draft->traits.tags[TAG_DESCRIPTOR].data) begin_method(log, text);
+    read_method_line(log, draft, content);
+  } else if (awaits_code && text_take(&content, LITERAL("main code"))) {
+    draft->size = (int32_t)MIN_OF(number_after(content, LITERAL("] = ")), INT32_MAX);
+  } else if ((name = stub_name(content)).length) {
+    if (awaits_code) return true;
+    begin_method(log, text)->name = name;
+    log->method.is_closed = true; // a stub has no marks by which to tell
+  } else {
+    return false;
+  }
+  draft->end = text_end(text);
+  return true;
+}
+
+bool method_read_line(Log *log, Text text, const JvmLine *line) {
+  Draft *draft = &log->method.draft;
+  if (line->kind == JVM_COMMENT) {
+    if (draft->start && draft->code) draft->end = text_end(text);
+    return true;
+  }
+  if (line->kind != JVM_OTHER) {
+    if (draft->start || line->kind == JVM_INSTRUCTION) read_code_line(log, text, line);
+    return true;
+  }
+  Text content = text_trim_end(line->text);
+  if (line->address.data) {
+    if (!draft->start || !text_starts(content, LITERAL("Fatal error"))) return true;
+    log->method.failure_line = log->line;
+    text_take_until(&content, ':');
+    const char *tag = text_find_char(content, '<');
+    if (tag) read_tag(log, text_between(tag, text_end(content)));
+  } else if (text_at(content, 0) == '<') {
+    read_tag(log, content);
+  } else if (text_at(content, 0) == '[') {
+    read_marker(log, text, content);
+  } else {
+    // The program, or JMH, may have left a line unfinished.
+    const char *header = content.length ? text_find(content, COMPILED_METHOD) : NULL;
+    if (!header && content.length) header = text_find(content, DECODING_METHOD);
+    return read_header(log, text, header ? text_between(header, text_end(content)) : content);
+  }
+  return true;
+}
+
+// Old JDKs print no end. Compiled code has stubs there, and the wrapper of a native method is padded.
+static bool reaches_its_end(const Method *method) {
+  enum { LONGEST_INSTRUCTION = 15 };
+  if (method->is_closed || method->is_bracketed) return method->is_closed;
+  if (method->has_stubs) return true;
+  int32_t printed = distance(method->first_address, method->last_address);
+  if (method->draft.size != UNKNOWN) return printed >= method->draft.size - LONGEST_INSTRUCTION;
+  Text last = method->last_instruction;
+  return text_is_one_of(text_take_word(&last), "hlt .inst udf");
+}
+
+void method_finish(Log *log) {
+  Method *method = &log->method;
+  Draft *draft = &method->draft;
+  if (!draft->start) return;
+  bool has_header = draft->name.data || method->address != UNKNOWN;
+  bool is_cut = has_header && draft->code && !reaches_its_end(method);
+  Text last = text_trim_end(method->last_instruction);
+  if (has_header && !is_cut && draft->size == UNKNOWN && text_equal(last, LITERAL("hlt"))) {
+    int32_t printed = distance(method->first_address, method->last_address);
+    if (printed != UNKNOWN && printed < INT32_MAX) draft->size = printed + 1;
+  }
+  Extent extent = is_cut ? EXTENT_DAMAGED : has_header && draft->has_instructions ? EXTENT_WHOLE : EXTENT_EXCERPT;
+  const Listing *listing = draft->code || !method->is_closed ? draft_add(log, draft, draft->end, extent) : NULL;
+  Batch *batch = log->batch;
+  if (listing && method->failure_line) {
+    batch_add_problem(batch, listing, method->failure_line, PROBLEM_CUT_OFF,
+                      "the disassembler gave up here, so the rest of the %s is missing",
+                      is_cut ? "method" : "method's stubs");
+  } else if (listing && (is_cut || !draft->code || !has_header)) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
+                      is_cut       ? "the method's code stops before its end"
+                      : has_header ? "no code follows the method's header"
+                                   : "this code has no header, so its method is unknown");
+  }
+  draft->start = NULL;
+}
+
+static bool is_method_line(const JvmLine *line) {
+  return text_starts(line->text, METHOD_LINE);
+}
+
+static bool is_header(const JvmLine *line) {
+  return text_matches(line->text, LITERAL("*Compiled method (*)*::*")) ||
+         text_matches(line->text, LITERAL("*Decoding compiled method 0x*"));
+}
+
+static bool is_instruction(const JvmLine *line) {
+  return line->kind == JVM_INSTRUCTION;
+}
+
+// Other disassemblers print addresses alike, but not HotSpot's comments.
+static bool is_commented_code(Text text) {
+  return (text_contains(text, LITERAL("{runtime_call")) || text_contains(text, LITERAL(";*"))) &&
+         jvm_has_line(text, LITERAL("0x"), is_instruction);
+}
+
+bool hotspot_has_code(Text text) {
+  return jvm_has_line(text, LITERAL("{method}"), is_method_line) || jvm_has_line(text, COMPILED_METHOD, is_header) ||
+         jvm_has_line(text, DECODING_METHOD, is_header) || is_commented_code(text);
+}
+
+const Format hotspot_format = {
+    .name = "hotspot",
+    .recognises = hotspot_has_code,
+    .index = jvm_index,
+    .read_code = jvm_read_code,
+    .read_source = jvm_read_frames,
+    .work_out_layout = native_work_out_layout,
+    .uses_frame_pointer = native_uses_frame_pointer,
+    .link = jvm_link,
+};

@@ -1,0 +1,172 @@
+// JMH's own lines: which benchmark is running, and the result table.
+#include "formats/hotspot/log.h"
+#include "formats/hotspot/score.h"
+#include "formats/line_breaks.h"
+
+const char score_record = 0;
+
+// `pkg.jmh_generated.Class_method_jmhTest::method_avgt_jmhStub` runs what the result table calls `Class.method`.
+Text jmh_benchmark_of_stub(Arena *arena, Text method) {
+  const char *suffix = text_find(method, LITERAL("_jmhTest::"));
+  if (!suffix || !text_ends(method, LITERAL("_jmhStub"))) return NO_TEXT;
+  Text holder = text_between(method.data, suffix);
+  while (text_find_char(holder, '.')) text_take_until(&holder, '.');
+  Text member = text_after(method, LITERAL("::"));
+  member.length -= MIN_OF(member.length, LITERAL("_jmhStub").length);
+  while (member.length && text_last(member) != '_') member.length--;
+  if (!member.length--) return NO_TEXT;
+  if (holder.length <= member.length + 1 || !text_ends(holder, member)) return NO_TEXT;
+  holder.length -= member.length + 1;
+  return arena_format(arena, "%.*s.%.*s", TEXT_ARGS(holder), TEXT_ARGS(member));
+}
+
+bool jmh_is_score_header(Text content) {
+  return text_ends(content, LITERAL("Units")) && starts_like(content, "Benchmark (|Benchmark Mode ") &&
+         text_matches(content, LITERAL("* Score* Units"));
+}
+
+// Splits what follows the benchmark's name at the mode, which is the last such word: a parameter may be one too.
+static Text find_mode(Text rest) {
+  Text mode = NO_TEXT;
+  for (Text word; (word = text_take_word(&rest)).length;) {
+    if (text_is_one_of(word, "thrpt avgt sample ss")) mode = word;
+  }
+  return mode;
+}
+
+// `5  148.279 ± 8.847  ns/op`. The count and the error may be missing, and ± is often lost to an encoding.
+static bool read_figures(Text rest, Score *score) {
+  double numbers[3];
+  size_t count = 0;
+  bool has_sign = false;
+  for (Text word; (word = text_take_word(&rest)).length;) {
+    double number = jvm_number(word);
+    bool is_last = !text_trim_start(rest).length;
+    if (text_equal(word, LITERAL("≈"))) {
+      number = text_equal(text_take_word(&rest), LITERAL("0")) ? 0 : NAN; // else only an order of magnitude
+    } else if (isnan(number) && !text_equal(word, LITERAL("NaN"))) {
+      if (is_last && (is_word(word.data[0]) || word.length > 2 || text_is_one_of(word, "# %"))) score->unit = word;
+      has_sign |= !is_last;
+      continue;
+    }
+    if (count == COUNT_OF(numbers)) return false;
+    numbers[count++] = number;
+  }
+  if (!score->unit.data || count <= has_sign) return false;
+  score->error = has_sign || count == 3 ? numbers[--count] : NAN;
+  score->score = numbers[--count];
+  score->count = count && fabs(numbers[0]) < 1e18 ? (int64_t)numbers[0] : UNKNOWN;
+  return true;
+}
+
+static bool read_score(Text content, Score *score, Text *values) {
+  score->benchmark = text_take_word(&content);
+  score->mode = find_mode(content);
+  if (!score->mode.data) return false;
+  *values = text_between(content.data, score->mode.data);
+  return read_figures(text_between(text_end(score->mode), text_end(content)), score);
+}
+
+bool jmh_is_score(Text content) {
+  Score score = {0};
+  Text values;
+  return read_score(content, &score, &values);
+}
+
+static size_t count_words(Text text) {
+  size_t count = 0;
+  while (text_take_word(&text).length) count++;
+  return count;
+}
+
+// As `# Parameters:` spells them. A value with blanks is told by its place: each ends under the end of its name.
+static Text spell_params(Log *log, Text row, Text values) {
+  Text header = log->score_header;
+  Text names = text_from(header, LITERAL("Benchmark").length);
+  bool are_words = count_words(values) == text_count_char(names, '(');
+  Buffer params = {0};
+  for (Text name; text_at(name = text_take_word(&names), 0) == '(' && name.length > 2;) {
+    size_t end = (size_t)(text_end(name) - header.data);
+    size_t start = (size_t)(values.data - row.data);
+    Text value = are_words ? text_take_word(&values) : text_head(values, end - MIN_OF(start, end));
+    if (!are_words) values = text_from(values, value.length);
+    if (text_equal(text_trim(value), LITERAL("N/A"))) continue;
+    if (params.length) buffer_append(&params, LITERAL(", "));
+    buffer_append(&params, text_from(text_head(name, name.length - 1), 1));
+    buffer_append(&params, LITERAL(" = "));
+    buffer_append(&params, text_trim(value));
+  }
+  if (params.failed) fail_memory(&log->batch->error);
+  Text spelt = params.length ? arena_copy(&log->batch->kept, buffer_text(&params)) : NO_TEXT;
+  buffer_free(&params);
+  return spelt;
+}
+
+static Text take_last_part(Text *name) {
+  size_t start = name->length;
+  while (start && name->data[start - 1] != '.') start--;
+  Text part = text_from(*name, start);
+  name->length = start ? start - 1 : 0;
+  return part;
+}
+
+// The table leaves out the packages that all benchmarks share, and may cut the others to their initials.
+static bool abbreviates(Text shown, Text name) {
+  while (shown.length) {
+    Text part = take_last_part(&shown);
+    Text whole = take_last_part(&name);
+    if (part.length == 1 && is_lower(part.data[0]) ? !text_starts(whole, part) : !text_equal(whole, part)) return false;
+  }
+  return true;
+}
+
+static Text full_name(const Log *log, Text shown) {
+  for (size_t i = log->benchmarks.count; i--;) {
+    if (abbreviates(shown, log->benchmarks.items[i])) return log->benchmarks.items[i];
+  }
+  return shown;
+}
+
+static bool add_score(Log *log, Text content) {
+  Score score = {.line = log->line, .higher_is_better = UNKNOWN};
+  Text values;
+  if (!read_score(content, &score, &values)) return false;
+  if (isnan(score.score) && text_equal(score.unit, LITERAL("---"))) return true; // a profiler that measures nothing
+  Arena *kept = &log->batch->kept;
+  Text secondary = score.benchmark;
+  Text name = full_name(log, text_take_until(&secondary, ':'));
+  if (secondary.length) {
+    score.benchmark = arena_format(kept, "%.*s:%.*s", (int)name.length, name.data, TEXT_ARGS(secondary));
+  } else {
+    score.benchmark = arena_copy(kept, name);
+    score.higher_is_better = (int8_t)text_equal(score.mode, LITERAL("thrpt"));
+  }
+  score.params = spell_params(log, content, values);
+  score.mode = arena_copy(kept, score.mode);
+  score.unit = arena_copy(kept, score.unit);
+  Score *row = batch_add_record(log->batch, &score_record, sizeof score);
+  if (row) *row = score;
+  return true;
+}
+
+void jmh_read_line(Log *log, Text content) {
+  if (log->score_header.data && content.length && !add_score(log, content)) log->score_header = NO_TEXT;
+  if (jmh_is_score_header(content)) {
+    log->score_header = content;
+  } else if (text_take(&content, LITERAL("# Benchmark: "))) {
+    log->benchmark = content;
+    log->params = log->fork = NO_TEXT;
+    log->profile = NULL;
+    if (!log->benchmarks.count || !text_equal(*vector_last(&log->benchmarks), content))
+      arena_push(log->batch->scratch, &log->benchmarks, content);
+  } else if (text_take(&content, LITERAL("# Parameters: ("))) {
+    log->params = text_head(content, content.length - (text_last(content) == ')'));
+  } else if (text_take(&content, LITERAL("# Fork: "))) {
+    log->fork = text_take_word(&content);
+  } else if (text_starts(content, LITERAL("# Warmup Fork: "))) {
+    log->fork = NO_TEXT;
+  } else if (text_starts(content, LITERAL("# Run complete"))) {
+    log->benchmark = log->params = log->fork = NO_TEXT;
+    log->profile = NULL;
+  }
+}

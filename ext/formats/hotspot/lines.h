@@ -1,0 +1,37 @@
+// A line of HotSpot's disassembly, with what perfasm puts before it:
+//
+//     4.58%   10.44%  │↗  0x00007ff489232ea0: mov    0xc(%r12,%r9,8),%ecx  ;*getfield modCount
+//     figures         gutter  address         text
+#pragma once
+
+#include "base/arena.h"
+
+enum { MOST_JVM_EVENTS = 16 };
+
+typedef enum {
+  JVM_OTHER,
+  JVM_INSTRUCTION,
+  JVM_COMMENT,      // the rest of the comment of the instruction before it
+  JVM_HEX,          // code bytes, from a JVM without a disassembler
+  JVM_BARE_ADDRESS, // another thread wrote to the log before the instruction was printed
+} JvmLineKind;
+
+typedef struct {
+  JvmLineKind kind;
+  size_t figure_count;
+  Text figures[MOST_JVM_EVENTS]; // with their percent signs
+  Text address;                  // its hex digits
+  Text label;                    // JITWatch prints one instead of the address
+  Text encoding;
+  Text text; // what follows all of these
+} JvmLine;
+
+void jvm_read_line(Text text, JvmLine *line);
+// Without indentation, Markdown's quoting and perfasm's arrows.
+Text jvm_without_gutter(Text text);
+// A whole word that is a number, with a decimal point or comma and perhaps a percent sign; else NAN.
+double jvm_number(Text word);
+// The text itself, or a copy without the XML escapes of a compilation log.
+Text jvm_unescaped(Arena *arena, Text text);
+// Whether a line that holds `clue`, whose first character should be rare, is wanted.
+bool jvm_has_line(Text text, Text clue, bool (*is_wanted)(const JvmLine *line));

@@ -1,0 +1,82 @@
+// The index pass over what a JVM printed. One log may hold compiled methods, hot regions and JMH's scores, so both
+// formats are read by one pass, which hands each line to the part that it belongs to.
+#pragma once
+
+#include "formats/format.h"
+#include "formats/hotspot/code.h"
+
+#define PROBLEM_NO_DISASSEMBLER "no-disassembler"
+
+extern const Format hotspot_format, perfasm_format;
+
+// What is known so far of the listing being read.
+typedef struct {
+  const char *start, *code, *end; // `start` is NULL between listings; `code` until the first line of code
+  int64_t line;
+  Text name;
+  Traits traits;
+  Extras extras;
+  int32_t size, osr_entry;
+  bool has_instructions, has_hex;
+} Draft;
+
+typedef struct {
+  Draft draft;
+  int64_t address;                  // of the nmethod, by which the compilation log names it
+  Text first_address, last_address; // of its code
+  Text last_instruction;
+  int64_t failure_line; // where the disassembler gave up, or 0
+  bool is_bracketed, is_closed, stubs_follow, has_stubs;
+} Method;
+
+typedef struct {
+  Draft draft;
+  enum { REGION_TITLE, REGION_CODE, REGION_FOOTER } expects;
+  bool has_heading;
+  Text excuse; // perfasm's, for printing no code
+} Region;
+
+typedef struct {
+  int64_t compile_id;
+  int32_t bci;
+} OsrTask;
+
+typedef struct {
+  Batch *batch;
+  int64_t line;
+  bool is_restored; // the lines are put together from one whose breaks were lost
+
+  Method method;
+  VECTOR(OsrTask) osr_tasks;
+  int64_t hex_listings, first_hex_line;
+
+  Region region;
+  JvmProfile *profile;
+
+  Text benchmark, params, fork; // of the JMH run
+  VECTOR(Text) benchmarks;      // all so far
+  Text score_header;            // unknown outside a result table
+} Log;
+
+void jvm_index(Batch *batch, Text text);
+
+void draft_begin(const Log *log, Draft *draft, const Format *format, Text text);
+void draft_note_code(Draft *draft, const JvmLine *line);
+void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level);
+const Listing *draft_add(Log *log, const Draft *draft, const char *code_end, Extent extent);
+
+// `text` is the whole line, and `line` its parts. Those that return a bool say whether the line was theirs.
+bool method_read_line(Log *log, Text text, const JvmLine *line);
+void method_finish(Log *log);
+bool region_continue(Log *log, Text text);
+bool region_read_line(Log *log, Text text, const JvmLine *line);
+void region_finish(Log *log);
+void jmh_read_line(Log *log, Text content);
+
+bool hotspot_has_code(Text text);
+bool jmh_is_score_header(Text content);
+bool jmh_is_score(Text content);
+Text jmh_benchmark_of_stub(Arena *arena, Text method); // unknown for other methods
+
+bool flat_is_log(Text line);
+Text flat_restore(Arena *arena, Text line);
