@@ -43,7 +43,7 @@ EXPORTED int sqlite3_jitsql_init(sqlite3 *db, char **message, const sqlite3_api_
   if (!connection) return SQLITE_NOMEM;
   int code = SQLITE_OK;
   for (const Table *const *table = tables; code == SQLITE_OK && *table; table++)
-    code = table_register(connection, *table);
+    code = table_register(db, connection, *table);
   for (const Function *const *function = functions; code == SQLITE_OK && *function; function++)
     code = function_register(connection, *function);
   connection_release(connection);

@@ -176,14 +176,14 @@ static void free_module(void *data) {
   .xOpen = open_cursor, .xClose = close_cursor, .xFilter = filter, .xNext = next, .xEof = is_at_end,                   \
   .xColumn = column, .xRowid = rowid
 
-static int register_as(Connection *connection, const Table *table, const char *name) {
+static int register_as(sqlite3 *db, Connection *connection, const Table *table, const char *name) {
   static const sqlite3_module table_methods = {.xCreate = connect, METHODS};
   static const sqlite3_module function_methods = {METHODS};
   Module *module = malloc(sizeof *module);
   if (!module) return SQLITE_NOMEM;
   *module = (Module){table, connection};
   connection->references++;
-  return sqlite3_create_module_v2(connection->db, name, table->is_function ? &function_methods : &table_methods, module,
+  return sqlite3_create_module_v2(db, name, table->is_function ? &function_methods : &table_methods, module,
                                   free_module);
 }
 
@@ -197,9 +197,9 @@ static SecondName second_name(const Table *table) {
   return name;
 }
 
-int table_register(Connection *connection, const Table *table) {
-  int code = register_as(connection, table, table->name);
-  return code == SQLITE_OK && !table->is_function ? register_as(connection, table, second_name(table).text) : code;
+int table_register(sqlite3 *db, Connection *connection, const Table *table) {
+  int code = register_as(db, connection, table, table->name);
+  return code == SQLITE_OK && !table->is_function ? register_as(db, connection, table, second_name(table).text) : code;
 }
 
 void table_unregister(sqlite3 *db, const Table *table) {

@@ -175,5 +175,5 @@ Value get_method_id(Cursor *cursor, const Column *column);
 extern const Table *const tables[];
 
 // Registers the table under its name, and as jit_NAME, which a real table of that name does not hide.
-int table_register(Connection *connection, const Table *table);
+int table_register(sqlite3 *db, Connection *connection, const Table *table);
 void table_unregister(sqlite3 *db, const Table *table);
