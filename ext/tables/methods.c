@@ -181,3 +181,15 @@ const Table methods_table = {"methods",
                              .start = start,
                              .next = next,
                              .stop = stop};
+
+// An export's tables can hide no column, so a query that must work there too reads the text from this one.
+static const Column text_columns[] = {
+    DUMP_COLUMN,
+    METHOD_ID_COLUMN,
+    {"text", TYPE_TEXT, get_listing_text, .needs = PART_TEXT, .doc = "The whole listing."}};
+
+const Table methods_text_table = {"methods_text",        "The hidden `text` of `methods`, as an export has it.",
+                                  COLUMNS(text_columns), .arguments = {DUMP_ARGUMENT},
+                                  .rows_per_listing = 1, .state_size = sizeof(ListingWalk),
+                                  .start = start,        .next = next,
+                                  .stop = stop};

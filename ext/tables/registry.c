@@ -5,6 +5,7 @@ extern const Table methods_table, blocks_table, instructions_table, edges_table,
     problems_table, diff_table, edits_table, diff_pair_table, diff_lines_table, diff_blocks_table, jit_open_table,
     jit_compare_table, jit_close_table, jit_help_table;
 
+extern const Table methods_text_table;
 extern const Table samples_table;
 extern const Table inline_frames_table;
 extern const Table scores_table;
@@ -17,6 +18,7 @@ extern const Table jit_export_table;
 extern const Table jit_history_table;
 
 const Table *const tables[] = {&methods_table,
+                               &methods_text_table,
                                &blocks_table,
                                &instructions_table,
                                &edges_table,
