@@ -59,7 +59,7 @@ VALUES ('allocation', 'CORINFO_HELP_NEW*'), ('allocation', 'CORINFO_HELP_BOX*'),
 CREATE TEMP VIEW IF NOT EXISTS bounds_checks (
   method_id, seq, block, loop_depth
 ) AS
-SELECT branch.method_id, branch.seq, branch.block,
+SELECT throw.method_id, branch.seq, branch.block,
        (SELECT loop_depth FROM jit_blocks WHERE method_id = branch.method_id AND block = branch.block)
 FROM jit_instructions throw
 CROSS JOIN jit_instructions branch ON branch.method_id = throw.method_id AND branch.target_block = throw.block
