@@ -169,5 +169,6 @@ void find_loops(Body *body, bool *is_root) {
     Block *block = &body->blocks.items[number];
     block->loop_depth = (node->outer == NONE ? 0 : body->blocks.items[node->outer].loop_depth) + node->is_header;
     block->loop_header = node->is_header ? (int32_t)number : node->outer == NONE ? UNKNOWN : (int32_t)node->outer;
+    block->outer_loop = node->is_header && node->outer != NONE ? (int32_t)node->outer : UNKNOWN;
   }
 }

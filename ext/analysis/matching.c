@@ -46,7 +46,7 @@ static Text pairing_name(const Match *match, int side, const Listing *listing) {
   Text name = listing_name(listing);
   bool keeps_class = !(match->left_out & (1U << FILTER_NAME | 1U << FILTER_CLASS));
   if (match->left_out & (1U << FILTER_NAME | 1U << FILTER_MEMBER)) return keeps_class ? name_class(name) : NO_TEXT;
-  if (!keeps_class) name = text_from(name, name_class(name).length);
+  if (!keeps_class && name_class(name).data) name = text_between(text_end(name_class(name)), text_end(name));
   Spelling spelling = match->comparison->options & PAIR_EXACT ? SPELLING_UNKNOWN : match->comparison->spelling[side];
   return spelling ? name_respelled(name, spelling, &match->matcher->respelled) : name;
 }

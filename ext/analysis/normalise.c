@@ -107,7 +107,8 @@ static size_t find_built_address(const Body *body, size_t index, uint64_t *value
 // `sub rsp, 40` in a prolog or epilog, and arm64's way to the address of a slot: `add x0, fp, #48`.
 static bool adjusts_frame(const Body *body, size_t index) {
   const Instruction *instruction = &body->instructions.items[index];
-  if (body->meanings[index].uses_stack != 1 || !text_is_one_of(instruction->mnemonic, "add sub addq subq addl subl")) return false;
+  if (body->meanings[index].uses_stack != 1 || !text_is_one_of(instruction->mnemonic, "add sub addq subq addl subl"))
+    return false;
   const Register *destination = destination_register(body, instruction);
   if (!destination || destination->role != ROLE_STACK_POINTER) return body->arch == ARCH_ARM64;
   // Only RyuJIT gives the prolog and epilog blocks of their own.
@@ -213,7 +214,8 @@ static void write_att_operands(Writer *writer, Context *context, Text operands) 
       write_address(writer, text_between(token.data, after.data));
       operands = after;
     } else if (is_number && token.data[0] != '-') {
-      Context plain = {.is_annotated = context->is_annotated && !is_displacement, .adjusts_frame = context->adjusts_frame};
+      Context plain = {.is_annotated = context->is_annotated && !is_displacement,
+                       .adjusts_frame = context->adjusts_frame};
       write_number(writer, &plain, token, value, NO_TEXT);
     } else {
       bool is_slot_base = found && token.data[-2] == '(' && is_frame_base(body, found);
@@ -226,7 +228,8 @@ static void write_att_operands(Writer *writer, Context *context, Text operands) 
 static Text find_intel_address(Text operands) {
   Text inside = text_after(operands, LITERAL("["));
   inside = text_take_until(&inside, ']');
-  bool is_absolute = is_digit(text_at(inside, 0)) && !text_find_char(inside, '*') && !text_contains(operands, LITERAL("s:["));
+  bool is_absolute =
+      is_digit(text_at(inside, 0)) && !text_find_char(inside, '*') && !text_contains(operands, LITERAL("s:["));
   return is_absolute || text_starts(inside, LITERAL("rip")) ? inside : NO_TEXT;
 }
 
@@ -245,7 +248,8 @@ static void write_disassembled_operands(Writer *writer, Context *context, Text o
 static Text find_place(const Body *body, const Instruction *instruction, const Meaning *meaning) {
   Text operands = text_trim_end(machine_operands(instruction, meaning));
   bool is_bracketed = text_at(meaning->symbol, 0) == '<';
-  if (!is_bracketed && (meaning->symbol.data || (!is_transfer(meaning->category) && !text_is_one_of(instruction->mnemonic, "adr adrp")))) {
+  if (!is_bracketed && (meaning->symbol.data ||
+                        (!is_transfer(meaning->category) && !text_is_one_of(instruction->mnemonic, "adr adrp")))) {
     return NO_TEXT;
   }
   Text before = operands;
@@ -253,7 +257,8 @@ static Text find_place(const Body *body, const Instruction *instruction, const M
   Text word = text_from(operands, before.length);
   bool is_indirect = text_at(operands, 0) == '*' || text_last(word) == ']' || text_last(word) == ')';
   bool is_register = !is_bracketed && isa_of(body)->find_register(word) && hex_digit(word.data[0]) == UNKNOWN;
-  return word.length && !is_indirect && !is_register ? text_between(word.data, text_end(instruction->operands)) : NO_TEXT;
+  return word.length && !is_indirect && !is_register ? text_between(word.data, text_end(instruction->operands))
+                                                     : NO_TEXT;
 }
 
 // HotSpot's `{metadata('java/lang/String')}` and the like, less the addresses in them.

@@ -19,6 +19,7 @@ typedef struct {
   DumpSpec spec;
   Filter filter;
   Index *index;
+  const struct Attachments *attachments; // worked out on first use
   int64_t first_id;
   uint64_t checked_epoch; // when its files were last compared with the index
   bool is_retired;        // closed or replaced, though a cursor may still use it

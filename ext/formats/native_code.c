@@ -49,16 +49,23 @@ Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
   const char *word = text.data;
   const char *word_end = skip_word(word, end);
   const char *operands = skip_blanks(word_end, end);
+  Text mnemonic = text_between(word, word_end);
   while (operands != end && is_lower(*operands) && x86_is_prefix(text_between(word, word_end))) {
     word = operands;
     word_end = skip_word(word, end);
     operands = skip_blanks(word_end, end);
+    // Capstone and LLVM align the word after a prefix as if it were an operand.
+    bool is_adjacent = word == text_end(mnemonic) + 1 && word[-1] == ' ';
+    mnemonic = is_adjacent ? text_between(mnemonic.data, word_end)
+                           : arena_format(body->arena, "%.*s %.*s", TEXT_ARGS(mnemonic),
+                                          TEXT_ARGS(text_between(word, word_end)));
+    if (!mnemonic.data) return NULL;
   }
   Instruction *instruction = body_add_instruction(body, line);
   if (!instruction) return NULL;
   const char *comment = find_comment(operands, end);
   instruction->text = text;
-  instruction->mnemonic = text_between(text.data, word_end);
+  instruction->mnemonic = mnemonic;
   instruction->operands = text_trim_end(text_between(operands, comment));
   if (comment != end) instruction->comment = text_trim(text_from(text_between(comment, end), *comment == '/' ? 2 : 1));
   return instruction;

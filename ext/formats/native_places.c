@@ -165,7 +165,8 @@ static int64_t distance_in_method(const Places *places, const Instruction *instr
     return places->body->syntax == SYNTAX_INTEL_BARE_HEX || (uint64_t)position > LARGEST_METHOD ? 0 : position;
   int64_t distance = (int64_t)((uint64_t)position - (uint64_t)places->places[0].position);
   bool is_inside = distance > 0 && position < places->places[places->count - 1].position;
-  bool may_be_left_out = places->body->listing->extent != EXTENT_WHOLE && distance > -LARGEST_METHOD && distance < LARGEST_METHOD;
+  bool may_be_left_out =
+      places->body->listing->extent != EXTENT_WHOLE && distance > -LARGEST_METHOD && distance < LARGEST_METHOD;
   return is_inside || may_be_left_out ? distance : 0;
 }
 

@@ -37,7 +37,8 @@ static Text bracketed_symbol(Text text) {
 static bool is_name(const Isa *isa, Text operand, Category category) {
   Text rest = operand;
   Text first = take_token(&rest);
-  if (!first.length || is_digit(first.data[0]) || text_is_one_of(first, "# - [ %") || first.data[0] == '*') return false;
+  if (!first.length || is_digit(first.data[0]) || text_is_one_of(first, "# - [ %") || first.data[0] == '*')
+    return false;
   if (isa->find_register(first)) return text_at(rest, 0) == '.' || text_at(rest, 0) == ':';
   if (text_is_one_of(take_token(&rest), "ptr PTR") || text_is_one_of(first, "short indirect")) return false;
   // perf prints offsets in bare hex, but a function may be called `add`.
@@ -53,7 +54,8 @@ static Text name_in_comment(Text comment) {
   Text symbol = bracketed_symbol(comment);
   if (symbol.data) return name_at_start(symbol);
   if (text_starts(comment, LITERAL("0x"))) return text_after(comment, LITERAL(" = "));
-  bool is_dotnet = text_starts(comment, LITERAL("CORINFO_HELP_")) || (is_word(text_at(comment, 0)) && text_matches(comment, LITERAL("*.*(*)")));
+  bool is_dotnet = text_starts(comment, LITERAL("CORINFO_HELP_")) ||
+                   (is_word(text_at(comment, 0)) && text_matches(comment, LITERAL("*.*(*)")));
   return is_dotnet ? comment : NO_TEXT;
 }
 

@@ -3,7 +3,7 @@
 
 static const MnemonicRule rules[] = {
     {"call", CATEGORY_CALL, ACCESS_READ, 0},
-    {"ret iret* sysret*",  CATEGORY_RETURN, ACCESS_NONE, 0},
+    {"ret iret* sysret*", CATEGORY_RETURN, ACCESS_NONE, 0},
     {"jmp tail.jmp rex.jmp", CATEGORY_JUMP, ACCESS_READ, 0},
     {"j* loop*", CATEGORY_BRANCH, ACCESS_NONE, 0},
     {"int3 int ud1* ud2* hlt", CATEGORY_TRAP, ACCESS_NONE, 0},
@@ -183,7 +183,7 @@ static void describe_disassembled(const Instruction *instruction, const OperandF
   Text mnemonic = instruction->mnemonic;
   if (meaning->category == CATEGORY_MOVE && facts->has_second_memory) set_access(meaning, ACCESS_EXCHANGE, true);
   bool exchanges = text_contains(mnemonic, LITERAL("xchg"));
-  if (text_contains(mnemonic, LITERAL("lock ")) || text_starts(mnemonic, LITERAL("lock\t")) || (exchanges && facts->has_memory)) {
+  if (text_contains(mnemonic, LITERAL("lock ")) || (exchanges && facts->has_memory)) {
     meaning->category = CATEGORY_ATOMIC;
   } else if (exchanges && names_ax_twice(instruction->operands)) {
     meaning->category = CATEGORY_PADDING;
@@ -228,6 +228,7 @@ bool x86_is_prefix(Text word) {
 static Text plain_mnemonic(Text mnemonic) {
   Text word = text_take_word(&mnemonic);
   while (mnemonic.length) word = text_take_word(&mnemonic);
+  if (text_ends(word, LITERAL(".s"))) word.length -= 2; // objdump's mark for the other of two encodings
   Text stem = text_head(word, word.length - 1);
   bool has_suffix =
       text_is_one_of(word, "*b *w *l *q") &&

@@ -21,7 +21,8 @@ Block *body_add_block(Body *body, Text label, int32_t line) {
                    .size = UNKNOWN,
                    .weight = NAN,
                    .perf_score = NAN,
-                   .loop_header = UNKNOWN};
+                   .loop_header = UNKNOWN,
+                   .outer_loop = UNKNOWN};
   return block;
 }
 

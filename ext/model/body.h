@@ -44,6 +44,7 @@ typedef struct {
   BlockKind kind;
   int32_t loop_depth;
   int32_t loop_header; // of the innermost loop around it, or UNKNOWN
+  int32_t outer_loop;  // for a header, that of the loop around its own; else UNKNOWN
   bool after_gap;      // lines are missing before it, so nothing falls into it
 } Block;
 

@@ -35,7 +35,10 @@ static size_t find_class_end(Text name) {
 
 Text name_class(Text name) {
   size_t end = find_class_end(name);
-  return end ? text_head(name, end) : NO_TEXT;
+  // The runtime tells perf more than the class: `instance int32 [Assembly] Class::Member()`.
+  Text after_assembly = text_after(text_after(text_head(name, end), LITERAL(" [")), LITERAL("] "));
+  for (Text later; (later = text_after(after_assembly, LITERAL("] "))).data;) after_assembly = later;
+  return after_assembly.data ? after_assembly : end ? text_head(name, end) : NO_TEXT;
 }
 
 Text name_member(Text name) {

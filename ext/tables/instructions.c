@@ -4,6 +4,11 @@ static const Meaning *meaning_of(const Cursor *cursor) {
   return &cursor->body->meanings[cursor->index];
 }
 
+static Value get_address(Cursor *cursor, const Column *column) {
+  int64_t address = ((const Instruction *)cursor->item)->address;
+  return address == UNKNOWN ? NULL_VALUE : signed_value(address);
+}
+
 static Value get_line(Cursor *cursor, const Column *column) {
   return count_value(listing_line(cursor->listing, ((const Instruction *)cursor->item)->line));
 }
@@ -51,7 +56,7 @@ static const Column columns[] = {
   {"block", ORDINAL(Instruction, block), .key = KEY_BLOCK, .doc = "The block that holds it."},
   {"line", TYPE_INTEGER, get_line, .doc = "Its line in the file."},
   {"offset", FIELD(Instruction, offset), .needs = PART_LAYOUT, .doc = "Bytes from the start of the listing."},
-  {"address", FIELD(Instruction, address), .doc = "Its address, where one is printed."},
+  {"address", TYPE_INTEGER, get_address, .doc = "Its address, where one is printed. A kernel's is negative; printf('%x') shows it."},
   {"size", FIELD(Instruction, size), .needs = PART_LAYOUT, .doc = "Its length in bytes."},
   {"encoding", TYPE_TEXT, get_encoding, .doc = "Its code bytes, in hex."},
   {"mnemonic", FIELD(Instruction, mnemonic), .key = KEY_MNEMONIC, .doc = "As printed. `rep stosd` is one mnemonic; RyuJIT's `lock` has a row of its own."},

@@ -8,6 +8,10 @@ typedef struct Prefetched {
   Body bodies[TASK_LISTINGS]; // one without a listing was skipped or failed, and the cursor reads it if it must
 } Prefetched;
 
+static bool covers(const ListingWalk *walk, const Listing *listing) {
+  return dump_keeps(walk->dump, listing) && (!walk->wants || walk->wants(listing));
+}
+
 static void prefetch(void *context, size_t task, void *slot, void *scratch) {
   const ListingWalk *walk = context;
   Prefetched *ready = slot;
@@ -22,7 +26,7 @@ static void prefetch(void *context, size_t task, void *slot, void *scratch) {
     unsigned parts = walk->needs & ALL_PARTS;
     if ((walk->needs & NEED_COUNT) && known_instruction_count(listing) == NOT_COUNTED) parts |= PART_CODE;
     ignored.kind = ERROR_NONE;
-    bool is_ready = parts && dump_keeps(walk->dump, listing) &&
+    bool is_ready = parts && covers(walk, listing) &&
                     loader_read(loader, walk->dump->index, listing, &ready->arena, body, &ignored) &&
                     body_prepare(body, parts, &loader->decoder);
     if (!is_ready) body->listing = NULL;
@@ -108,7 +112,7 @@ bool listing_walk_next(ListingWalk *walk, Cursor *cursor) {
     uint32_t position = walk->next;
     const Index *index = walk->dump->index;
     walk->next = walk->is_by_name ? index_next_named(index, cursor->keys[KEY_NAME].text, position) : position + 1;
-    if (!dump_keeps(walk->dump, &index->listings.items[position])) continue;
+    if (!covers(walk, &index->listings.items[position])) continue;
     Body *body = NULL;
     if (walk->pipeline && !find_prefetched(walk, cursor, position, &body)) return false;
     cursor_set_listing(cursor, walk->dump, &index->listings.items[position], body);

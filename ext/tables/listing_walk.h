@@ -11,6 +11,7 @@ typedef struct {
   unsigned needs;
   uint32_t next, end; // positions in the index
   bool is_by_name;
+  bool (*wants)(const Listing *listing); // optional: false for a listing that need not be read
 
   Pipeline *pipeline;
   VECTOR(uint32_t) task_starts;

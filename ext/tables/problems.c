@@ -1,10 +1,11 @@
-// First what the index pass found, then what parsing each body finds.
+// First what the index pass found, then the profiles that fit no listing, then what parsing each body finds.
+#include "analysis/attachment.h"
 #include "tables/listing_walk.h"
 
 typedef struct {
   DumpWalk dumps;
   size_t next;
-  bool is_past_index;
+  bool is_past_dumps;
   ListingWalk listings;
 } State;
 
@@ -17,7 +18,8 @@ static Value get_kind(Cursor *cursor, const Column *column) {
 }
 
 static Value get_found_by(Cursor *cursor, const Column *column) {
-  return string_value(((const State *)cursor->state)->is_past_index ? "body" : "index");
+  const State *state = cursor->state;
+  return string_value(state->is_past_dumps || state->next > cursor->dump->index->problems.count ? "body" : "index");
 }
 
 // clang-format off
@@ -34,24 +36,33 @@ static const Column columns[] = {
 
 static bool start(Cursor *cursor) {
   State *state = cursor->state;
-  state->is_past_index = !key_allows(cursor, KEY_FOUND_BY, LITERAL("index"));
   return dump_walk_start(&state->dumps, cursor) && listing_walk_start(&state->listings, cursor, PART_LAYOUT);
 }
 
-static bool next_from_index(Cursor *cursor, State *state) {
-  for (;;) {
-    if (!cursor->dump || state->next == cursor->dump->index->problems.count) {
+// The dump's problem with that number, or NULL past the last and after an error.
+static const Problem *problem_of_dump(Cursor *cursor, size_t number) {
+  const Index *index = cursor->dump->index;
+  if (number < index->problems.count) return &index->problems.items[number];
+  if (!key_allows(cursor, KEY_FOUND_BY, LITERAL("body"))) return NULL;
+  const Attachments *attachments = dump_attachments(&cursor->connection->catalog, cursor->dump, &cursor->error);
+  number -= index->problems.count;
+  return attachments && number < attachments->problems.count ? &attachments->problems.items[number] : NULL;
+}
+
+static bool next_from_dumps(Cursor *cursor, State *state) {
+  while (!cursor->error.kind) {
+    const Problem *problem = cursor->item = cursor->dump ? problem_of_dump(cursor, state->next++) : NULL;
+    if (!problem) {
       state->next = 0;
       cursor_set_listing(cursor, dump_walk_next(&state->dumps), NULL, NULL);
       if (!cursor->dump) return false;
       continue;
     }
-    const Index *index = cursor->dump->index;
-    const Problem *problem = cursor->item = &index->problems.items[state->next++];
-    cursor->listing = problem->listing == UNKNOWN ? NULL : &index->listings.items[problem->listing];
+    cursor->listing = problem->listing == UNKNOWN ? NULL : &cursor->dump->index->listings.items[problem->listing];
     cursor->rowid = -(int64_t)((uint64_t)cursor->dump->first_id << 28 | state->next);
     if (dump_keeps_problem(cursor->dump, problem)) return true;
   }
+  return false;
 }
 
 static bool next_from_bodies(Cursor *cursor, State *state) {
@@ -67,9 +78,9 @@ static bool next_from_bodies(Cursor *cursor, State *state) {
 
 static bool next(Cursor *cursor) {
   State *state = cursor->state;
-  if (!state->is_past_index && next_from_index(cursor, state)) return true;
-  state->is_past_index = true;
-  return key_allows(cursor, KEY_FOUND_BY, LITERAL("body")) && next_from_bodies(cursor, state);
+  if (!state->is_past_dumps && next_from_dumps(cursor, state)) return true;
+  state->is_past_dumps = true;
+  return !cursor->error.kind && key_allows(cursor, KEY_FOUND_BY, LITERAL("body")) && next_from_bodies(cursor, state);
 }
 
 static void stop(Cursor *cursor) {

@@ -46,6 +46,22 @@ static const void *row(const Cursor *cursor, size_t index) {
   return &cursor->body->samples.items[index];
 }
 
-const Table samples_table = {"samples", "A row for each event with which a profiler caught an instruction.",
-                             COLUMNS(columns), .rows_per_listing = 20,
-                             BODY_ROWS((&(const BodyRows){PART_CODE, range, row}))};
+static bool is_profile(const Listing *listing) {
+  return text_is_one_of(text_of(listing->traits->format->name), "perf-annotate perfasm");
+}
+
+static bool start(Cursor *cursor) {
+  ((BodyRowWalk *)cursor->state)->listings.wants = is_profile;
+  return body_rows_start(cursor);
+}
+
+const Table samples_table = {"samples",
+                             "A row for each event with which a profiler caught an instruction.",
+                             COLUMNS(columns),
+                             .arguments = {DUMP_ARGUMENT},
+                             .rows_per_listing = 20,
+                             .state_size = sizeof(BodyRowWalk),
+                             .start = start,
+                             .next = body_rows_next,
+                             .stop = body_rows_stop,
+                             .kind = &(const BodyRows){PART_CODE, range, row}};

@@ -1,31 +1,12 @@
-// The index pass over `perf annotate`: a listing for each symbol, and each one's share of the profile.
-#include "base/hash.h"
-#include "base/hash_map.h"
+// The index pass over `perf annotate`: a listing for each symbol.
 #include "formats/native_code.h"
 #include "formats/perf/perf.h"
+#include "isa/operands.h"
 
-#define STDIO_TITLE LITERAL("Source code & Disassembly of ")
-#define LISTING_HEADER LITERAL("; Assembly listing for method ")
+#define PROBLEM_NOT_DISASSEMBLED "not-disassembled"
 
 static const Layout stdio_layout = {.is_stdio = true};
 static const Layout unknown_layout = {.source_column = SIZE_MAX};
-
-// The symbol being read.
-typedef struct {
-  const char *start, *code, *end; // `end` is that of its last instruction so far
-  int64_t line;
-  Text name, events;
-  bool has_header, has_symbol_line;
-  Layout layout;
-  Figures figures;
-  int64_t sample_count;
-  bool counts_follow;
-  double sums[MOST_EVENTS];
-  size_t columns, instructions;
-  Arch arch;
-  int64_t first_place;
-  PerfLine last;
-} Draft;
 
 typedef struct {
   Batch *batch;
@@ -33,130 +14,17 @@ typedef struct {
   VECTOR(Symbol *) symbols;
 } Reader;
 
-static bool is_stdio_header(Text line) {
-  return text_is_one_of(line, "Percent*|* Samples*|* Period*|*") && text_contains(line, STDIO_TITLE);
-}
-
-static bool is_screen_header(Text line) {
-  return text_starts(line, LITERAL("Samples: ")) && text_contains(line, LITERAL(" of event"));
-}
-
-// The TUI's dump starts with `NAME() PATH`, and then this.
-static bool is_event_line(Text line) {
-  return text_starts(line, LITERAL("Event: "));
-}
-
-static Text line_around(Text text, const char *at) {
-  enum { FARTHEST = 256 };
-  const char *start = at;
-  while (start != text.data && start[-1] != '\n' && at - start < FARTHEST) start--;
-  Text rest = text_head(text_between(start, text_end(text)), (size_t)2 * FARTHEST);
-  return perf_without_margin(text_take_line(&rest));
-}
-
-// Looks only at the lines that hold `clue`, whose first character should be rare.
-static bool has_line(Text text, Text clue, bool (*is_wanted)(Text line)) {
-  for (Text rest = text; (rest = text_after(rest, clue)).data;) {
-    if (is_wanted(line_around(text, rest.data - clue.length))) return true;
-  }
-  return false;
-}
-
-static bool starts_without_header(Text text) {
-  enum { MOST_LINES = 12 };
-  for (int i = 0; i < MOST_LINES && text.length; i++) {
-    PerfLine line;
-    perf_read_line(text_take_line(&text), stdio_layout, &line);
-    if (line.kind == LINE_INSTRUCTION && is_lower(text_at(line.text, 0))) return true;
-  }
-  return false;
-}
-
-static bool recognises(Text text) {
-  bool is_perf = has_line(text, LITERAL("& Disassembly of "), is_stdio_header) ||
-                 has_line(text, LITERAL("', "), is_screen_header) || starts_without_header(text) ||
-                 (has_line(text_head(text, 4096), LITERAL("Event: "), is_event_line) &&
-                  text_contains(text, LITERAL("Disassembly of section")));
-  return is_perf && !text_contains(text, LISTING_HEADER);
-}
-
-static Text after_last(Text text, Text needle) {
-  Text last = NO_TEXT;
-  while ((text = text_after(text, needle)).data) last = text;
-  return last;
-}
-
-static Text before_last(Text text, Text needle) {
-  Text after = after_last(text, needle);
-  return after.data ? text_between(text.data, after.data - needle.length) : text;
-}
-
-static void read_column_heading(Draft *draft, Text line) {
-  Text word = text_take_word(&line);
-  if (text_is_one_of(word, "Samples Samples|*")) draft->figures = FIGURES_SAMPLES;
-  if (text_is_one_of(word, "Period Period|*")) draft->figures = FIGURES_PERIOD;
-}
-
-static void read_percent_type(Draft *draft, Text line) {
-  if (text_contains(line, LITERAL("ercent: global"))) draft->figures = FIGURES_GLOBAL_PERCENT;
-}
-
-// `Percent | Source code & Disassembly of BINARY for EVENT (N samples, percent: local period)`. A pager may cut it.
-static void read_stdio_header(Draft *draft, Text line) {
-  read_percent_type(draft, line);
-  read_column_heading(draft, line);
-  Text events = after_last(text_after(line, STDIO_TITLE), LITERAL(" for "));
-  Text count = after_last(events, LITERAL(" ("));
-  int64_t samples = text_take_integer(&count);
-  if (text_starts(count, LITERAL(" s"))) draft->sample_count = samples;
-  if (count.data || text_last(events) != '>') draft->events = before_last(events, LITERAL(" ("));
-}
-
-static void read_screen_header(Draft *draft, Text line) {
-  read_percent_type(draft, line);
-  Text events = text_after(line, LITERAL("'"));
-  draft->events = text_take_until(&events, '\'');
-}
-
-// `NAME() PATH`, or on the screen `NAME  PATH [Percent: local period]`.
-static Text name_in_title(Text line) {
-  return text_trim_end(before_last(line, text_contains(line, LITERAL("  ")) ? LITERAL("  ") : LITERAL("() ")));
-}
-
-// .NET ends a name with its tier, in words of its own.
-static void take_tier(Text *name, Traits *traits) {
-  static const struct {
-    const char *suffix, *tier;
-    bool is_optimized;
-  } tiers[] = {
-      {"[OptimizedTier1]", "Tier1", true},
-      {"[OptimizedTier1OSR]", "Tier1-OSR", true},
-      {"[QuickJitted]", "Tier0", false},
-      {"[InstrumentedTier]", "Instrumented Tier0", false},
-      {"[InstrumentedTierOptimized]", "Instrumented Tier1", true},
-      {"[Optimized]", "FullOpts", true},
-      {"[MinOptJitted]", "MinOpts", false},
-      {"[PreJIT]", "ReadyToRun", true},
-  };
-  for (size_t i = 0; i < COUNT_OF(tiers) && !traits->tags[TAG_TIER].data; i++) {
-    if (!text_ends(*name, text_of(tiers[i].suffix))) continue;
-    name->length -= strlen(tiers[i].suffix);
-    traits->tags[TAG_TIER] = text_of(tiers[i].tier);
-    traits->optimized = tiers[i].is_optimized;
-  }
-}
-
 // The length of the last instruction is printed only with --asm-raw, but most code ends in one of a few.
 static int32_t size_of(const Draft *draft) {
   enum { ARM64_INSTRUCTION_SIZE = 4 };
   const PerfLine *last = &draft->last;
   uint64_t size = draft->instructions * ARM64_INSTRUCTION_SIZE;
   if (draft->arch != ARCH_ARM64 || draft->layout.is_stdio) {
-    int32_t last_size = last->size                                             ? last->size
-                        : draft->arch == ARCH_ARM64                            ? ARM64_INSTRUCTION_SIZE
+    int32_t last_size = last->size                                            ? last->size
+                        : draft->arch == ARCH_ARM64                           ? ARM64_INSTRUCTION_SIZE
                         : text_is_one_of(last->text, "ret retq int3 hlt nop") ? 1
                         : text_is_one_of(last->text, "ud2")                   ? 2
-                                                                               : UNKNOWN;
+                                                                              : UNKNOWN;
     if (last_size == UNKNOWN || last->place == UNKNOWN) return UNKNOWN;
     size = (uint64_t)last->place - (draft->layout.is_stdio ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
   }
@@ -176,7 +44,8 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
     symbol->events[i] = (Event){name.length ? arena_copy(&batch->kept, name) : NO_TEXT, draft->sums[i], NAN};
     names = rest;
   }
-  if (symbol->figures == FIGURES_SAMPLES && draft->columns && draft->sums[0] < 1e18) symbol->sample_count = (int64_t)draft->sums[0];
+  if (symbol->figures == FIGURES_SAMPLES && draft->columns && draft->sums[0] < 1e18)
+    symbol->sample_count = (int64_t)draft->sums[0];
   return symbol;
 }
 
@@ -184,7 +53,8 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
 static bool lacks_samples(const Draft *draft) {
   if (draft->figures == FIGURES_SAMPLES) return draft->sums[0] < (double)draft->sample_count;
   bool has_samples = draft->sample_count > 0 || draft->sums[0] > 0;
-  return draft->figures == FIGURES_LOCAL_PERCENT && has_samples && draft->sums[0] < 99.9 - 0.005 * (double)draft->instructions;
+  return draft->figures == FIGURES_LOCAL_PERCENT && has_samples &&
+         draft->sums[0] < 99.9 - 0.005 * (double)draft->instructions;
 }
 
 static void report_doubts(Batch *batch, const Draft *draft, const Listing *listing) {
@@ -193,9 +63,13 @@ static void report_doubts(Batch *batch, const Draft *draft, const Listing *listi
                       "perf's header is missing, so this symbol has no event and no share of the profile");
   }
   if (listing->extent == EXTENT_DAMAGED) {
-    double percent = draft->figures == FIGURES_SAMPLES ? 100 * draft->sums[0] / (double)draft->sample_count : draft->sums[0];
+    double percent =
+        draft->figures == FIGURES_SAMPLES ? 100 * draft->sums[0] / (double)draft->sample_count : draft->sums[0];
     batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
                       "lines are missing: these instructions hold only %d%% of the symbol's samples", (int)percent);
+  } else if (draft->is_cut) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
+                      "this symbol ends in `--`, where grep has left out lines, so its end may be missing");
   }
 }
 
@@ -204,7 +78,7 @@ static void add_listing(Reader *reader) {
   const Draft *draft = &reader->draft;
   Traits traits = {.format = &perf_annotate_format, .arch = draft->arch, .optimized = UNKNOWN};
   Text name = draft->name;
-  take_tier(&name, &traits);
+  perf_take_tier(&name, &traits);
   Symbol *symbol = make_symbol(batch, draft);
   if (!symbol) return;
   Extras extras = NO_EXTRAS;
@@ -218,7 +92,10 @@ static void add_listing(Reader *reader) {
   listing.code_start = (uint32_t)(draft->code - draft->start);
   listing.code_end = (uint32_t)text.length;
   bool has_start = draft->has_symbol_line || (draft->has_header && draft->layout.is_stdio);
-  listing.extent = !has_start ? EXTENT_REGION : lacks_samples(draft) ? EXTENT_DAMAGED : EXTENT_WHOLE;
+  listing.extent = !has_start             ? EXTENT_REGION
+                   : lacks_samples(draft) ? EXTENT_DAMAGED
+                   : draft->is_cut        ? EXTENT_REGION
+                                          : EXTENT_WHOLE;
   if (listing.extent == EXTENT_WHOLE) listing.size = size_of(draft);
   const Listing *added = listing.extras ? batch_add_listing(batch, &listing, name, text) : NULL;
   if (!added) return;
@@ -239,7 +116,8 @@ static void finish_symbol(Reader *reader) {
 
 static Draft *begin_symbol(Reader *reader, const char *start, int64_t line, Layout layout, bool has_header) {
   finish_symbol(reader);
-  reader->draft = (Draft){.start = start, .line = line, .layout = layout, .has_header = has_header, .sample_count = UNKNOWN};
+  reader->draft =
+      (Draft){.start = start, .line = line, .layout = layout, .has_header = has_header, .sample_count = UNKNOWN};
   return &reader->draft;
 }
 
@@ -269,13 +147,14 @@ static size_t find_source_column(Text text) {
     PerfLine line;
     perf_read_line(next, unknown_layout, &line);
     if (line.kind == LINE_INSTRUCTION && line.column >= ARROW_WIDTH) return line.column - ARROW_WIDTH;
-    if (is_screen_header(perf_without_margin(next)) || is_event_line(perf_without_margin(next))) break;
+    if (perf_is_screen_header(perf_without_margin(next)) || perf_is_event_line(perf_without_margin(next))) break;
     Text source = perf_without_margin(next);
     if (!perf_symbol_name(source).data && !perf_symbol_name(line.text).data) continue;
     // The symbol's address must not be taken for a figure.
     Text margin = text_between(next.data, perf_symbol_name(source).data ? source.data : line.text.data);
     size_t column = 0;
-    for (size_t i = 0; i < margin.length; i++) column += margin.data[i] == '\t' ? 8 - column % 8 : (margin.data[i] & 0xC0) != 0x80;
+    for (size_t i = 0; i < margin.length; i++)
+      column += margin.data[i] == '\t' ? 8 - column % 8 : (margin.data[i] & 0xC0) != 0x80;
     return column;
   }
   return SIZE_MAX;
@@ -289,18 +168,26 @@ static void read_preamble(Draft *draft, const PerfLine *line, Text content, cons
     draft->has_symbol_line = true;
     draft->code = next_line;
   } else if (!draft->layout.is_stdio && !draft->name.data && content.length) {
-    draft->name = name_in_title(content);
-    read_percent_type(draft, content);
+    draft->name = perf_name_in_title(content);
+    perf_read_percent_type(draft, content);
   } else if (!draft->layout.is_stdio && !draft->has_symbol_line) {
-    read_column_heading(draft, content);
+    perf_read_column_heading(draft, content);
   }
+}
+
+// Within a symbol, objdump prints a label of hand-written code in the same way, but the code then simply goes on.
+static bool starts_other_symbol(const Draft *draft, const PerfLine *line) {
+  enum { FARTHEST_NEXT = 64 };
+  if (!draft->instructions || !draft->layout.is_stdio || !perf_symbol_name(line->text).data) return false;
+  Text address = line->text;
+  return (uint64_t)take_address(&address) - (uint64_t)draft->last.place - 1 >= FARTHEST_NEXT;
 }
 
 static void read_body_line(Reader *reader, Text text, int64_t number, const char *next_line) {
   Draft *draft = &reader->draft;
   PerfLine line;
   perf_read_line(text, draft->start ? draft->layout : stdio_layout, &line);
-  if (!draft->start) {
+  if (!draft->start || (line.kind == LINE_SOURCE && starts_other_symbol(draft, &line))) {
     if (line.kind != LINE_INSTRUCTION && !perf_symbol_name(line.text).data) return;
     begin_symbol(reader, text.data, number, stdio_layout, false);
   }
@@ -311,49 +198,6 @@ static void read_body_line(Reader *reader, Text text, int64_t number, const char
   }
 }
 
-static double weight_of(const Symbol *symbol, size_t column) {
-  if (symbol->figures >= FIGURES_SAMPLES) return symbol->events[column].sum;
-  return column == 0 && symbol->sample_count != UNKNOWN ? (double)symbol->sample_count : NAN;
-}
-
-typedef struct {
-  double weight;
-  size_t symbols;
-} Total;
-
-static Total *total_of(const HashMap *map, Total *totals, uint32_t *count, const Symbol *symbol, size_t column) {
-  uint64_t key = hash_mix(hash_text(symbol->events[column].name), symbol->figures == FIGURES_PERIOD);
-  uint32_t *slot = hash_map_slot(map, key);
-  if (!*slot) *slot = ++*count;
-  return &totals[*slot - 1];
-}
-
-// Percentages are local to a symbol. The whole profile is all the symbols that the file has for an event.
-static void weigh_symbols(Reader *reader) {
-  size_t most = 0;
-  for (size_t i = 0; i < reader->symbols.count; i++) most += reader->symbols.items[i]->event_count;
-  HashMap map;
-  Total *totals = arena_zeros(reader->batch->scratch, Total, most);
-  if (!totals || !hash_map_init(&map, reader->batch->scratch, most)) return;
-  uint32_t count = 0;
-  for (int is_summed = 0; is_summed <= 1; is_summed++) {
-    for (size_t i = 0; i < reader->symbols.count; i++) {
-      Symbol *symbol = reader->symbols.items[i];
-      for (size_t column = 0; column < symbol->event_count; column++) {
-        Total *total = total_of(&map, totals, &count, symbol, column);
-        if (!is_summed) {
-          total->weight += weight_of(symbol, column);
-          total->symbols++;
-        } else if (total->symbols == 1 && symbol->sample_count != UNKNOWN) {
-          symbol->events[column].share = 1;
-        } else if (total->weight > 0) {
-          symbol->events[column].share = weight_of(symbol, column) / total->weight;
-        }
-      }
-    }
-  }
-}
-
 static void index_file(Batch *batch, Text text) {
   Reader reader = {.batch = batch};
   Text previous = text_head(text, 0);
@@ -361,16 +205,23 @@ static void index_file(Batch *batch, Text text) {
   for (int64_t number = 1; text.length && batch_ok(batch); number++) {
     Text line = text_take_line(&text);
     Text content = perf_without_margin(line);
-    if (is_upper(text_at(content, 0)) && is_stdio_header(content)) {
-      read_stdio_header(begin_symbol(&reader, line.data, number, stdio_layout, true), content);
-    } else if (is_screen_header(content)) {
-      read_screen_header(begin_symbol(&reader, line.data, number, (Layout){false, find_source_column(text)}, true), content);
-    } else if (is_event_line(content) && text_contains(previous, LITERAL("() "))) {
+    if (is_upper(text_at(content, 0)) && perf_is_stdio_header(content)) {
+      perf_read_stdio_header(begin_symbol(&reader, line.data, number, stdio_layout, true), content);
+    } else if (perf_is_screen_header(content)) {
+      perf_read_screen_header(begin_symbol(&reader, line.data, number, (Layout){false, find_source_column(text)}, true),
+                              content);
+    } else if (perf_is_event_line(content) && text_contains(previous, LITERAL("() "))) {
       Draft *draft = begin_symbol(&reader, previous.data, number - 1, (Layout){false, find_source_column(text)}, true);
-      draft->name = name_in_title(perf_without_margin(previous));
+      draft->name = perf_name_in_title(perf_without_margin(previous));
       draft->events = text_after(content, LITERAL(": "));
-    } else if (text_starts(content, LITERAL("```"))) {
+    } else if (text_starts(content, LITERAL("```")) ||
+               (text_equal(content, LITERAL("--")) && content.data == line.data)) {
+      reader.draft.is_cut = content.data[0] == '-' && reader.draft.instructions;
       if (reader.draft.instructions) finish_symbol(&reader);
+    } else if (content.data == line.data && perf_is_failure(content)) {
+      batch_add_problem(batch, NULL, number, PROBLEM_NOT_DISASSEMBLED,
+                        "perf could not disassemble a symbol (JIT code needs `perf inject --jit`): %.*s",
+                        TEXT_ARGS(content));
     } else if (text_starts(content, LISTING_HEADER) && !has_listings) {
       has_listings = true;
       finish_symbol(&reader);
@@ -382,12 +233,12 @@ static void index_file(Batch *batch, Text text) {
     previous = line.length && line.data < reader.draft.end ? text_head(text, 0) : line;
   }
   finish_symbol(&reader);
-  weigh_symbols(&reader);
+  perf_weigh_symbols(reader.symbols.items, reader.symbols.count, batch->scratch);
 }
 
 const Format perf_annotate_format = {
     .name = "perf-annotate",
-    .recognises = recognises,
+    .recognises = perf_recognises,
     .index = index_file,
     .read_code = perf_read_code,
     .read_source = perf_read_source,

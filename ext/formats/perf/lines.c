@@ -44,7 +44,8 @@ static void take_encoding(Text *text, PerfLine *line) {
   const char *start = text->data;
   for (int32_t bytes; line->size < MOST_BYTES && (bytes = code_bytes(*text)) != 0;) {
     Text rest = text_trim_start(text_from(*text, (size_t)bytes * 2));
-    bool is_cache_instruction = text_starts(*text, LITERAL("dc")) && bytes == 1 && text_is_one_of(rest, "*va,* *vac,* *vau,*");
+    bool is_cache_instruction =
+        text_starts(*text, LITERAL("dc")) && bytes == 1 && text_is_one_of(rest, "*va,* *vac,* *vau,*");
     if (is_cache_instruction) break;
     line->encoding = text_between(start, text->data + (size_t)bytes * 2);
     line->size += bytes;
@@ -96,7 +97,8 @@ static void read_screen_line(Text text, size_t source_column, PerfLine *line) {
   }
   if (line->figure_count || line->column > source_column) {
     take_encoding(&text, line);
-    if (is_lower(text_at(text, 0)) || text_is_one_of(text, "(bad)* {*vex}* .inst*") || line->size) line->kind = LINE_INSTRUCTION;
+    if (is_lower(text_at(text, 0)) || text_is_one_of(text, "(bad)* {*vex}* .inst*") || line->size)
+      line->kind = LINE_INSTRUCTION;
   } else if (line->column == source_column) {
     line->kind = LINE_SOURCE;
   }

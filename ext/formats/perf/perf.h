@@ -6,6 +6,9 @@
 
 #include "formats/format.h"
 
+#define STDIO_TITLE LITERAL("Source code & Disassembly of ")
+#define LISTING_HEADER LITERAL("; Assembly listing for method ")
+
 enum { MOST_EVENTS = 16 };
 
 typedef enum { FIGURES_LOCAL_PERCENT, FIGURES_GLOBAL_PERCENT, FIGURES_SAMPLES, FIGURES_PERIOD } Figures;
@@ -43,6 +46,41 @@ typedef struct {
   Text text;    // empty for code bytes that run on from the line before
   size_t column;
 } PerfLine;
+
+// The symbol being read.
+typedef struct {
+  const char *start, *code, *end; // `end` is that of its last instruction so far
+  int64_t line;
+  Text name, events;
+  bool has_header, has_symbol_line, is_cut;
+  Layout layout;
+  Figures figures;
+  int64_t sample_count;
+  bool counts_follow;
+  double sums[MOST_EVENTS];
+  size_t columns, instructions;
+  Arch arch;
+  int64_t first_place;
+  PerfLine last;
+} Draft;
+
+// recognise.c. The lines are without their margin.
+bool perf_recognises(Text text);
+bool perf_is_stdio_header(Text line);
+bool perf_is_screen_header(Text line);
+bool perf_is_event_line(Text line);
+bool perf_is_failure(Text line);
+
+// header.c
+void perf_read_stdio_header(Draft *draft, Text line);
+void perf_read_screen_header(Draft *draft, Text line);
+void perf_read_column_heading(Draft *draft, Text line);
+void perf_read_percent_type(Draft *draft, Text line);
+Text perf_name_in_title(Text line);
+void perf_take_tier(Text *name, Traits *traits);
+
+// shares.c
+void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Arena *scratch);
 
 // lines.c
 Text perf_without_margin(Text line);

@@ -1,0 +1,17 @@
+// A .NET method's name, as the JIT prints it and as the runtime gives it to perf:
+//
+//   Ns.Box`1[int]:Put(int,System.String):this
+//   instance void [app] Ns.Box`1[System.Int32]::Put(!0,string)
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+  Text class_name; // without its type arguments
+  Text type_arguments, member, parameters;
+} Signature;
+
+bool signature_read(Text name, Signature *signature); // false if it is no .NET name
+uint64_t signature_key(const Signature *signature);   // equal for all that may agree
+// True unless something that both spell out differs. A type that one side leaves open, such as `!0`, fits any.
+bool signatures_agree(const Signature *listed, const Signature *profiled);

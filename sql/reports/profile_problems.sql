@@ -1,0 +1,8 @@
+-- After profile_one.sql or profile_two.sql: what could not be read or attached in the profiles' files.
+WITH trouble AS MATERIALIZED (
+  SELECT p.file, p.line, p.message
+  FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file
+  WHERE f.format IN ('perf-annotate', 'perfasm'))
+SELECT printf('%s%,d problem%s in the input (the table `problems` has all):', char(10), count(*), iif(count(*) = 1, '', 's'))
+FROM trouble HAVING count(*)
+UNION ALL SELECT * FROM (SELECT printf('  %s%s: %s', file, ':' || line, message) FROM trouble LIMIT 5);

@@ -1,0 +1,75 @@
+-- Two profiles, aligned by instruction. Run it after jit_compare and profile_choose.sql.
+-- Parameters: :top, :ignore, :context and :color.
+WITH
+  ink AS (
+    SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
+           iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[2m', '') AS dim,
+           iif(:color, char(27) || '[0m', '') AS plain),
+  namesakes AS MATERIALIZED (
+    SELECT d.base_id, d.diff_id FROM shown_methods m CROSS JOIN jit_diff d ON d.base_id = m.method_id
+    WHERE m.dump = 'base' AND d.diff_id IN (SELECT method_id FROM shown_methods)),
+  -- Two variants of a benchmark have different names.
+  paired AS MATERIALIZED (
+    SELECT * FROM namesakes
+    UNION ALL SELECT b.method_id, a.method_id FROM shown_methods b, shown_methods a
+              WHERE b.dump = 'base' AND a.dump = 'diff' AND b.rank = 1 AND a.rank = 1 AND NOT EXISTS (SELECT 1 FROM namesakes)),
+  pairs AS MATERIALIZED (
+    SELECT p.*, b.profile_pct AS before, a.profile_pct AS after, max(b.instruction_count, a.instruction_count) AS length,
+           iif(b.title = a.title, '', b.title || ' -> ') || a.title AS title,
+           iif(b.run = a.run, '', b.run || ' -> ') || a.run AS run,
+           row_number() OVER (ORDER BY max(coalesce(b.profile_pct, 0), coalesce(a.profile_pct, 0)) DESC, p.base_id) AS rank
+    FROM paired p JOIN shown_methods b ON b.method_id = p.base_id JOIN shown_methods a ON a.method_id = p.diff_id),
+  shown AS MATERIALIZED (SELECT * FROM pairs WHERE rank <= coalesce(:top, 10)),
+  lone AS MATERIALIZED (
+    SELECT * FROM shown_methods WHERE method_id NOT IN (SELECT base_id FROM paired UNION ALL SELECT diff_id FROM paired)
+    ORDER BY profile_pct DESC, method_id LIMIT coalesce(:top, 10)),
+  code AS MATERIALIZED (SELECT * FROM shown_code WHERE method_id IN (SELECT base_id FROM shown UNION ALL SELECT diff_id FROM shown)),
+  lines AS MATERIALIZED (
+    SELECT rank, position, op, base_seq, diff_seq, b.method_pct AS before, a.method_pct AS after, coalesce(a.code, b.code) AS code,
+           iif(a.code <> b.code AND a.category NOT IN ('call', 'jump', 'branch'), ltrim(substr(b.code, instr(b.code, ' '))), NULL) AS was,
+           coalesce(a.loop_depth, b.loop_depth) AS loop_depth, coalesce(a.place, '') AS place, row_number() OVER in_order AS number,
+           max(length(a.place)) OVER (PARTITION BY rank) AS place_width,
+           max(coalesce(a.loop_depth, b.loop_depth)) OVER (PARTITION BY rank) AS deepest,
+           (:context IS NULL AND length <= 200)
+           OR count(coalesce(b.method_pct, a.method_pct, hunk))
+                OVER (in_order ROWS BETWEEN CASE WHEN :context >= 0 THEN CAST(:context AS INTEGER) ELSE 3 END PRECEDING
+                                        AND CASE WHEN :context >= 0 THEN CAST(:context AS INTEGER) ELSE 3 END FOLLOWING) AS is_near
+    FROM shown CROSS JOIN jit_diff_lines(shown.base_id, shown.diff_id, coalesce(:ignore, 'registers'))
+    LEFT JOIN code b ON b.method_id = base_id AND b.seq = base_seq
+    LEFT JOIN code a ON a.method_id = diff_id AND a.seq = diff_seq
+    WHERE coalesce(base_seq, diff_seq) IS NOT NULL
+    WINDOW in_order AS (PARTITION BY rank ORDER BY position)),
+  near AS (SELECT *, number > lag(number, 1, 0) OVER (PARTITION BY rank ORDER BY position) + 1 AS follows_gap FROM lines WHERE is_near),
+  changes AS MATERIALIZED (
+    SELECT *, row_number() OVER (ORDER BY profile_pct DESC, method_pct DESC, diff_id, diff_block, base_block) AS rank FROM hot_changes h
+    WHERE method_pct > 0 AND coalesce(base_label, diff_label) IS NOT NULL AND EXISTS (SELECT 1 FROM shown_events WHERE event IS h.event)
+      AND EXISTS (SELECT 1 FROM jit_profiled_blocks WHERE method_id IN (h.base_id, h.diff_id) AND profile_id IN (SELECT method_id FROM shown_methods))),
+  output (rank, position, line) AS (
+    SELECT -1, 0, printf('%sEvent: %s%s', bold, group_concat(coalesce(event, 'unnamed'), ' -> '), plain)
+    FROM (SELECT event FROM shown_events GROUP BY event ORDER BY min(dump)), ink
+    UNION ALL SELECT -1, 0.5, '  No names pair, so the hottest listing of each side is compared.'
+              WHERE NOT EXISTS (SELECT 1 FROM namesakes) AND EXISTS (SELECT 1 FROM paired)
+    UNION ALL SELECT -1, rank, printf('  %7s -> %7s  %s', iif(before IS NULL, '?', printf('%.2f%%', before)),
+                                      iif(after IS NULL, '?', printf('%.2f%%', after)), coalesce(run, title))
+              FROM shown
+    UNION ALL SELECT -1, 1e9, printf('  and %,d more (raise --top)', count(*)) FROM pairs WHERE rank > coalesce(:top, 10) HAVING count(*)
+    UNION ALL SELECT -1, 2e9 + row_number() OVER (ORDER BY profile_pct DESC, method_id),
+                     printf('  %7s %s only  %s', iif(profile_pct IS NULL, '?', printf('%.2f%%', profile_pct)), printf('%5s', dump), coalesce(run, title))
+              FROM lone
+    UNION ALL SELECT 0, 0, printf('%s%sChanged blocks of the JIT''s listings, hottest first%s%s%sprofile  method%s', char(10), bold, plain, char(10), dim, plain)
+              FROM ink WHERE EXISTS (SELECT 1 FROM changes)
+    UNION ALL SELECT 0, rank, printf('%7s %7.2f  %-7s %+4d instr.  %s  %s', iif(profile_pct IS NULL, '', printf('%.2f', profile_pct)), method_pct,
+                                     status, instruction_count_delta, coalesce(diff_label, base_label), name)
+              FROM changes WHERE rank <= coalesce(:top, 10)
+    UNION ALL SELECT rank, 0, printf('%s%s%s%s%s%s%s before   after  change  (%% of the listing''s samples)%s', char(10), bold, title, plain,
+                                     char(10) || run, char(10), dim, plain)
+              FROM shown, ink
+    UNION ALL SELECT rank, position,
+                     printf('%s%7s %7s %7s %*s %-*s %s%s %s%s%s', iif(follows_gap, printf('%24s...%s', '', char(10)), ''),
+                            iif(before IS NULL, '', printf('%.2f', before)), iif(after IS NULL, '', printf('%.2f', after)),
+                            iif(abs(coalesce(after, 0) - coalesce(before, 0)) < 0.005, '', printf('%+.2f', coalesce(after, 0) - coalesce(before, 0))),
+                            place_width, place, min(deepest, 8), substr('||||||||', 1, loop_depth),
+                            CASE op WHEN '-' THEN red WHEN '+' THEN green END, iif(op IN ('-', '+'), op, ' '), code, iif(op IN ('-', '+'), plain, ''),
+                            '  ' || dim || '(was ' || was || ')' || plain)
+              FROM near, ink)
+SELECT line FROM output ORDER BY rank, position;
