@@ -24,8 +24,8 @@ static void add_switch_edges(Builder *builder, uint32_t jump) {
   for (uint32_t back = 0; back <= MIN_OF(jump, FARTHEST); back++) {
     const Meaning *meaning = &body->meanings[jump - back];
     if (back && (meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_RETURN)) return;
-    if (meaning->target.data == UNKNOWN) continue;
-    const Data *entry = &body->data.items[meaning->target.data];
+    const Data *entry = meaning->target.data == UNKNOWN ? NULL : &body->data.items[meaning->target.data];
+    if (!entry || !entry->target.spelling.data) continue;
     do {
       add_edge(builder, body->instructions.items[jump].block, entry->target.block, EDGE_SWITCH);
     } while (++entry < body->data.items + body->data.count && !entry->label.data);

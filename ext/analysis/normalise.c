@@ -70,6 +70,12 @@ static bool names_handle(const Body *body, const Instruction *instruction) {
   return !is_narrow || body->arch == ARCH_X86;
 }
 
+// In diffable output the comment is all that tells one callee from another: `blr x1` names nothing.
+static bool names_hidden_callee(const Instruction *instruction) {
+  return text_starts(instruction->comment, LITERAL("code for ")) &&
+         text_is_one_of(instruction->operands, "*0xD1FFAB1E* *0xd1ffab1e*");
+}
+
 // The 16 bits that `movz x1, #0x1234` or `movk x1, #0x1234 LSL #16` puts in a register, in their place.
 static bool read_half_word(const Instruction *instruction, Text *destination, uint64_t *bits) {
   Text operands = instruction->operands;
@@ -330,7 +336,9 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   } else {
     uint64_t built = 0;
     normaliser->address_end = find_built_address(body, index, &built);
-    bool calls_address = is_transfer(meaning->category) && !has_register(isa_of(body), operands);
+    // RyuJIT prints a distance for a branch within the prolog: `jne SHORT -5 instr`.
+    bool is_distance = body->syntax == SYNTAX_RYUJIT && meaning->category == CATEGORY_BRANCH;
+    bool calls_address = is_transfer(meaning->category) && !is_distance && !has_register(isa_of(body), operands);
     context.all_are_addresses = calls_address || normaliser->address_end;
     context.is_annotated = names_handle(body, instruction);
     context.adjusts_frame = normaliser->rung >= RUNG_STACK && adjusts_frame(body, index);
@@ -338,6 +346,9 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
     if (normaliser->address_end) writer.normal.handle = built;
     bool is_named = writer.normal.handle && (context.is_annotated || meaning->callee.data);
     if (is_named) writer.normal.annotation = hash_text(respell(normaliser, instruction->comment));
+  }
+  if (names_hidden_callee(instruction)) {
+    writer.normal.handle = writer.normal.annotation = hash_text(respell(normaliser, instruction->comment));
   }
   *normal = writer.normal;
   return true;

@@ -84,14 +84,30 @@ static bool prepare(Judge *judge, unsigned parts) {
   return workbench_prepare(judge->bench, parts, judge->error);
 }
 
+// For two listings with the same lines, whose counts can therefore differ only if a footer states one.
+static bool compare_footers(Judge *judge, bool *is_same) {
+  const Body *base = &judge->bench->bodies[BASE];
+  const Body *diff = &judge->bench->bodies[DIFF];
+  bool counts_differ = known_instruction_count(base->listing) != known_instruction_count(diff->listing);
+  if (!prepare(judge, counts_differ ? PART_DETAILS | PART_CODE : PART_DETAILS)) return false;
+  if (counts_differ) {
+    remember_instruction_count(base);
+    remember_instruction_count(diff);
+    counts_differ = known_instruction_count(base->listing) != known_instruction_count(diff->listing);
+  }
+  *is_same = !counts_differ && same_details(&base->details, &diff->details);
+  return true;
+}
+
 static bool find_status(Judge *judge, Verdict *verdict) {
   Status status = status_from_index(judge->couple->listing[BASE], judge->couple->listing[DIFF]);
   if (status == STATUS_PENDING) {
     const Body *bodies = judge->bench->bodies;
     if (!prepare(judge, PART_TEXT)) return false;
     bool same_code = same_lines(code_without_footer(&bodies[BASE]), code_without_footer(&bodies[DIFF]));
-    if (same_code && !prepare(judge, PART_DETAILS)) return false;
-    status = same_code && same_details(&bodies[BASE].details, &bodies[DIFF].details) ? STATUS_SAME : STATUS_CHANGED;
+    bool is_same = false;
+    if (same_code && !compare_footers(judge, &is_same)) return false;
+    status = is_same ? STATUS_SAME : STATUS_CHANGED;
   }
   verdict->status = status & 7U;
   return true;

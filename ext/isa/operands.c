@@ -74,9 +74,14 @@ Text trace_callee(const Isa *isa, const Body *body, size_t index) {
     const Instruction *earlier = &body->instructions.items[i];
     if (earlier->block != call->block || body->meanings[i].category == CATEGORY_CALL) break;
     Text source = earlier->operands;
-    if (!text_equal(text_take_until(&source, ','), held_in) || body->meanings[i].category == CATEGORY_COMPARE) continue;
+    Text first = text_take_until(&source, ',');
+    if (body->meanings[i].category == CATEGORY_COMPARE || body->meanings[i].writes_memory == 1) continue;
+    if (text_equal(earlier->mnemonic, LITERAL("ldp")) && text_equal(take_token(&source), held_in)) break;
+    if (!text_equal(first, held_in)) continue;
     Text method = method_in_comment(earlier->comment);
     if (method.data) return method;
+    bool adds_register = isa->find_register(text_trim(source)) && text_equal(earlier->mnemonic, LITERAL("add"));
+    if (adds_register) break;
     if (!text_is_one_of(earlier->mnemonic, "movk add addi")) held_in = sole_register(isa, source);
   }
   return NO_TEXT;

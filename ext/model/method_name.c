@@ -61,10 +61,15 @@ static const Respelling respellings[] = {
     {TEXT_INIT("nuint"), TEXT_INIT("ulong"), true}, {TEXT_INIT("ptr"), TEXT_INIT("ulong"), true},
 };
 
-// The next lower-case word that stands where a type does, at or after `*at`; empty at the end.
+// The next lower-case word that stands where a type does, at or after `*at`; empty at the end. What is in angle
+// brackets, as in `IAdditionOperators<nint,nint,nint>.op_Addition`, is the C# compiler's and the same in any version.
 static Text next_type_word(Text name, size_t *at) {
+  size_t depth = 0;
   for (size_t i = *at; i + 1 < name.length; i++) {
     char c = name.data[i];
+    depth += c == '<';
+    depth -= c == '>' && depth;
+    if (depth) continue;
     bool opens_type = c == ',' || c == '(' || c == '[' || (c == ':' && i && name.data[i - 1] == ')');
     if (!opens_type || !is_lower(name.data[i + 1])) continue;
     size_t end = i + 1;

@@ -96,6 +96,14 @@ static bool looks_like_remainder(Text line) {
          (is_lower(text_at(line, 0)) && text_contains(line, LITERAL("    ")));
 }
 
+static bool starts_with_operand(const Body *body, Text line) {
+  line = text_trim_start(line);
+  size_t length = 0;
+  while (is_word(text_at(line, length))) length++;
+  bool ends_there = length == line.length || strchr(",]+*", line.data[length]);
+  return length ? ends_there && isa_of(body)->find_register(text_head(line, length)) : text_at(line, 0) == ',';
+}
+
 static void garble(Reader *reader, const char *kind, const char *why, Text line) {
   if (!reader->body->garbled) {
     reader->body->problems.count = 0;
@@ -108,7 +116,7 @@ static void read_foreign_line(Reader *reader, Text line) {
   if (reader->is_jitdump || reader->body->garbled) return;
   if (text_is_one_of(text_trim(line), "-- ... [...]")) {
     garble(reader, PROBLEM_CUT_OFF, "lines were cut out", line);
-  } else if (looks_split(reader->previous) || looks_like_remainder(line)) {
+  } else if (looks_split(reader->previous) || looks_like_remainder(line) || starts_with_operand(reader->body, line)) {
     garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
   } else if (!reader->last_foreign.data) {
     body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
@@ -244,7 +252,7 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   }
   if ((*first == 'd' || *first == 'R') && read_data(reader, content)) return true;
   if (*first == 'G') return read_label(reader, content);
-  if (text_starts(content, LITERAL("//"))) return true;
+  if (text_starts(content, LITERAL("//")) || text_starts(content, LITERAL("************** Beginning of"))) return true;
   if (text_starts(line, LITERAL("@@")) && reader->body->listing->extent == EXTENT_EXCERPT)
     return reader->is_after_gap = true;
   size_t indent = (size_t)(first - line.data);

@@ -69,6 +69,8 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
     fail_memory(&batch->error);
   } else if (bounds->lacks_line_end && listing->prolog_size == UNKNOWN && !is_size_plausible(&body)) {
     report_damage(batch, listing, bounds->last_line, PROBLEM_CUT_OFF, "the file ends inside its footer");
+  } else if (may_be_mixed && body.blocks.count && !body.blocks.items[0].label.data) {
+    report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its text is mixed with another writer's");
   } else {
     bool is_damaged = body.garbled || (may_be_mixed && body.problems.count);
     for (size_t i = 0; i < (is_damaged ? 1 : body.problems.count); i++) {
@@ -96,14 +98,14 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
     report_damage(batch, listing, bounds->line, bounds->ends_mid_line ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
                   bounds->ends_mid_line ? "another listing starts in the middle of one of its lines"
                                         : "it has no footer");
-  } else if (bounds->ends_mid_line || (bounds->starts_mid_line && scan->was_unfinished)) {
+  } else if (bounds->ends_mid_line) {
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its text is mixed with another writer's");
   } else if (listing->size == UNKNOWN || is_footer_cut(bounds, listing, footer_name)) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "its footer is incomplete, or has no readable size");
   } else if (footer_name.length && !text_equal(footer_name, listing_name(listing)) && utf8_is_valid(footer_name)) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "the footer that follows it names another method");
-  } else if (bounds->has_odd_line || bounds->lacks_line_end || scan->was_unfinished) {
-    examine(batch, listing, bounds, scan->was_unfinished);
+  } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
+    examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
   }
 }
 
