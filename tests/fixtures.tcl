@@ -28,7 +28,7 @@ proc listing_text {name code args} {
     set statement [string map {#> ;} $statement]
     if {[regexp {^(G_M|RWD)} $statement]} {
       lappend lines $statement
-    } elseif {[regexp {^(\S+)\s*(.*)$} $statement -> mnemonic operands]} {
+    } elseif {[regexp {^((?:rep )?\S+)\s*(.*)$} $statement -> mnemonic operands]} {
       lappend lines [format "       %-8s %s" $mnemonic $operands]
       if {$mnemonic ne "dd" && ![string match ";*" $mnemonic]} {incr size 4}
     }
@@ -51,4 +51,37 @@ proc pair {before after args} {
   listing base C:M() $before {*}$args
   listing diff C:M() $after {*}$args
   compare
+}
+
+# The same, for a test of `change` alone.
+proc test_change {name before after expected args} {
+  test_rows $name [list pair $before $after {*}$args] {SELECT change FROM diff} $expected
+}
+
+# Rewrites a file with `string map`.
+proc edit_file {path mapping} {write_file $path [string map $mapping [read_file $path]]}
+
+# Everything that is read from a dump, but for its name and the names of its files.
+proc everything_in {path} {
+  lmap sql {
+    {SELECT line, extent, name, tier, osr_entry, optimized, arch, os, size, perf_score, instruction_count, prolog_size,
+       frame_size, method_hash, pgo_kind FROM methods($path)}
+    {SELECT block, label, offset, size, weight, perf_score, kind, instruction_count, loop_depth FROM blocks($path)}
+    {SELECT seq, block, line, offset, size, encoding, mnemonic, operands, comment, category, callee, target_block
+       FROM instructions($path)}
+    {SELECT from_block, to_block, kind FROM edges($path)}
+    {SELECT number, name, tracked, refs, weight, type, size, home, note FROM locals($path)}
+    {SELECT line, kind FROM problems($path)}
+  } {db eval $sql}
+}
+
+# Empty if two lists are equal; else where they part, which reads better than both in full.
+proc first_difference {expected got} {
+  if {$expected eq $got} return
+  foreach a $expected b $got {
+    if {$a eq $b} continue
+    if {[string is list $a] && [string is list $b] && [llength $a] > 20} {return [first_difference $a $b]}
+    return "'$a' became '$b'"
+  }
+  return "[llength $expected] items became [llength $got]"
 }
