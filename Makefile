@@ -23,7 +23,7 @@ endif
 
 # Callbacks have the parameters that their type has, used or not.
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-unused-parameter
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iext -DJITSQL_VERSION='"$(VERSION)"' \
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Iext -DJITSQL_VERSION='"$(VERSION)"' \
   -DJITSQL_LIBRARY='"$(LIBRARY_NAME)"' $(PLATFORM_FLAGS)
 COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
@@ -69,6 +69,7 @@ $(BUILD)/obj/%.o: %.c VERSION | $(AFTER_SETUP)
 	@$(COMPILE) -c -o $@ $<
 
 $(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mpopcnt $(AVX2_FLAGS))
+$(BUILD)/obj/ext/base/simd_avx512.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx512bw -mpopcnt $(AVX2_FLAGS))
 
 # The directories are prerequisites too, so that removing a file is noticed.
 $(BUILD)/obj/view_files.c: sql/views $(sort $(wildcard sql/views/*.sql))

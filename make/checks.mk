@@ -24,7 +24,7 @@ lint-cppcheck:
 comma = ,
 
 tidy/%:
-	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(if $(findstring avx2,$*),-mavx2) 2>&1) || { echo "$$output"; false; }
+	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(if $(findstring avx2,$*),-mavx2) $(if $(findstring avx512,$*),-mavx512bw) 2>&1) || { echo "$$output"; false; }
 
 # tclsh is not built with the sanitizer, so its runtime must be loaded first.
 test-asan:

@@ -140,6 +140,23 @@ static bool climb_ladder(Judge *judge, Rung *change) {
   return true;
 }
 
+// Most changed pairs have other mnemonics, which shows without parsing. Leaves the verdict alone otherwise.
+static bool glance(Judge *judge, Verdict *verdict) {
+  const Couple *couple = judge->couple;
+  uint64_t census[SIDES];
+  for (int side = BASE; side < SIDES; side++) {
+    const Listing *listing = couple->listing[side];
+    const Traits *traits = listing->traits;
+    if (!traits->format->take_census || traits->dialect || listing->checked) return true;
+    Text code = NO_TEXT;
+    arena_reset(&judge->bench->arena);
+    if (!loader_read_code(&judge->bench->loader, couple->index[side], listing, &judge->bench->arena, &code, judge->error)) return false;
+    if (!traits->format->take_census(code, &census[side])) return true;
+  }
+  if (census[BASE] != census[DIFF]) verdict->change = CHANGE_CODE;
+  return true;
+}
+
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
   const Body *bodies = judge->bench->bodies;
@@ -169,6 +186,8 @@ bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Wo
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
+  bool needs_only_change = (needs & (NEED_CHANGE | NEED_LINES)) == NEED_CHANGE && !judge.is_loaded;
+  if (needs_only_change && !verdict->change && !glance(&judge, verdict)) return false;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
   return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);
 }

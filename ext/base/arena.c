@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 1024, LARGEST_STEP = 1 << 20, LARGEST_KEPT = 4 << 20 };
+#include "base/os.h"
+
+enum { ALIGNMENT = 8, FIRST_BLOCK = 1024, LARGEST_STEP = 16 << 20, LARGEST_KEPT = 4 << 20 };
 
 struct ArenaBlock {
   ArenaBlock *older;
@@ -14,6 +16,7 @@ static bool add_block(Arena *arena, size_t needed) {
   size_t size = MAX_OF(needed, MIN_OF(arena->bytes + FIRST_BLOCK, LARGEST_STEP));
   ArenaBlock *block = malloc(sizeof *block + size);
   if (!block) return false;
+  os_expect_dense_use(block, size);
   block->older = arena->blocks;
   block->size = size;
   arena->blocks = block;

@@ -55,6 +55,9 @@ void os_unload_library(void *library);
 void *os_enter_utf8_locale(void);
 void os_leave_locale(void *previous);
 
+// A hint that all of a large allocation will be used, so that it may get large pages, which fault far less often.
+void os_expect_dense_use(void *memory, size_t size);
+
 size_t os_processor_count(void);
 int64_t os_now_ns(void);
 void os_sleep_ns(int64_t duration);

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <locale.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -148,6 +149,15 @@ void *os_enter_utf8_locale(void) {
 
 void os_leave_locale(void *previous) {
   if (previous) freelocale(uselocale(previous));
+}
+
+void os_expect_dense_use(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { PAGE = 4096 };
+  // Whole pages from the first, for realloc can move an allocation without copying only while it is one mapping.
+  size_t before = (uintptr_t)memory % PAGE;
+  if (size >= 2 << 20) madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
+#endif
 }
 
 size_t os_processor_count(void) {

@@ -157,6 +157,9 @@ void *os_enter_utf8_locale(void) {
 
 void os_leave_locale(void *previous) {}
 
+// Windows gives large pages only to privileged processes.
+void os_expect_dense_use(void *memory, size_t size) {}
+
 size_t os_processor_count(void) {
   SYSTEM_INFO system;
   GetSystemInfo(&system);

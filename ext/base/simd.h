@@ -12,12 +12,13 @@ enum { ESCAPE = 0x1B };
 // Where a scan stops: at an escape character, at `lead` when one of `marks` stands two bytes later, and at the start
 // of a line whose first byte is not in `line_starts`.
 typedef struct {
-  char line_starts[16]; // each byte at the index of its low four bits; use LINE_START
+  char line_starts[16];
   char lead;
-  char marks[3];
+  char marks[16];
 } Stops;
 
-#define LINE_START(c) [(c)&15] = (c)
+// A set holds each byte at the index of its low four bits, so its members must differ in those.
+#define IN_SET(c) [(c)&15] = (c)
 
 typedef struct {
   // The first stop, or `end`. The line that starts at `from` is not judged. Adds the line feeds passed to `lines`.
@@ -25,13 +26,27 @@ typedef struct {
   uint64_t (*hash)(Text text);
 } Simd;
 
-// JITSQL_SIMD=0 asks for the portable one.
+// JITSQL_SIMD=0 asks for the portable one, and JITSQL_SIMD=256 for no wider vectors than that.
 const Simd *simd_choose(void);
 
-extern const Simd simd_portable, simd_avx2;
+extern const Simd simd_portable, simd_avx2, simd_avx512;
 
-// Text that is searched with find_any_of must be followed by this many line feeds.
-enum { TEXT_PADDING = 32 };
+// Text that is searched with the next two functions must be followed by this many line feeds.
+enum { TEXT_PADDING = 64 };
+
+// A bit for each line feed in 64 bytes.
+static inline uint64_t line_feeds_in_64(const char *from) {
+  uint64_t feeds = 0;
+#ifdef __SSE2__
+  for (unsigned at = 0; at < 64; at += 16) {
+    __m128i found = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)(from + at)), _mm_set1_epi8('\n'));
+    feeds |= (uint64_t)(unsigned)_mm_movemask_epi8(found) << at;
+  }
+#else
+  for (unsigned at = 0; at < 64; at++) feeds |= (uint64_t)(from[at] == '\n') << at;
+#endif
+  return feeds;
+}
 
 // The first line feed, `a` or `b`.
 static inline const char *find_any_of(const char *from, char a, char b) {

@@ -42,9 +42,9 @@ static inline bool is_word(char c) {
   return is_lower(c) || is_digit(c) || is_upper(c) || c == '_';
 }
 static inline int hex_digit(char c) {
-  if (is_digit(c)) return c - '0';
-  int letter = (c | 0x20) - 'a';
-  return letter >= 0 && letter < 6 ? letter + 10 : UNKNOWN;
+  // Digits and letters come in no order that a branch could predict.
+  bool is_hex = ((unsigned)(c - '0') < 10) + ((unsigned)((c | 0x20) - 'a') < 6);
+  return is_hex ? (c & 15) + 9 * (c >> 6) : UNKNOWN;
 }
 
 static inline Text text_of(const char *string) {

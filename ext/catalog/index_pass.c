@@ -96,7 +96,11 @@ static bool take_listings(Pass *pass, const Batch *batch, size_t from, size_t to
   if (index->listings.count + (to - from) >= NO_LISTING)
     return fail(pass->error, "a dump may hold 4 billion listings at most");
   if (!vector_reserve(&index->listings, index->listings.count + (to - from))) return fail_memory(pass->error);
+  enum { AHEAD = 8 };
+  const Listing *found = batch->listings.items;
   for (size_t i = from; i < to; i++) {
+    if (i + AHEAD + AHEAD < to) __builtin_prefetch(found[i + AHEAD + AHEAD].name);
+    if (i + AHEAD < to && found[i + AHEAD].name) name_set_prefetch(&pass->names, found[i + AHEAD].name);
     Listing *listing =
         memcpy(&index->listings.items[index->listings.count++], &batch->listings.items[i], sizeof *listing);
     uint64_t line = listing->line + pass->lines;

@@ -15,21 +15,36 @@ static int open_file(Loader *loader, const Index *index, uint32_t number, OpenSo
   return code;
 }
 
-bool loader_read(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Body *body, Error *error) {
+// Reads the listing from `start` on, which is 0 or where its code starts.
+static bool read_text(Loader *loader, const Index *index, const Listing *listing, uint32_t start, Arena *arena,
+                      Text *text, Error *error) {
   const char *path = index_source(index, listing)->path;
-  char *text = arena_array(arena, char, (size_t)listing->length + TEXT_PADDING);
-  if (!text) return fail_memory(error);
+  size_t wanted = listing->length - start;
+  char *bytes = arena_array(arena, char, wanted + TEXT_PADDING);
+  if (!bytes) return fail_memory(error);
   OpenSource source = {.file = index->spool.file};
-  size_t length = 0;
+  *text = (Text){bytes, 0};
   int code = listing->in_spool ? 0 : open_file(loader, index, listing->file, &source);
-  if (!code) code = source_read(source, listing->offset, text, listing->length, &length);
+  if (!code) code = source_read(source, listing->offset + start, bytes, wanted, &text->length);
   if (code) return fail(error, "cannot read '%s' again: %s", path, os_reason(code).text);
-  memset(text + length, '\n', TEXT_PADDING);
-  body_init(body, listing, arena, (Text){text, length});
-  const Simd *simd = index->simd;
-  bool is_unchanged = length == listing->length && simd->hash(body_head(body)) == listing->head_hash &&
-                      simd->hash(body_code(body)) == listing->code_hash;
+  memset(bytes + text->length, '\n', TEXT_PADDING);
+  bool is_unchanged =
+      text->length == wanted && (start || index->simd->hash((Text){bytes, listing->code_start}) == listing->head_hash) &&
+      index->simd->hash(text_between(bytes + (listing->code_start - start), bytes + (listing->code_end - start))) ==
+          listing->code_hash;
   return is_unchanged || fail(error, "'%s' has changed since it was opened; open it again", path);
+}
+
+bool loader_read(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Body *body, Error *error) {
+  Text text = NO_TEXT;
+  if (!read_text(loader, index, listing, 0, arena, &text, error)) return false;
+  body_init(body, listing, arena, text);
+  return true;
+}
+
+bool loader_read_code(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Text *code,
+                      Error *error) {
+  return read_text(loader, index, listing, listing->code_start, arena, code, error);
 }
 
 void loader_close_files(Loader *loader) {

@@ -11,6 +11,10 @@ typedef struct Format {
   bool (*tidy)(Buffer *text);             // optional: cleans in place, keeping every line; true if it changed anything
   void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
 
+  // Optional: a sum over the mnemonics in a listing's code, without `movk`, which takes less than parsing it. Listings
+  // whose sums differ have other instructions at every rung. False if the code is not laid out plainly enough to tell.
+  bool (*take_census)(Text code, uint64_t *census);
+
   // The parts of a body. All but read_code are optional.
   void (*read_details)(Body *body);
   void (*read_locals)(Body *body);

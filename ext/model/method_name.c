@@ -1,5 +1,7 @@
 #include "model/method_name.h"
 
+#include "base/simd.h"
+
 // The position of the first `wanted` outside brackets, or the length.
 static size_t find_unbracketed(Text text, char wanted) {
   int depth = 0;
@@ -61,20 +63,44 @@ static const Respelling respellings[] = {
     {TEXT_INIT("nuint"), TEXT_INIT("ulong"), true}, {TEXT_INIT("ptr"), TEXT_INIT("ulong"), true},
 };
 
+// Passes text in which no `,`, `(`, `[` or `:` comes before a lower-case letter. Names are long, and mostly that.
+static size_t skip_to_opening(Text name, size_t at) {
+#ifdef __SSE2__
+  while (name.length > 16 && at + 1 < name.length) {
+    size_t start = MIN_OF(at, name.length - 17);
+    __m128i bytes = _mm_loadu_si128((const void *)(name.data + start));
+    __m128i opens = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(',')), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('(')));
+    opens = _mm_or_si128(opens, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('[')));
+    opens = _mm_or_si128(opens, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(':')));
+    __m128i lower = _mm_cmpgt_epi8(_mm_loadu_si128((const void *)(name.data + start + 1)), _mm_set1_epi8('a' - 1));
+    unsigned found = (unsigned)_mm_movemask_epi8(_mm_and_si128(opens, lower)) >> (at - start);
+    if (found) return at + (size_t)__builtin_ctz(found);
+    at = start + 16;
+  }
+#endif
+  return at;
+}
+
+static bool ends_in_angle_brackets(Text text) {
+  size_t depth = 0;
+  for (const char *at = text_find_char(text, '<'); at && at < text_end(text); at++) {
+    depth += *at == '<';
+    depth -= *at == '>' && depth;
+  }
+  return depth > 0;
+}
+
 // The next lower-case word that stands where a type does, at or after `*at`; empty at the end. What is in angle
 // brackets, as in `IAdditionOperators<nint,nint,nint>.op_Addition`, is the C# compiler's and the same in any version.
 static Text next_type_word(Text name, size_t *at) {
-  size_t depth = 0;
-  for (size_t i = *at; i + 1 < name.length; i++) {
+  for (size_t i = *at; (i = skip_to_opening(name, i)) + 1 < name.length; i++) {
     char c = name.data[i];
-    depth += c == '<';
-    depth -= c == '>' && depth;
-    if (depth) continue;
     bool opens_type = c == ',' || c == '(' || c == '[' || (c == ':' && i && name.data[i - 1] == ')');
     if (!opens_type || !is_lower(name.data[i + 1])) continue;
     size_t end = i + 1;
     while (is_lower(text_at(name, end))) end++;
     if (is_word(text_at(name, end)) || text_at(name, end) == '.') continue;
+    if (ends_in_angle_brackets(text_between(name.data + *at, name.data + i))) continue;
     *at = end;
     return text_between(name.data + i + 1, name.data + end);
   }

@@ -7,7 +7,7 @@
 #include "base/hash_map.h"
 #include "formats/ryujit/ryujit.h"
 
-enum { OFFSET_DIGITS = 6, X86_INDENT = 7, ARM_INDENT = 12 };
+enum { OFFSET_DIGITS = 6 };
 
 typedef struct {
   Body *body;

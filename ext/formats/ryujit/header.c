@@ -133,7 +133,8 @@ size_t ryujit_read_footer(Text line, Listing *listing, Text *name) {
         listing->has_method_hash = hash >= 0 && text_take(&rest, LITERAL(")"));
         listing->method_hash = (uint32_t)hash;
       }
-      *name = text_trim_end(text_after(rest, LITERAL("for method ")));
+      if (!text_take(&rest, LITERAL(" for method "))) rest = text_after(rest, LITERAL("for method "));
+      *name = text_trim_end(rest);
       return (size_t)(metrics_end - line.data);
     }
   }

@@ -5,22 +5,22 @@
 #define PROBLEM_NO_HEADER "no-header"
 
 static const Traits *read_traits(Scan *scan, const Bounds *bounds, Text comments, Text tier, int32_t *osr_entry) {
-  bool repeats = scan->traits && !bounds->is_jitdump &&
-                 text_starts(comments, (Text){scan->comments, scan->comments_length}) && text_equal(tier, scan->tier);
-  if (!repeats) {
-    Traits traits = {.format = &ryujit_format, .dialect = bounds->is_jitdump ? DIALECT_JITDUMP : 0};
-    traits.tags[TAG_TIER] = tier;
-    size_t length = ryujit_read_comments(comments, &traits, osr_entry);
-    const Traits *kept = batch_traits(scan->batch, &traits);
-    if (!kept || bounds->is_jitdump || length == comments.length || length > sizeof scan->comments) return kept;
-    memcpy(scan->comments, comments.data, length);
-    scan->comments_length = length;
-    scan->tier = tier.length ? kept->tags[TAG_TIER] : NO_TEXT;
-    scan->traits = kept;
-    scan->osr_entry = *osr_entry;
+  for (size_t i = 0; i < MIN_OF(scan->known_count, COUNT_OF(scan->known)) && !bounds->is_jitdump; i++) {
+    const KnownComments *known = &scan->known[i];
+    if (!text_starts(comments, (Text){known->text, known->length}) || !text_equal(tier, known->tier)) continue;
+    *osr_entry = known->osr_entry;
+    return known->traits;
   }
-  *osr_entry = scan->osr_entry;
-  return scan->traits;
+  Traits traits = {.format = &ryujit_format, .dialect = bounds->is_jitdump ? DIALECT_JITDUMP : 0};
+  traits.tags[TAG_TIER] = tier;
+  size_t length = ryujit_read_comments(comments, &traits, osr_entry);
+  const Traits *kept = batch_traits(scan->batch, &traits);
+  if (!kept || bounds->is_jitdump || length == comments.length || length > sizeof scan->known->text) return kept;
+  KnownComments *known = &scan->known[scan->known_count++ % COUNT_OF(scan->known)];
+  *known = (KnownComments){
+      .length = length, .tier = tier.length ? kept->tags[TAG_TIER] : NO_TEXT, .traits = kept, .osr_entry = *osr_entry};
+  memcpy(known->text, comments.data, length);
+  return kept;
 }
 
 // In a JitDump the last table of locals is followed by much else.

@@ -30,6 +30,7 @@ const Format ryujit_format = {
     .name = "ryujit",
     .tidy = remove_margins,
     .index = index_file,
+    .take_census = ryujit_take_census,
     .read_details = ryujit_read_details,
     .read_locals = ryujit_read_locals,
     .read_code = ryujit_read_code,

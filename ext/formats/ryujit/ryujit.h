@@ -14,6 +14,7 @@
 #define JITDUMP_HEADER LITERAL("****** START compiling ")
 
 enum { DIALECT_JITDUMP = 1 };
+enum { X86_INDENT = 7, ARM_INDENT = 12 }; // of an instruction
 
 extern const Format ryujit_format;
 
@@ -40,6 +41,9 @@ void ryujit_read_locals(Body *body);
 int32_t ryujit_take_label(Text *text);
 bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as the JIT lays it out
 void ryujit_read_code(Body *body, Decoder *decoder);
+
+// census.c
+bool ryujit_take_census(Text code, uint64_t *census);
 
 // layout.c
 void ryujit_work_out_layout(Body *body);

@@ -2,11 +2,11 @@
 
 #include "source/decode.h"
 
-#define COMMENT_MARKS .lead = ';', .marks = {'A', 'T', 'M'}
+#define COMMENT_MARKS .lead = ';', .marks = {IN_SET('A'), IN_SET('T'), IN_SET('M')}
 
-static const Stops in_head = {{LINE_START(';'), LINE_START('\n'), LINE_START('\r')}, COMMENT_MARKS};
-static const Stops in_code = {{LINE_START(';'), LINE_START('\n'), LINE_START('\r'), LINE_START(' '), LINE_START('\t'),
-                               LINE_START('G'), LINE_START('R')},
+static const Stops in_head = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r')}, COMMENT_MARKS};
+static const Stops in_code = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t'),
+                               IN_SET('G'), IN_SET('R')},
                               COMMENT_MARKS};
 
 Scan scan_begin(Batch *batch, uint64_t start, uint64_t end) {
@@ -133,6 +133,16 @@ static const char *find_marker(Scan *scan, Text line) {
   return NULL;
 }
 
+// Passes the blank lines and the rule that stand between most listings.
+static const char *skip_separator(Scan *scan, const char *at, const char *end) {
+  const Text rule = LITERAL("; ============================================================\n");
+  for (; at < end; scan->line++) {
+    if (*at != '\n' && !text_starts(text_between(at, end), rule)) break;
+    at += *at == '\n' ? 1 : rule.length;
+  }
+  return at;
+}
+
 // Returns where the line, or the listing that it starts, ends; NULL if that needs a longer window.
 static const char *read_line(Scan *scan, const char *at, const char *end, bool is_last) {
   if (text_starts(text_between(at, end), RYUJIT_HEADER)) {
@@ -175,7 +185,7 @@ size_t scan_window(Scan *scan, Text window, bool is_last) {
   while (at < end && !scan->is_done && !scan->needs_tidying) {
     const char *next = read_line(scan, at, end, is_last);
     if (!next) break;
-    at = next;
+    at = skip_separator(scan, next, end);
   }
   if (at > window.data) scan->is_mid_line = at[-1] != '\n';
   return (size_t)(at - window.data);

@@ -7,6 +7,15 @@
 
 #include "formats/ryujit/ryujit.h"
 
+// The comments of most listings repeat those of an earlier one, and are then not read again.
+typedef struct {
+  char text[256];
+  size_t length;
+  Text tier;
+  const Traits *traits;
+  int32_t osr_entry;
+} KnownComments;
+
 typedef struct {
   Batch *batch;
   uint64_t end;  // of the piece, in the file
@@ -24,12 +33,8 @@ typedef struct {
   bool has_listing, was_unfinished, was_interrupting, was_jitdump;
   size_t latest; // position in the batch plus one, if the last listing was added
 
-  // The comments of most listings repeat those of the one before, and are then not read again.
-  char comments[256];
-  size_t comments_length;
-  Text tier;
-  const Traits *traits;
-  int32_t osr_entry;
+  KnownComments known[8];
+  size_t known_count; // ever added; the oldest is replaced
 } Scan;
 
 Scan scan_begin(Batch *batch, uint64_t start, uint64_t end);
