@@ -46,8 +46,8 @@ Comparison *comparison_create(Dump *base, Dump *diff, bool is_report, unsigned o
 Comparison *comparison_of_two(Dump *const dumps[SIDES], const Listing *const listings[SIDES], Error *error) {
   Comparison *comparison = begin(dumps[BASE], dumps[DIFF], error);
   if (!comparison) return NULL;
-  Pair pair = {{index_position(dumps[BASE]->index, listings[BASE]), index_position(dumps[DIFF]->index, listings[DIFF])},
-               PAIRED_BY_CALLER};
+  Pair pair = comparison_make_pair(comparison, index_position(dumps[BASE]->index, listings[BASE]),
+                                   index_position(dumps[DIFF]->index, listings[DIFF]), PAIRED_BY_CALLER);
   return finish(comparison, vector_push(&comparison->pairs, pair), error);
 }
 
@@ -68,22 +68,19 @@ Couple comparison_couple(const Comparison *comparison, const Pair *pair) {
                   {comparison->spelling[BASE], comparison->spelling[DIFF]}};
 }
 
-static Verdict stored_verdict(const Comparison *comparison, size_t pair) {
-  return (Verdict){.word = atomic_load_explicit(&comparison->verdicts[pair], memory_order_relaxed)};
-}
-
-Status comparison_known_status(const Comparison *comparison, size_t pair) {
-  const Pair *ends = &comparison->pairs.items[pair];
-  const Listing *base = comparison_listing(comparison, ends, BASE);
-  const Listing *diff = comparison_listing(comparison, ends, DIFF);
+static Status status_without_text(const Listing *base, const Listing *diff, Pairing pairing) {
   if ((base && base->extent == EXTENT_DAMAGED) || (diff && diff->extent == EXTENT_DAMAGED)) return STATUS_UNKNOWN;
-  if (base && diff) {
-    Status status = status_from_index(base, diff);
-    return status ? status : (Status)stored_verdict(comparison, pair).status;
-  }
+  if (base && diff) return status_from_index(base, diff);
   // A method that is not hot in the other profile is still there.
   bool is_region = (base && base->extent == EXTENT_REGION) || (diff && diff->extent == EXTENT_REGION);
-  return is_region || ends->pairing == UNPAIRED_UNREADABLE ? STATUS_UNKNOWN : base ? STATUS_REMOVED : STATUS_ADDED;
+  return is_region || pairing == UNPAIRED_UNREADABLE ? STATUS_UNKNOWN : base ? STATUS_REMOVED : STATUS_ADDED;
+}
+
+Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t diff, Pairing pairing) {
+  Pair pair = {{base, diff}, (uint8_t)pairing, STATUS_PENDING};
+  pair.status = (uint8_t)status_without_text(comparison_listing(comparison, &pair, BASE),
+                                             comparison_listing(comparison, &pair, DIFF), pairing);
+  return pair;
 }
 
 bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs, Workbench *bench, Verdict *verdict,
@@ -98,7 +95,7 @@ bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs,
   if (status > STATUS_CHANGED || needs == NEED_COUNT || (status == STATUS_SAME && !(needs & NEED_SAME_TEXT)))
     return true;
   if (status == STATUS_CHANGED && !(needs & (NEED_CHANGE | NEED_LINES))) return true;
-  *verdict = stored_verdict(comparison, pair);
+  *verdict = comparison_stored_verdict(comparison, pair);
   if (!verdict_complete(verdict, needs, &couple, bench, error)) return false;
   // Another thread may have stored other parts meanwhile. They are then worked out again, to the same result.
   atomic_store_explicit(&comparison->verdicts[pair], verdict->word, memory_order_relaxed);

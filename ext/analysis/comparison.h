@@ -18,7 +18,8 @@ typedef enum {
 
 typedef struct {
   uint32_t listings[SIDES]; // positions in the indexes, or NO_LISTING
-  Pairing pairing;
+  uint8_t pairing;          // a Pairing
+  uint8_t status;           // a Status, as far as the indexes show it; kept here so that a filter need not visit them
 } Pair;
 
 typedef struct {
@@ -44,9 +45,16 @@ static inline const Listing *comparison_listing(const Comparison *comparison, co
   return pair->listings[side] == NO_LISTING ? NULL
                                             : &comparison->dumps[side]->index->listings.items[pair->listings[side]];
 }
+Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t diff, Pairing pairing);
 Couple comparison_couple(const Comparison *comparison, const Pair *pair);
+static inline Verdict comparison_stored_verdict(const Comparison *comparison, size_t pair) {
+  return (Verdict){.word = atomic_load_explicit(&comparison->verdicts[pair], memory_order_relaxed)};
+}
 // The status as far as it is known without reading any text.
-Status comparison_known_status(const Comparison *comparison, size_t pair);
+static inline Status comparison_known_status(const Comparison *comparison, size_t pair) {
+  Status status = comparison->pairs.items[pair].status;
+  return status ? status : (Status)comparison_stored_verdict(comparison, pair).status;
+}
 // Works out what `needs` asks for, and remembers it. From any thread.
 bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs, Workbench *bench, Verdict *verdict,
                       Error *error);

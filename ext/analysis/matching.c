@@ -239,11 +239,12 @@ bool match_group(Matcher *matcher, const Comparison *comparison, const Group *gr
   }
   for (uint32_t i = 0; i < base_count; i++) {
     const Entry *entry = &match.entries[BASE][i];
-    pairs->items[pairs->count++] =
-        (Pair){{position(&match, BASE, i), position(&match, DIFF, entry->partner)}, entry->pairing};
+    pairs->items[pairs->count++] = comparison_make_pair(comparison, position(&match, BASE, i),
+                                                        position(&match, DIFF, entry->partner), entry->pairing);
   }
   for (uint32_t i = 0; i < match.open_count[DIFF]; i++) {
-    pairs->items[pairs->count++] = (Pair){{NO_LISTING, position(&match, DIFF, match.open[DIFF][i])}, group->unpaired};
+    pairs->items[pairs->count++] =
+        comparison_make_pair(comparison, NO_LISTING, position(&match, DIFF, match.open[DIFF][i]), group->unpaired);
   }
   return true;
 }

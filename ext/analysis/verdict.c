@@ -124,19 +124,29 @@ static bool find_same_text(Judge *judge, Verdict *verdict) {
   return true;
 }
 
+static bool outline_both(Judge *judge, Rung rung, Outline outlines[SIDES]) {
+  if (!prepare(judge, rung_parts(rung))) return false;
+  for (int side = BASE; side < SIDES; side++) {
+    if (!outline_build(&outlines[side], &judge->bench->bodies[side], judge->couple->spelling[side], rung,
+                       &judge->bench->arena)) {
+      return fail_memory(judge->error);
+    }
+  }
+  return true;
+}
+
+// Each rung includes those before it, so a pair that differs at the last one needs no other.
 static bool climb_ladder(Judge *judge, Rung *change) {
   Outline outlines[SIDES];
-  for (*change = RUNG_COMMENTS; *change <= RUNG_REGISTERS; ++*change) {
-    if (!prepare(judge, rung_parts(*change))) return false;
-    for (int side = BASE; side < SIDES; side++) {
-      if (!outline_build(&outlines[side], &judge->bench->bodies[side], judge->couple->spelling[side], *change,
-                         &judge->bench->arena)) {
-        return fail_memory(judge->error);
-      }
-    }
-    if (outlines_equal(&outlines[BASE], &outlines[DIFF], *change)) return true;
+  if (!outline_both(judge, RUNG_REGISTERS, outlines)) return false;
+  if (!outlines_equal(&outlines[BASE], &outlines[DIFF], RUNG_REGISTERS)) {
+    *change = outlines_are_reordered(&outlines[BASE], &outlines[DIFF]) ? CHANGE_ORDER : CHANGE_CODE;
+    return true;
   }
-  *change = outlines_are_reordered(&outlines[BASE], &outlines[DIFF]) ? CHANGE_ORDER : CHANGE_CODE;
+  for (*change = RUNG_COMMENTS; *change < RUNG_REGISTERS; ++*change) {
+    if (!outline_both(judge, *change, outlines)) return false;
+    if (outlines_equal(&outlines[BASE], &outlines[DIFF], *change)) break;
+  }
   return true;
 }
 
@@ -150,7 +160,9 @@ static bool glance(Judge *judge, Verdict *verdict) {
     if (!traits->format->take_census || traits->dialect || listing->checked) return true;
     Text code = NO_TEXT;
     arena_reset(&judge->bench->arena);
-    if (!loader_read_code(&judge->bench->loader, couple->index[side], listing, &judge->bench->arena, &code, judge->error)) return false;
+    if (!loader_read_code(&judge->bench->loader, couple->index[side], listing, &judge->bench->arena, &code,
+                          judge->error))
+      return false;
     if (!traits->format->take_census(code, &census[side])) return true;
   }
   if (census[BASE] != census[DIFF]) verdict->change = CHANGE_CODE;

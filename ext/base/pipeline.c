@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
   void *content;
-  bool ready;
+  const void *filled_by; // that thread's scratch
+  size_t task;           // plus one; it is free again once that task has been released
 } Slot;
 
 struct Pipeline {
@@ -24,8 +25,9 @@ struct Pipeline {
   Arena arena;
   Worker *workers; // the first is the consumer
   Slot *slots;
+  Slot **ready; // a ring, by task; NULL until that task is done
   size_t worker_count, slot_count, running;
-  pthread_mutex_t lock; // guards the rest, and Slot.ready
+  pthread_mutex_t lock; // guards the rest, `ready`, and who has which slot
   pthread_cond_t slot_freed, slot_ready;
   size_t tasks, claimed, delivered, released;
 };
@@ -37,15 +39,30 @@ size_t pipeline_default_threads(void) {
   return MIN_OF(threads, MOST_THREADS);
 }
 
+// The free slot that this thread filled last, if there is one: its memory is still in this core's cache.
+static Slot *choose_slot(const Pipeline *pipeline, const void *scratch) {
+  Slot *chosen = pipeline->slots;
+  size_t best = 0;
+  for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+    size_t merit = slot->filled_by == scratch ? 2 + slot->task : slot->filled_by ? 1 : 2;
+    if (slot->task > pipeline->released || merit <= best) continue;
+    chosen = slot;
+    best = merit;
+  }
+  return chosen;
+}
+
 // Called with the lock held. False if no task can start now.
 static bool run_one_task(Pipeline *pipeline, void *scratch) {
   if (pipeline->claimed >= MIN_OF(pipeline->tasks, pipeline->released + pipeline->slot_count)) return false;
   size_t task = pipeline->claimed++;
-  Slot *slot = &pipeline->slots[task % pipeline->slot_count];
+  Slot *slot = choose_slot(pipeline, scratch);
+  slot->filled_by = scratch;
+  slot->task = task + 1;
   pthread_mutex_unlock(&pipeline->lock);
   pipeline->stage->run(pipeline->context, task, slot->content, scratch);
   pthread_mutex_lock(&pipeline->lock);
-  slot->ready = true;
+  pipeline->ready[task % pipeline->slot_count] = slot;
   pthread_cond_signal(&pipeline->slot_ready);
   return true;
 }
@@ -65,7 +82,8 @@ static bool allocate(Pipeline *pipeline) {
   Arena *arena = &pipeline->arena;
   pipeline->workers = arena_zeros(arena, Worker, pipeline->worker_count);
   pipeline->slots = arena_zeros(arena, Slot, pipeline->slot_count);
-  if (!pipeline->workers || !pipeline->slots) return false;
+  pipeline->ready = arena_zeros(arena, Slot *, pipeline->slot_count);
+  if (arena->failed) return false;
   // The extra line keeps one thread's writes out of another's cache.
   for (size_t i = 0; i < pipeline->worker_count; i++) {
     pipeline->workers[i].pipeline = pipeline;
@@ -104,14 +122,14 @@ void *pipeline_next(Pipeline *pipeline) {
   pipeline->released = pipeline->delivered;
   pthread_cond_signal(&pipeline->slot_freed);
   if (pipeline->delivered < pipeline->tasks) {
-    Slot *slot = &pipeline->slots[pipeline->delivered++ % pipeline->slot_count];
-    while (!slot->ready) {
+    Slot **slot = &pipeline->ready[pipeline->delivered++ % pipeline->slot_count];
+    while (!*slot) {
       if (!run_one_task(pipeline, pipeline->workers[0].scratch)) {
         pthread_cond_wait(&pipeline->slot_ready, &pipeline->lock);
       }
     }
-    slot->ready = false;
-    content = slot->content;
+    content = (*slot)->content;
+    *slot = NULL;
   }
   pthread_mutex_unlock(&pipeline->lock);
   return content;

@@ -31,7 +31,7 @@ const Simd *simd_choose(void);
 
 extern const Simd simd_portable, simd_avx2, simd_avx512;
 
-// Text that is searched with the next two functions must be followed by this many line feeds.
+// Text that is searched with the next three functions must be followed by this many line feeds.
 enum { TEXT_PADDING = 64 };
 
 // A bit for each line feed in 64 bytes.
@@ -46,6 +46,21 @@ static inline uint64_t line_feeds_in_64(const char *from) {
   for (unsigned at = 0; at < 64; at++) feeds |= (uint64_t)(from[at] == '\n') << at;
 #endif
   return feeds;
+}
+
+// The first byte that is not from `low` to `high`, which are printable.
+static inline const char *skip_range(const char *from, char low, char high) {
+#ifdef __SSE2__
+  for (;; from += 16) {
+    __m128i bytes = _mm_loadu_si128((const void *)from);
+    int found = _mm_movemask_epi8(
+        _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(low)), _mm_cmpgt_epi8(bytes, _mm_set1_epi8(high))));
+    if (found) return from + __builtin_ctz((unsigned)found);
+  }
+#else
+  while (*from >= low && *from <= high) from++;
+  return from;
+#endif
 }
 
 // The first line feed, `a` or `b`.

@@ -8,25 +8,6 @@ Text text_take_word(Text *text) {
   return text_head(rest, length);
 }
 
-int64_t text_take_integer(Text *text) {
-  int64_t value = 0;
-  size_t digits = 0;
-  for (; is_digit(text_at(*text, digits)); digits++) {
-    if (digits == 18) return UNKNOWN;
-    value = value * 10 + (text->data[digits] - '0');
-  }
-  *text = text_from(*text, digits);
-  return digits ? value : UNKNOWN;
-}
-
-int32_t text_take_int32(Text *text) {
-  Text rest = *text;
-  int64_t value = text_take_integer(&rest);
-  if (value > INT32_MAX) return UNKNOWN;
-  *text = rest;
-  return (int32_t)value;
-}
-
 int64_t text_take_hex(Text *text) {
   Text rest = *text;
   text_take(&rest, LITERAL("0x"));
@@ -82,11 +63,16 @@ Text text_after(Text text, Text needle) {
 size_t text_count_char(Text text, char c) {
   size_t count = 0;
   size_t at = 0;
-  // Runs of a fixed length, counted in a byte, are what compilers turn into vector code.
-  for (; at + 128 <= text.length; at += 128) {
-    uint8_t run = 0;
-    for (size_t i = 0; i < 128; i++) run = (uint8_t)(run + (text.data[at + i] == c));
-    count += run;
+  // Lanes of a fixed number, each counted in a byte, are what compilers turn into vector code.
+  enum { LANES = 16 };
+  while (at + LANES <= text.length) {
+    uint8_t lanes[LANES] = {0};
+    for (size_t end = MIN_OF(text.length, at + (size_t)UINT8_MAX * LANES); at + LANES <= end; at += LANES) {
+      for (size_t i = 0; i < LANES; i++) lanes[i] = (uint8_t)(lanes[i] + (text.data[at + i] == c));
+    }
+    unsigned sum = 0;
+    for (size_t i = 0; i < LANES; i++) sum += lanes[i];
+    count += sum;
   }
   for (; at < text.length; at++) count += text.data[at] == c;
   return count;

@@ -112,11 +112,28 @@ static inline Text text_take_line(Text *text) {
   if (text_last(line) == '\r') line.length--;
   return line;
 }
-Text text_take_word(Text *text);       // skips blanks, then takes up to the next blank
-int64_t text_take_integer(Text *text); // UNKNOWN without digits or past 18 of them
-int32_t text_take_int32(Text *text);   // UNKNOWN also past INT32_MAX
-int64_t text_take_hex(Text *text);     // an optional 0x, then digits; UNKNOWN past INT64_MAX
-double text_take_real(Text *text);     // in any locale; NAN without digits
+// UNKNOWN without digits or past 18 of them.
+static inline int64_t text_take_integer(Text *text) {
+  int64_t value = 0;
+  size_t digits = 0;
+  for (; is_digit(text_at(*text, digits)); digits++) {
+    if (digits == 18) return UNKNOWN;
+    value = value * 10 + (text->data[digits] - '0');
+  }
+  *text = text_from(*text, digits);
+  return digits ? value : UNKNOWN;
+}
+// UNKNOWN also past INT32_MAX.
+static inline int32_t text_take_int32(Text *text) {
+  Text rest = *text;
+  int64_t value = text_take_integer(&rest);
+  if (value > INT32_MAX) return UNKNOWN;
+  *text = rest;
+  return (int32_t)value;
+}
+Text text_take_word(Text *text);   // skips blanks, then takes up to the next blank
+int64_t text_take_hex(Text *text); // an optional 0x, then digits; UNKNOWN past INT64_MAX
+double text_take_real(Text *text); // in any locale; NAN without digits
 
 const char *text_find(Text text, Text needle);
 static inline bool text_contains(Text text, Text needle) {

@@ -28,10 +28,10 @@ static bool read_text(Loader *loader, const Index *index, const Listing *listing
   if (!code) code = source_read(source, listing->offset + start, bytes, wanted, &text->length);
   if (code) return fail(error, "cannot read '%s' again: %s", path, os_reason(code).text);
   memset(bytes + text->length, '\n', TEXT_PADDING);
-  bool is_unchanged =
-      text->length == wanted && (start || index->simd->hash((Text){bytes, listing->code_start}) == listing->head_hash) &&
-      index->simd->hash(text_between(bytes + (listing->code_start - start), bytes + (listing->code_end - start))) ==
-          listing->code_hash;
+  bool is_unchanged = text->length == wanted &&
+                      (start || index->simd->hash((Text){bytes, listing->code_start}) == listing->head_hash) &&
+                      index->simd->hash(text_between(bytes + (listing->code_start - start),
+                                                     bytes + (listing->code_end - start))) == listing->code_hash;
   return is_unchanged || fail(error, "'%s' has changed since it was opened; open it again", path);
 }
 

@@ -19,5 +19,6 @@ typedef struct {
 // Starts a body that has only its text.
 bool loader_read(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Body *body, Error *error);
 // The same for the text from the first label to the end of the footer, which is followed by TEXT_PADDING line feeds.
-bool loader_read_code(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Text *code, Error *error);
+bool loader_read_code(Loader *loader, const Index *index, const Listing *listing, Arena *arena, Text *code,
+                      Error *error);
 void loader_close_files(Loader *loader);

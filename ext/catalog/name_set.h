@@ -11,7 +11,8 @@ typedef struct {
 } NameSet;
 
 const Name *name_set_intern(NameSet *set, const Name *name, Arena *arena); // the lasting copy; NULL without memory
-// Interning waits on memory. This starts fetching what it will need for the name. GCC drops a call that only prefetches.
+// Interning waits on memory. This starts fetching what it will need for the name. GCC drops a call that only
+// prefetches.
 __attribute__((always_inline)) static inline void name_set_prefetch(const NameSet *set, const Name *name) {
   __builtin_prefetch(&set->hints[name->hash & (set->size - 1)]);
   __builtin_prefetch(&set->slots[name->hash & (set->size - 1)]);

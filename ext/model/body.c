@@ -31,8 +31,15 @@ Instruction *body_add_instruction(Body *body, uint32_t line) {
   if (!arena_reserve(body->arena, &body->instructions, body->instructions.count + 1)) return NULL;
   vector_last(&body->blocks)->count++;
   Instruction *instruction = &body->instructions.items[body->instructions.count++];
-  *instruction = (Instruction){
-      .address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN, .line = line, .block = (uint32_t)body->blocks.count - 1};
+  // Field by field, because GCC clears a struct of this size with a slow string instruction.
+  instruction->text = NO_TEXT;
+  instruction->mnemonic = NO_TEXT;
+  instruction->operands = NO_TEXT;
+  instruction->comment = NO_TEXT;
+  instruction->encoding = NO_TEXT;
+  instruction->address = instruction->offset = instruction->size = UNKNOWN;
+  instruction->line = line;
+  instruction->block = (uint32_t)body->blocks.count - 1;
   return instruction;
 }
 

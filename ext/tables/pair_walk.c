@@ -211,9 +211,10 @@ bool pair_walk_next(Cursor *cursor) {
     }
     walk->pair = pair_at(walk, walk->next++);
     if (walk->wanted) {
-      Verdict verdict;
-      if (!may_be_wanted(walk, comparison_known_status(walk->comparison, walk->pair))) continue;
-      if (!pair_walk_judge(cursor, NEED_STATUS, &verdict)) return false;
+      Status known = comparison_known_status(walk->comparison, walk->pair);
+      Verdict verdict = {.status = known & 7U};
+      if (!may_be_wanted(walk, known)) continue;
+      if (!known && !pair_walk_judge(cursor, NEED_STATUS, &verdict)) return false;
       if (verdict.status != walk->wanted) continue;
     }
     int side = pair_walk_listing(walk, DIFF) ? DIFF : BASE;

@@ -142,7 +142,8 @@ void cursor_set_listing(Cursor *cursor, Dump *dump, const Listing *listing, Body
 Body *cursor_body(Cursor *cursor, unsigned parts);
 
 static inline bool key_allows(const Cursor *cursor, Key key, Text text) {
-  return cursor->keys[key].type == TYPE_NULL || text_equal(cursor->keys[key].text, text);
+  Text wanted = cursor->keys[key].text;
+  return cursor->keys[key].type == TYPE_NULL || (text_at(wanted, 0) == text_at(text, 0) && text_equal(wanted, text));
 }
 
 // Columns that are a member of the struct at cursor->item: {"size", FIELD(Block, size), .doc = "Bytes of code."}

@@ -18,22 +18,21 @@ static uint64_t first_letters(const char *at) {
   return word & (((ends & (0 - ends)) >> 7) - 1);
 }
 
-static size_t count_spaces(const char *at) {
-  uint64_t others = word_at(at) ^ BYTES(' ');
-  return others ? (size_t)__builtin_ctzll(others) / 8
-                : 8 + (size_t)__builtin_ctzll((word_at(at + 8) ^ BYTES(' ')) | 1ULL << 63) / 8;
+static bool is_blank_or_comment(const char *line) {
+  while (is_blank(*line)) line++;
+  return *line == '\n' || *line == ';';
 }
 
-static bool count_line(const char *line, uint64_t *census) {
-  size_t indent = count_spaces(line);
-  char first = line[indent];
-  if (!is_lower(first) || (indent != X86_INDENT && indent != ARM_INDENT)) {
-    while (is_blank(line[indent])) indent++;
-    return line[indent] == '\n' || line[indent] == ';' || memcmp(line, "G_M", 3) == 0;
-  }
-  uint64_t mnemonic = first_letters(line + indent);
-  if (mnemonic != word_at("movk\0\0\0")) *census += hash_mix(0, mnemonic);
-  return first != 'd' || mnemonic > UINT16_MAX; // not a line of data
+// Instructions, labels and blank lines come in no order that could be predicted, so they take no branch.
+static inline bool count_line(const char *line, uint64_t *census) {
+  uint64_t start = word_at(line);
+  bool is_arm = start == BYTES(' ') && word_at(line + ARM_INDENT - 8) == BYTES(' ');
+  uint64_t mnemonic = first_letters(line + (is_arm ? ARM_INDENT : X86_INDENT));
+  unsigned is_data = (unsigned)((char)mnemonic == 'd') & (mnemonic <= UINT16_MAX);
+  unsigned is_instruction = (unsigned)(start << 8 == BYTES(' ') << 8) & is_lower((char)mnemonic) & !is_data;
+  *census += hash_mix(0, mnemonic) * (is_instruction & (mnemonic != word_at("movk\0\0\0")));
+  unsigned is_usual = is_instruction | (*line == '\n') | (start << 40 == word_at("\0\0\0\0\0G_M"));
+  return is_usual || is_blank_or_comment(line);
 }
 
 bool ryujit_take_census(Text code, uint64_t *census) {

@@ -17,8 +17,8 @@ typedef struct {
   bool is_after_gap; // between two hunks of a posted diff
   bool is_unordered; // recent JITs number the groups that they insert late
   int32_t highest_group;
-  size_t indent;     // of the first instruction
-  Text previous;     // the line before, if it was an instruction
+  size_t indent; // of the first instruction
+  bool follows_instruction;
   Text last_foreign; // the latest line of the current run of other text
 } Reader;
 
@@ -116,7 +116,8 @@ static void read_foreign_line(Reader *reader, Text line) {
   if (reader->is_jitdump || reader->body->garbled) return;
   if (text_is_one_of(text_trim(line), "-- ... [...]")) {
     garble(reader, PROBLEM_CUT_OFF, "lines were cut out", line);
-  } else if (looks_split(reader->previous) || looks_like_remainder(line) || starts_with_operand(reader->body, line)) {
+  } else if ((reader->follows_instruction && looks_split(vector_last(&reader->body->instructions)->text)) ||
+             looks_like_remainder(line) || starts_with_operand(reader->body, line)) {
     garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
   } else if (!reader->last_foreign.data) {
     body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
@@ -194,7 +195,7 @@ static void add_unlabelled_block(Reader *reader) {
 // `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment.
 static Instruction *read_instruction(Reader *reader, Text line, const char *comment) {
   const char *end = text_end(line);
-  const char *at = line.data;
+  const char *at = skip_range(line.data, 'a', 'z');
   while (is_mnemonic_char(*at)) at++;
   if (at < end && !is_blank(*at)) return NULL;
   if (*line.data == 'r' && text_starts(line, LITERAL("rep")) && *at == ' ' && is_lower(at[1])) {
@@ -206,7 +207,10 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
   while (comment < end && *comment == '/' && comment[1] != '/') comment = find_any_of(comment + 1, ';', '/');
   instruction->text = text_trim_end(line);
   instruction->mnemonic = text_between(line.data, at);
-  instruction->operands = text_trim(text_between(at, MIN_OF(comment, end)));
+  const char *operands_end = MIN_OF(comment, end);
+  while (operands_end > at && is_blank(operands_end[-1])) operands_end--;
+  for (at = skip_range(at, ' ', ' '); is_blank(*at);) at++;
+  instruction->operands = text_between(MIN_OF(at, operands_end), operands_end);
   if (comment < end) {
     Text remark = text_between(comment, end);
     if (text_take(&remark, LITERAL(";;"))) {
@@ -216,7 +220,6 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
       instruction->comment = text_trim(text_from(remark, *comment == ';' ? 1 : 2));
     }
   }
-  reader->previous = instruction->text;
   return instruction;
 }
 
@@ -225,7 +228,7 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
   Text rest = line;
   take_columns(&rest, &columns);
   bool has_columns = columns.address != UNKNOWN || columns.offset != UNKNOWN || columns.size != UNKNOWN;
-  if (has_columns && !rest.length && columns.size > 0 && reader->previous.data) {
+  if (has_columns && !rest.length && columns.size > 0 && reader->follows_instruction) {
     // Long padding runs on over several lines.
     Instruction *last = vector_last(&reader->body->instructions);
     last->size += last->size > 0 ? columns.size : 0;
@@ -242,7 +245,7 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
 }
 
 static bool read_line(Reader *reader, Text line, const char *comment) {
-  const char *first = line.data;
+  const char *first = skip_range(line.data, ' ', ' ');
   while (is_blank(*first)) first++;
   if (first >= text_end(line)) return true;
   Text content = text_between(first, text_end(line));
@@ -291,7 +294,7 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
     } else if (!body->arena->failed) {
       read_foreign_line(&reader, line);
     }
-    if (instructions == body->instructions.count) reader.previous = NO_TEXT;
+    reader.follows_instruction = instructions < body->instructions.count;
     at = line_end + 1;
   }
   if (reader.is_unordered) notice_repeated_group(&reader);

@@ -5,9 +5,8 @@
 #define COMMENT_MARKS .lead = ';', .marks = {IN_SET('A'), IN_SET('T'), IN_SET('M')}
 
 static const Stops in_head = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r')}, COMMENT_MARKS};
-static const Stops in_code = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t'),
-                               IN_SET('G'), IN_SET('R')},
-                              COMMENT_MARKS};
+static const Stops in_code = {
+    {IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t'), IN_SET('G'), IN_SET('R')}, COMMENT_MARKS};
 
 Scan scan_begin(Batch *batch, uint64_t start, uint64_t end) {
   return (Scan){
