@@ -106,6 +106,10 @@ static ssize_t read_decompressed(Archive *archive, void *context, const void **b
 
 static bool start(ArchiveReader *reader, Archive *archive, ArchiveRead *source) {
   const Libarchive *lib = &reader->lib;
+#ifdef _WIN32
+  // Where an archive does not say how its names are encoded, Windows would assume its own code page.
+  if (archive == reader->members) lib->read_set_options(archive, "hdrcharset=UTF-8");
+#endif
   lib->read_set_callback_data(archive, reader);
   lib->read_set_read_callback(archive, source);
   return lib->read_open1(archive) == LA_OK || fail_damaged(reader, lib->error_string(archive));
@@ -136,10 +140,6 @@ static bool start_members(ArchiveReader *reader) {
   const Libarchive *lib = &reader->lib;
   Archive *archive = reader->members = lib->read_new();
   if (!archive || lib->read_support_format_tar(archive)) return fail_memory(reader->error);
-#ifdef _WIN32
-  // A tar does not say how its names are encoded, and Windows would assume its own code page.
-  lib->read_set_options(archive, "tar:hdrcharset=UTF-8");
-#endif
   if (reader->packing != PACKING_ARCHIVE) {
     if (lib->read_support_format_raw(archive) || lib->read_support_format_empty(archive)) {
       return fail_memory(reader->error);
@@ -186,7 +186,7 @@ static void describe(const Libarchive *lib, ArchiveHeader *header, ArchiveEntry 
   bool is_symbolic = lib->entry_filetype(header) == LA_IFLNK;
   const char *link = (is_symbolic ? lib->entry_symlink_utf8 : lib->entry_hardlink_utf8)(header);
   if (!link) link = (is_symbolic ? lib->entry_symlink : lib->entry_hardlink)(header);
-  *entry = (ArchiveEntry){text_of(name ? name : "(unreadable name)"), text_of(link), is_symbolic, NULL};
+  *entry = (ArchiveEntry){text_of(name), text_of(link), is_symbolic, NULL};
   if (!link && lib->entry_filetype(header) != LA_IFREG) entry->trouble = "a pipe, socket or device, not a file";
   if (lib->entry_is_encrypted(header)) entry->trouble = "it is encrypted";
 }
@@ -211,6 +211,7 @@ bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
     if (!check_expansion(reader, reader->declared, reader->file_size)) break;
     if (lib->entry_filetype(header) == LA_IFDIR) continue;
     describe(lib, header, entry);
+    if (!entry->name.data) return fail(reader->error, "cannot read '%s': a name in it is not UTF-8", reader->path);
     if (lib->format(reader->members) == LA_FORMAT_RAW) entry->name = NO_TEXT;
     return true;
   }

@@ -113,12 +113,16 @@ static bool read_members(Unpacking *unpacking) {
   return !unpacking->error->kind;
 }
 
+static const Member *find_member(const Unpacking *unpacking, Text path) {
+  return bsearch(&(Member){.path = path}, unpacking->members.items, unpacking->members.count, sizeof(Member),
+                 compare_paths);
+}
+
 // The member that holds this one's content, or NULL.
 static const Member *follow_links(const Unpacking *unpacking, const Member *member) {
   for (int step = 0; member && member->link.data; step++) {
     if (step == MOST_LINK_STEPS) return NULL;
-    member = bsearch(&(Member){.path = member->link}, unpacking->members.items, unpacking->members.count,
-                     sizeof *member, compare_paths);
+    member = find_member(unpacking, member->link);
   }
   return member;
 }
@@ -156,7 +160,9 @@ static bool add_files(Unpacking *unpacking) {
     if (is_wanted(unpacking->wanted, members[i].path) && !add_file(unpacking, &members[i])) return false;
   }
   tree_sort(tree);
-  tree->is_single_file = tree->files.count == 1;
+  // A folder is a directory even if it holds one file; but an archive of one file stands for that file.
+  tree->is_single_file =
+      tree->files.count == 1 && (!unpacking->wanted.length || find_member(unpacking, unpacking->wanted));
   return tree->files.count || !unpacking->members.count ||
          fail(unpacking->error, "'%s' holds no '%.*s'; its first file is '%.*s'", tree->root.data,
               TEXT_ARGS(unpacking->wanted), TEXT_ARGS(members->path));
