@@ -9,7 +9,7 @@ BASE ?= samples/base
 DIFF ?= samples/diff
 CFLAGS ?= -O2 -g
 VERSION := $(shell cat VERSION)
-PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip bsdutils
+PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip xz-utils bzip2 libarchive-tools bsdutils
 
 # What differs between platforms is in files named *_posix.c and *_windows.c, and here.
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

@@ -1,5 +1,5 @@
 # make test-hosts   runs tests/hosts, which try jitsql in other programs; HOSTS=name runs one file of them.
-#                   It installs their Debian packages, and Datasette from conda-forge, for which it needs micromamba.
+#                   It installs their Debian packages, and needs micromamba for what only conda-forge has.
 
 HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.test))))
 
@@ -7,6 +7,8 @@ HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.test))))
 HOST_PACKAGES_python = python3 python3-pandas python3-matplotlib python3-nbclient python3-ipykernel
 HOST_PACKAGES_chromium = chromium chromium-driver
 HOST_PACKAGES_dot = graphviz
+HOST_PACKAGES_wine = $(WINDOWS_PACKAGES) wine wine64 unzip
+HOST_PACKAGES_arm64 = gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 DATASETTE = $(BUILD)/hosts/datasette
 
@@ -17,3 +19,11 @@ test-hosts: all $(if $(filter datasette,$(HOSTS)),$(DATASETTE)/bin/datasette)
 
 $(DATASETTE)/bin/datasette:
 	micromamba create --quiet --yes --prefix $(abspath $(DATASETTE)) --override-channels --channel conda-forge datasette
+
+# Debian has no Windows builds of these, and its arm64 ones would add an architecture to the whole system.
+test-hosts: $(if $(filter wine,$(HOSTS)),$(BUILD)/hosts/windows-libraries)
+test-hosts: $(if $(filter arm64,$(HOSTS)),$(BUILD)/hosts/arm64-libraries)
+$(BUILD)/hosts/windows-libraries: WANTED = --platform win-64 sqlite libarchive
+$(BUILD)/hosts/arm64-libraries: WANTED = --platform linux-aarch64 libsqlite
+$(BUILD)/hosts/%-libraries:
+	micromamba create --quiet --yes --prefix $(abspath $@) --override-channels --channel conda-forge $(WANTED)

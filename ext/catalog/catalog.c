@@ -12,6 +12,7 @@ void catalog_free(Catalog *catalog) {
   body_cache_clear(&catalog->cache);
   loader_close_files(&catalog->loader);
   for (size_t i = 0; i < catalog->ranges.count; i++) dump_release(catalog->ranges.items[i].dump);
+  members_release(catalog->last_unpacked);
   vector_free(&catalog->ranges);
   arena_free(&catalog->arena);
 }
@@ -21,7 +22,13 @@ void catalog_enter(Catalog *catalog) {
 }
 
 void catalog_leave(Catalog *catalog) {
-  if (!--catalog->users) loader_close_files(&catalog->loader);
+  if (--catalog->users) return;
+  loader_close_files(&catalog->loader);
+  // Its disk space is given back as soon as no dump uses it.
+  if (catalog->last_unpacked && catalog->last_unpacked->references == 1) {
+    members_release(catalog->last_unpacked);
+    catalog->last_unpacked = NULL;
+  }
 }
 
 static IdRange *find_range(const Catalog *catalog, Text label, bool is_named) {
@@ -79,7 +86,7 @@ static Index *index_path(Catalog *catalog, Text path, Error *error) {
   if (string && tree_walk(&tree, string, &catalog->engine.interrupt, error)) {
     index = find_index(catalog, &tree);
     if (index) index->references++;
-    if (!index && tree_unpack(&tree, &catalog->engine.interrupt, error)) {
+    if (!index && tree_unpack(&tree, &catalog->last_unpacked, &catalog->engine.interrupt, error)) {
       index = index_build(&tree, catalog->next_serial++, &catalog->engine, error);
     }
   }

@@ -19,6 +19,7 @@ typedef struct {
   Arena arena;
   size_t users;   // open cursors
   uint64_t epoch; // rises whenever the first of them opens
+  Members *last_unpacked;
   Loader loader;
   BodyCache cache;
 } Catalog;

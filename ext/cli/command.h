@@ -51,10 +51,10 @@ struct Invocation {
   {"exact", PARAMETER_SWITCH, .doc = "pair equal names only"}, \
   {"ignore-files", PARAMETER_SWITCH, .doc = "pair listings across files"}
 #define COMPARISON_OPERANDS \
-  {"base", PARAMETER_OPERAND, .doc = "a directory, file or glob; alone, a posted diff"}, \
+  {"base", PARAMETER_OPERAND, .doc = "a directory, file, glob or archive; alone, a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define OPTIONAL_DUMP_OPERANDS \
-  {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file or glob, opened as `base`; or a posted diff"}, \
+  {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
 // clang-format on

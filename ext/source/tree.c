@@ -124,7 +124,9 @@ static bool note_archive(Walk *walk, const char *path, FileStatus status, Text i
   int code = os_absolute_path(path, &tree->arena, &tree->root);
   if (code) return fail_path(walk->error, path, code);
   tree->inner_path = arena_copy(&tree->arena, inner_path);
-  add_to_fingerprint(tree, tree->root, inner_path, status);
+  add_to_fingerprint(tree, tree->root, LITERAL(""), status);
+  tree->archive = tree->fingerprint;
+  tree->fingerprint = hash_mix(tree->archive, hash_text(inner_path));
   return !tree->arena.failed || fail_memory(walk->error);
 }
 
@@ -195,11 +197,11 @@ const SourceFile *tree_find(const Tree *tree, Text name) {
 void tree_free(Tree *tree) {
   vector_free(&tree->files);
   arena_free(&tree->arena);
-  os_close(&tree->unpacked);
+  members_release(tree->members);
 }
 
 int source_open(const Tree *tree, const SourceFile *source, OpenSource *opened) {
-  *opened = (OpenSource){tree->unpacked, source->offset, tree->packing != PACKING_NONE};
+  *opened = tree->members ? (OpenSource){tree->members->content, source->offset, true} : (OpenSource){0};
   return opened->is_borrowed ? 0 : os_open(source->path, &opened->file);
 }
 

@@ -2,7 +2,7 @@
 // inside an archive.
 #pragma once
 
-#include "base/os.h"
+#include "source/members.h"
 #include "source/packing.h"
 
 enum { DEEPEST_DIRECTORY = 100 };
@@ -12,7 +12,7 @@ typedef struct {
   const char *path;    // absolute; for a member, the archive's
   const char *trouble; // why it cannot be read, or NULL
   uint64_t size;
-  uint64_t offset; // of a member, in Tree.unpacked
+  uint64_t offset; // of a member, in Members.content
 } SourceFile;
 
 typedef struct {
@@ -26,7 +26,8 @@ typedef struct {
   // If the root is an archive.
   Packing packing;
   Text inner_path;
-  File unpacked;
+  uint64_t archive; // changes when it does
+  Members *members;
 } Tree;
 
 // Fills a zeroed tree, which is to be freed even on failure. An archive's files are left to tree_unpack.

@@ -4,4 +4,5 @@
 #include "source/tree.h"
 
 // Fills in the files of a tree that tree_walk found to be in an archive. Does nothing to any other tree.
-bool tree_unpack(Tree *tree, const Interrupt *interrupt, Error *error);
+// `last` is the caller's reference to what was unpacked before, or NULL; that serves again if it can, or is replaced.
+bool tree_unpack(Tree *tree, Members **last, const Interrupt *interrupt, Error *error);
