@@ -176,7 +176,7 @@ bool align(Workbench *bench, const Couple *couple, Rung rung, Alignment *alignme
   alignment->rung = rung;
   for (int side = BASE; side < SIDES; side++) {
     Outline *outline = &alignment->outlines[side];
-    if (!outline_build(outline, &bench->bodies[side], couple->spelling[side], rung, arena) ||
+    if (!outline_build(outline, &bench->bodies[side], couple->spelling[side], rung, bench) ||
         !prepare_side(&sides[side], outline, arena)) {
       return fail_memory(error);
     }

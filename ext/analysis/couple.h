@@ -1,6 +1,7 @@
 // Any two listings, to be compared.
 #pragma once
 
+#include "analysis/normalise.h"
 #include "catalog/loader.h"
 
 enum { BASE, DIFF, SIDES };
@@ -14,6 +15,7 @@ typedef struct {
 // A thread's means of comparing. A zeroed one is ready.
 typedef struct {
   Loader loader;
+  KnownNormals normals;
   Arena arena;
   Body bodies[SIDES]; // of the couple loaded last
 } Workbench;

@@ -354,6 +354,26 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   return true;
 }
 
+bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal) {
+  const Body *body = normaliser->body;
+  const Instruction *instruction = &body->instructions.items[index];
+  const Meaning *meaning = &body->meanings[index];
+  bool may_build_address = body->arch == ARCH_ARM64 && instruction->mnemonic.data[0] == 'm';
+  if (!meaning->text_key || instruction->comment.length || may_build_address || normaliser->rung < RUNG_ADDRESSES) {
+    return normalise_instruction(normaliser, index, normal);
+  }
+  bool is_in_frame_code = normaliser->rung >= RUNG_STACK && body->blocks.items[instruction->block].kind != BLOCK_BODY;
+  uint64_t question = hash_mix(meaning->text_key, (uint64_t)normaliser->rung * 2 + is_in_frame_code);
+  size_t at = question % COUNT_OF(known->entries);
+  if (known->entries[at].question != question) {
+    normalise_instruction(normaliser, index, normal);
+    known->entries[at].question = question;
+    known->entries[at].key = normal->key;
+  }
+  *normal = (Normal){.key = known->entries[at].key};
+  return true;
+}
+
 Normal normalise_data(const Normaliser *normaliser, size_t index) {
   const Data *data = &normaliser->body->data.items[index];
   Writer writer = {.normaliser = normaliser};

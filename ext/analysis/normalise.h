@@ -27,6 +27,13 @@ typedef struct {
   uint64_t handle, annotation;
 } Normal;
 
+// The keys of recent instructions, since most come again and again. A zeroed one is empty.
+typedef struct {
+  struct {
+    uint64_t question, key;
+  } entries[4096];
+} KnownNormals;
+
 // One listing being normalised. Instructions must be taken in order.
 typedef struct {
   const Body *body; // with rung_parts
@@ -39,6 +46,7 @@ typedef struct {
 
 // False if the rung leaves out the whole instruction.
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal);
+bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal);
 Normal normalise_data(const Normaliser *normaliser, size_t index);
 // A hash of the mnemonics in any order. Listings in which it differs differ in code, and most that do show it here.
 uint64_t mnemonic_census(const Body *body);

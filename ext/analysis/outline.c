@@ -11,7 +11,7 @@ static void add_item(Outline *outline, Normal normal, Item item, const Target *t
   outline->items[outline->count++] = item;
 }
 
-static void add_items(Outline *outline, Normaliser *normaliser, uint32_t *data_items) {
+static void add_items(Outline *outline, Normaliser *normaliser, KnownNormals *known, uint32_t *data_items) {
   const Body *body = outline->body;
   size_t data = 0;
   size_t block = 0;
@@ -32,7 +32,7 @@ static void add_items(Outline *outline, Normaliser *normaliser, uint32_t *data_i
       }
     }
     Normal normal;
-    if (line != UINT32_MAX && normalise_instruction(normaliser, i, &normal)) {
+    if (line != UINT32_MAX && normalise_remembering(normaliser, known, i, &normal)) {
       Item item = {.line = line, .instruction = (int32_t)i, .data = UNKNOWN};
       // The label that `align` names is no place that it goes to.
       add_item(outline, normal, item,
@@ -41,7 +41,8 @@ static void add_items(Outline *outline, Normaliser *normaliser, uint32_t *data_i
   }
 }
 
-bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Arena *arena) {
+bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Workbench *bench) {
+  Arena *arena = &bench->arena;
   size_t most = body->instructions.count + body->data.count;
   size_t blocks = body->blocks.count;
   *outline = (Outline){body,
@@ -55,7 +56,8 @@ bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung r
   int32_t *last_at_place = arena_array(arena, int32_t, blocks);
   if (arena->failed) return false;
   Buffer scratch = {0};
-  add_items(outline, &(Normaliser){.body = body, .rung = rung, .spelling = spelling, .scratch = &scratch}, data_items);
+  add_items(outline, &(Normaliser){.body = body, .rung = rung, .spelling = spelling, .scratch = &scratch},
+            &bench->normals, data_items);
   arena->failed |= scratch.failed;
   buffer_free(&scratch);
   for (size_t i = blocks; i-- > 0;) {

@@ -1,7 +1,7 @@
 // A listing as the sequence of items that a rung compares: its instructions and lines of data, in their order.
 #pragma once
 
-#include "analysis/normalise.h"
+#include "analysis/couple.h"
 
 typedef struct {
   uint64_t handle, annotation; // see Normal
@@ -23,7 +23,7 @@ typedef struct {
 } Outline;
 
 // The body needs rung_parts. False without memory.
-bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Arena *arena);
+bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Workbench *bench);
 // Equal keys are not enough where both the address and the annotation of a handle differ.
 static inline bool same_handle(const Item *a, const Item *b) {
   return !a->annotation || !b->annotation || a->annotation == b->annotation || a->handle == b->handle;

@@ -128,7 +128,7 @@ static bool outline_both(Judge *judge, Rung rung, Outline outlines[SIDES]) {
   if (!prepare(judge, rung_parts(rung))) return false;
   for (int side = BASE; side < SIDES; side++) {
     if (!outline_build(&outlines[side], &judge->bench->bodies[side], judge->couple->spelling[side], rung,
-                       &judge->bench->arena)) {
+                       judge->bench)) {
       return fail_memory(judge->error);
     }
   }

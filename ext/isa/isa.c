@@ -37,22 +37,56 @@ const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic) {
   return decoder->memo[at].rule;
 }
 
+static void describe(Decoder *decoder, const Isa *isa, Body *body, size_t index) {
+  const Instruction *instruction = &body->instructions.items[index];
+  const MnemonicRule *rule = isa_rule(decoder, isa, instruction->mnemonic);
+  Meaning *meaning = &body->meanings[index];
+  meaning->category = rule->category;
+  if (body->syntax != SYNTAX_RYUJIT) {
+    find_disassembled_names(isa, instruction, meaning);
+  } else if (rule->category == CATEGORY_CALL || rule->category == CATEGORY_JUMP) {
+    find_callee(isa, instruction, meaning);
+    if (!meaning->callee.data) meaning->callee = trace_callee(isa, body, index);
+  }
+  isa->describe(body, instruction, rule, meaning);
+  if (rule->flags & SCALAR) meaning->vector_bits = UNKNOWN;
+  if (is_transfer(rule->category) || is_transfer(meaning->category) || text_find_char(instruction->operands, '_') ||
+      text_find_char(instruction->operands, '@')) {
+    meaning->text_key = 0;
+  }
+}
+
+// 0 where the meaning depends on more than the text: on a prefix on the line before, or on a disassembler's comments.
+static uint64_t text_key(const Body *body, const Instruction *instruction) {
+  bool follows_lock = instruction != body->instructions.items && text_equal(instruction[-1].mnemonic, LITERAL("lock"));
+  if (body->syntax != SYNTAX_RYUJIT || follows_lock) return 0;
+  Text text = text_between(instruction->mnemonic.data, text_end(instruction->operands));
+  return hash_text(text) + (uint64_t)body->arch * 2 + body->has_frame_pointer;
+}
+
 void isa_describe(Decoder *decoder, Body *body) {
   const Isa *isa = isa_of(body);
   body->meanings = arena_array(body->arena, Meaning, body->instructions.count);
   for (size_t i = 0; body->meanings && i < body->instructions.count; i++) {
-    const Instruction *instruction = &body->instructions.items[i];
-    const MnemonicRule *rule = isa_rule(decoder, isa, instruction->mnemonic);
+    uint64_t key = text_key(body, &body->instructions.items[i]);
+    KnownMeaning *known = &decoder->known[key % COUNT_OF(decoder->known)];
     Meaning *meaning = &body->meanings[i];
-    *meaning = (Meaning){.target = NO_TARGET, .category = rule->category, .vector_bits = UNKNOWN};
-    bool may_call = rule->category == CATEGORY_CALL || rule->category == CATEGORY_JUMP;
-    if (body->syntax != SYNTAX_RYUJIT) {
-      find_disassembled_names(isa, instruction, meaning);
-    } else if (may_call) {
-      find_callee(isa, instruction, meaning);
-      if (!meaning->callee.data) meaning->callee = trace_callee(isa, body, i);
+    *meaning = (Meaning){.target = NO_TARGET, .text_key = key, .vector_bits = UNKNOWN};
+    if (key && known->text_key == key) {
+      meaning->category = known->category;
+      meaning->vector_bits = known->vector_bits;
+      meaning->reads_memory = known->reads_memory;
+      meaning->writes_memory = known->writes_memory;
+      meaning->uses_stack = known->uses_stack;
+      continue;
     }
-    isa->describe(body, instruction, rule, meaning);
-    if (rule->flags & SCALAR) meaning->vector_bits = UNKNOWN;
+    describe(decoder, isa, body, i);
+    if (!meaning->text_key) continue;
+    *known = (KnownMeaning){key,
+                            meaning->vector_bits,
+                            (uint8_t)meaning->category,
+                            meaning->reads_memory,
+                            meaning->writes_memory,
+                            meaning->uses_stack};
   }
 }

@@ -46,8 +46,17 @@ typedef struct {
 
 extern const Isa isa_x86, isa_arm64, isa_arm, isa_loongarch64, isa_riscv64;
 
-// Remembers which rule each mnemonic matched. A zeroed one is empty; each thread needs its own.
 typedef struct {
+  uint64_t text_key;
+  int16_t vector_bits;
+  uint8_t category;
+  int8_t reads_memory, writes_memory, uses_stack;
+} KnownMeaning;
+
+// Remembers which rule each mnemonic matched, and what recent instructions meant, since most come again and again.
+// A zeroed one is empty; each thread needs its own.
+typedef struct {
+  KnownMeaning known[4096];
   struct {
     uint64_t key;
     const MnemonicRule *rule;

@@ -84,6 +84,8 @@ typedef struct {
   Target target;
   Text callee;
   Text symbol; // the part of the operands that is a name, not registers and numbers
+  // For an instruction that names no label or method: equal where the same text means the same. Else 0.
+  uint64_t text_key;
   Category category;
   int16_t vector_bits;                            // UNKNOWN where no vector is involved
   int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN

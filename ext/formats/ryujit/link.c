@@ -70,6 +70,7 @@ void ryujit_link(Body *body) {
   }
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
+    if (meaning->text_key) continue;
     Text operands = body->instructions.items[i].operands;
     if (!meaning->symbol.data) meaning->target = find_label(&linker, operands);
     if (body->data.count && !meaning->target.spelling.data) meaning->target = find_data(&labels, operands);
