@@ -47,17 +47,16 @@ CREATE TEMP VIEW IF NOT EXISTS noise (
   base_id, diff_id, file, name, tier, size_delta
 ) AS
 SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, d.size_delta
-FROM (
-  -- One quick pass keeps the pairs whose every edit could be churn.
-  SELECT base_id FROM jit_edits e GROUP BY base_id
-  HAVING min(signature = '(labels)' OR signature GLOB '[-+]test byte*'
-             OR EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern)
-             OR (signature NOT GLOB '*[-+]d[bwdq] *' AND EXISTS (
-                   SELECT 1 FROM noise_rules
-                   WHERE kind <> 'signature' AND printf('%s %s', e.removed, e.added) GLOB '*' || pattern || '*')))
-) candidate
-CROSS JOIN jit_diff d ON d.base_id = candidate.base_id
-WHERE NOT EXISTS (SELECT 1 FROM churn WHERE base_id = d.base_id AND cause IS NULL)
+FROM jit_edits opening CROSS JOIN jit_diff d ON d.base_id = opening.base_id
+-- A look at the first edit rules out nearly every pair.
+WHERE opening.hunk = 1
+  AND (opening.signature = '(labels)' OR opening.signature GLOB '[-+]test byte*' OR EXISTS (
+        SELECT 1 FROM noise_rules
+        WHERE iif(kind = 'signature', opening.signature GLOB pattern,
+                  printf('%s %s', opening.removed, opening.added) GLOB '*' || pattern || '*')))
+  AND NOT EXISTS (SELECT 1 FROM jit_edits e WHERE e.base_id = d.base_id AND e.signature GLOB '*[-+]d[bwdq] *'
+                  AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern))
+  AND NOT EXISTS (SELECT 1 FROM churn WHERE base_id = d.base_id AND cause IS NULL)
   AND (SELECT total(cause <> 'set-up') > 0 AND coalesce(total(cause = 'call') <= min(
                 (SELECT min(max_per_pair) FROM noise_rules WHERE cause = 'call' AND kind = 'call' AND callee GLOB pattern)), 1)
        FROM churn WHERE base_id = d.base_id);
