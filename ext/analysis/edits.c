@@ -8,7 +8,7 @@ typedef struct {
   Buffer text, shown;
   VECTOR(uint64_t) keys;
   VECTOR(size_t) ends; // of each one's line in `shown`
-
+  bool has_branch;
 } HunkSide;
 
 typedef struct {
@@ -42,13 +42,13 @@ static void add_line(Builder *builder, Edit *edit, int side, const Line *line) {
   buffer_append_char(&own->shown, side == BASE ? '-' : '+');
   uint64_t key = normalise_item(outline, item, RUNG_REGISTERS, &builder->scratch, &own->shown).key;
   buffer_append_char(&own->shown, '\n');
-  // A branch may be here for its new target, which no rung leaves out, so it never cancels against the other side.
-  arena_push(builder->work, &own->keys, key + item->annotation + (item->target_block != UNKNOWN ? (uint64_t)side : 0));
+  own->has_branch |= item->target_block != UNKNOWN;
+  arena_push(builder->work, &own->keys, key + item->annotation);
   arena_push(builder->work, &own->ends, own->shown.length);
 }
 
-// The signature is the lines that still differ at the last rung: choices of register and slot come and go with any
-// edit.
+// The signature is the lines that still differ at the last rung: choices of register, slot and label come and go
+// with any edit.
 static Text write_signature(Builder *builder) {
   Sequence sequences[SIDES];
   for (int side = BASE; side < SIDES; side++) {
@@ -66,6 +66,7 @@ static Text write_signature(Builder *builder) {
     }
   }
   if (builder->signature.length) return text_head(buffer_text(&builder->signature), builder->signature.length - 1);
+  if (builder->sides[BASE].has_branch) return LITERAL("(branch targets)");
   return sequences[BASE].count ? LITERAL("(registers or stack slots)") : LITERAL("(labels)");
 }
 
@@ -76,6 +77,7 @@ static size_t add_edit(Builder *builder, size_t row, Arena *arena, Edits *edits)
   for (int side = BASE; side < SIDES; side++) {
     HunkSide *own = &builder->sides[side];
     own->text.length = own->shown.length = own->keys.count = own->ends.count = 0;
+    own->has_branch = false;
   }
   for (; row < diff->rows.count && diff->rows.items[row].hunk <= edit.hunk; row++) {
     const LinePair *pair = &diff->rows.items[row];
