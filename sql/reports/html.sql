@@ -67,7 +67,13 @@ SELECT 'diff-' || id, json_object(
                      WHEN m.base_id IS NULL THEN json_array(iif(m.status = 'added', '+', '='), NULL, diff_text, NULL, diff_seq, NULL, diff_block)
                      WHEN m.diff_id IS NULL THEN json_array(iif(m.status = 'removed', '-', '='), base_text, NULL, base_seq, NULL, base_block, NULL)
                      ELSE json_array(op, base_text, iif(diff_text = base_text, json('true'), diff_text), base_seq, diff_seq, base_block, diff_block) END)
-            FROM jit_diff_lines(coalesce(m.base_id, m.diff_id), coalesce(m.diff_id, m.base_id), :ignore)),
+            FROM (SELECT iif(op = '~' AND b.text = d.text, '=', op) AS op, base_seq, diff_seq, base_block, diff_block,
+                         coalesce(b.text, base_text) AS base_text, coalesce(d.text, diff_text) AS diff_text
+                  FROM jit_diff_lines(coalesce(m.base_id, m.diff_id), coalesce(m.diff_id, m.base_id), :ignore)
+                  LEFT JOIN html_tidy_lines b ON b.method_id = m.base_id AND b.seq = base_seq
+                  LEFT JOIN html_tidy_lines d ON d.method_id = m.diff_id AND d.seq = diff_seq
+                  WHERE hunk IS NOT NULL OR coalesce(base_seq, diff_seq) IS NOT NULL
+                     OR NOT EXISTS (SELECT 1 FROM html_tidy_lines WHERE method_id IN (m.base_id, m.diff_id)))),
   'findings', (SELECT json_group_array(finding) FROM html_findings f WHERE f.diff_id = m.diff_id),
   'heat', (SELECT json_group_array(json_object(
                     'instructions', (SELECT json_group_object(CAST(seq AS TEXT), method_pct) FROM html_heat

@@ -1,13 +1,16 @@
 -- Chooses what the page holds, into temporary tables that html.sql reads. Run it once, after jit_compare.
--- Parameters: :methods, :diffs, :match and :event.
+-- Parameters: :methods, :diffs, :match, :ignore and :event.
 SELECT printf('--%s takes a whole number, 0 or more', column1) AS error
 FROM (VALUES ('methods', :methods), ('diffs', :diffs)) WHERE column2 < 0 OR typeof(column2) = 'real';
 
--- Naming the formats spares the parsing of listings that cannot have samples.
+-- Of several profiles of one listing the first counts, since their shares do not add up.
 CREATE TEMP TABLE html_heat AS
-SELECT m.dump, m.method_id, s.event, s.seq, NULL AS block, s.method_pct, s.profile_pct
-FROM jit_methods m CROSS JOIN jit_samples s USING (method_id)
-WHERE m.format IN ('perf-annotate', 'perfasm') AND m.dump IN ('base', 'diff');
+SELECT dump, method_id, event, seq, NULL AS block, method_pct, profile_pct FROM jit_samples WHERE dump IN ('base', 'diff')
+UNION ALL
+SELECT dump, method_id, event, NULL, block, method_pct, profile_pct
+FROM (SELECT dump, method_id, event, block, method_pct, profile_pct, rank() OVER (PARTITION BY method_id, event ORDER BY profile_id) AS rank
+      FROM jit_profiled_blocks WHERE dump IN ('base', 'diff'))
+WHERE rank = 1;
 
 SELECT printf('no samples of the event ''%s''; there are %s', :event,
               coalesce((SELECT 'some of: ' || group_concat(event, ', ') FROM (SELECT DISTINCT event FROM html_heat)), 'none of any named event')) AS error
@@ -24,7 +27,8 @@ WHERE rank = 1;
 DELETE FROM html_heat WHERE NOT EXISTS (SELECT 1 FROM html_events e WHERE e.dump = html_heat.dump AND e.event IS html_heat.event);
 CREATE INDEX html_heat_by_method ON html_heat (method_id);
 
-CREATE TEMP TABLE html_edits AS SELECT methods, hunks, removed, added, diff_id FROM top_edits LIMIT 9;
+-- A signature in brackets stands for a whole class of edits, which no one example shows.
+CREATE TEMP TABLE html_edits AS SELECT methods, hunks, removed, added, diff_id FROM top_edits WHERE signature NOT GLOB '(*' LIMIT 9;
 
 -- Every row that the table could show, the most notable first.
 CREATE TEMP TABLE html_methods (
@@ -68,7 +72,19 @@ SELECT id, base_id, diff_id
 FROM (SELECT id, base_id, diff_id, row_number() OVER in_turn AS place,
              total(iif(bytes, bytes, 500)) OVER (in_turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
       FROM html_listed WHERE is_readable WINDOW in_turn AS (ORDER BY rowid))
-WHERE iif(:diffs IS NULL, bytes_before < 500000, place <= :diffs);
+WHERE iif(:diffs IS NULL, bytes_before < 250000, place <= :diffs);
+
+-- A disassembler's lines are mostly addresses, sample figures and the method's own name. These stand in for them.
+CREATE TEMP TABLE html_tidy_lines (method_id INTEGER, seq INTEGER, text TEXT, PRIMARY KEY (method_id, seq));
+INSERT INTO html_tidy_lines
+SELECT method_id, seq,
+       rtrim(printf('%-10s%-8s %s', iif(block IS lag(block) OVER (PARTITION BY method_id ORDER BY seq), '', 'block ' || block || ':'), mnemonic,
+                    CASE WHEN NOT instr(operands, ' <') OR callee IS NOT NULL THEN operands
+                         ELSE printf('%s%s', substr(operands, 1, instr(operands, ' <')), '<block ' || target_block || '>') END))
+FROM jit_instructions
+WHERE :ignore IS NOT 'nothing' AND method_id IN (
+  SELECT method_id FROM html_diffs CROSS JOIN jit_methods ON method_id IN (base_id, diff_id)
+  WHERE format IN ('perf-annotate', 'perfasm', 'hotspot'));
 
 CREATE TEMP TABLE html_findings AS SELECT diff_id, finding FROM findings WHERE diff_id IN (SELECT diff_id FROM html_diffs);
 CREATE INDEX html_findings_by_method ON html_findings (diff_id);

@@ -60,8 +60,8 @@ const signed = numberFormat({ signDisplay: "exceptZero" });
 const signedScore = numberFormat({ signDisplay: "exceptZero", minimumFractionDigits: 2 });
 const signedPercent = numberFormat({ signDisplay: "exceptZero", minimumFractionDigits: 2 }, "%");
 
-/** @param {number} count @param {string} noun @returns {string} */
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {number} count @param {string} noun @param {(value: number) => string} format @returns {string} */
+const counted = (count, noun, format = number) => `${format(count)} ${noun}${Math.abs(count) === 1 ? "" : "s"}`;
 
 /** The class that colours a delta. @param {?number} delta @returns {string} */
 const trend = (delta) => (delta > 0 ? "worse" : delta < 0 ? "better" : "");

@@ -35,7 +35,8 @@ function pairLines(lines) {
 /** Marks the words that differ, if both lines have one mnemonic. @param {string} text @param {string} other @returns {Array<Node|string>} */
 function markWords(text, other) {
   const [words, others] = [text, other].map((line) => line.match(/\w+|\s+|./gu) ?? []);
-  if (text.match(/\S+/)?.[0] !== other.match(/\S+/)?.[0]) return [text];
+  const mnemonic = (/** @type {string} */ line) => line.match(/(?:block \d+:\s*)?(\S+)/)?.[1];
+  if (mnemonic(text) !== mnemonic(other)) return [text];
   const mark = (/** @type {string} */ part) => (part.trim() ? element("mark", "", part) : part);
   if (words.length === others.length) return words.map((word, i) => (word === others[i] ? word : mark(word)));
   const shorter = Math.min(words.length, others.length);
@@ -128,11 +129,11 @@ function diffContent(method) {
   }
   const { lines, findings, heat } = data(`diff-${method.id}`);
   const rows = pairLines(lines);
-  const notes = findings.map((/** @type {string} */ finding) => element("li", "", finding));
+  const notes = findings.map((/** @type {string} */ finding) => element("li", "notice", finding));
   if (method.status === "changed" && !rows.some((row) => row.op === "!")) {
-    notes.push(element("li", "", `No line differs once ${overview.ignore} and less are ignored.`));
+    notes.push(element("li", "notice", `No line differs once ${overview.ignore} and less are ignored.`));
   }
-  return [...(notes.length ? [element("ul", "findings notice", ...notes)] : []), diffTable(rows, heat)];
+  return [...(notes.length ? [element("ul", "findings", ...notes)] : []), diffTable(rows, heat)];
 }
 
 /** @param {Method} method @returns {HTMLElement[]} */

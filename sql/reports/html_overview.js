@@ -12,7 +12,7 @@ function showTotals() {
   byId("totals").append(
     card(
       "Code size of paired methods",
-      strong(totals.size_delta === null ? UNKNOWN : `${signed(totals.size_delta)} bytes`, totals.size_delta),
+      strong(totals.size_delta === null ? UNKNOWN : counted(totals.size_delta, "byte", signed), totals.size_delta),
       totals.size_delta === null ? "No pair has a size on both sides" : signedPercent(totals.size_pct),
       totals.size_delta !== null && `${number(totals.base_size)} → ${number(totals.diff_size)}`,
     ),

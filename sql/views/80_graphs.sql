@@ -9,8 +9,10 @@ CREATE TEMP VIEW IF NOT EXISTS graphs (
 ) AS
 WITH listings AS (
   SELECT m.dump, m.method_id, m.name, m.tier,
-         (SELECT s.event FROM jit_samples s WHERE s.method_id = m.method_id) AS event,
-         CASE WHEN EXISTS (SELECT 1 FROM jit_samples s WHERE s.method_id = m.method_id) THEN 'samples'
+         coalesce((SELECT s.event FROM jit_samples s WHERE s.method_id = m.method_id),
+                  (SELECT p.event FROM jit_profiled_blocks p WHERE p.method_id = m.method_id)) AS event,
+         CASE WHEN EXISTS (SELECT 1 FROM jit_samples s WHERE s.method_id = m.method_id)
+                OR EXISTS (SELECT 1 FROM jit_profiled_blocks p WHERE p.method_id = m.method_id) THEN 'samples'
               WHEN EXISTS (SELECT 1 FROM jit_blocks b WHERE b.method_id = m.method_id AND b.weight IS NOT NULL) THEN 'weight'
               ELSE 'loop depth' END AS shaded_by
   FROM jit_methods m
@@ -22,9 +24,13 @@ SELECT l.dump, l.method_id, l.name, l.tier, l.shaded_by, (
     FROM jit_samples s CROSS JOIN jit_instructions i ON i.method_id = s.method_id AND i.seq = s.seq
     WHERE s.method_id = l.method_id AND s.event IS l.event
     GROUP BY i.block
+    UNION ALL
+    SELECT p.block, p.method_pct FROM jit_profiled_blocks p
+    WHERE p.method_id = l.method_id AND p.event IS l.event
+      AND p.profile_id = (SELECT min(profile_id) FROM jit_profiled_blocks WHERE method_id = l.method_id AND event IS l.event)
   ), nodes AS MATERIALIZED (
     SELECT b.block, b.label, b.weight, b.loop_depth, b.instruction_count,
-           (SELECT max(s.pct) FROM shares s WHERE s.block = b.block) AS pct,
+           (SELECT s.pct FROM shares s WHERE s.block = b.block) AS pct,
            -- Graphviz cannot lay out a node of thousands of lines.
            (SELECT group_concat(line, '')
             FROM (SELECT rtrim(printf('%-8s %s', i.mnemonic,
