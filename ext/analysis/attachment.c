@@ -74,13 +74,18 @@ static Body *read_body(Attacher *attacher, const Listing *listing) {
   return NULL;
 }
 
-// Of listings with the same code, the one in the profile's own directory is meant, and then the one of its very tier.
+// Of listings with the same code, that of the very instantiation is meant; then the one in the profile's own directory,
+// and then the one of its very tier.
 static size_t closeness_of(const Index *index, const Listing *listing, const Listing *profile) {
   Text path = index_source(index, listing)->name;
   Text other = index_source(index, profile)->name;
-  size_t directories = 0;
-  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++) directories += path.data[i] == '/';
-  return 2 * directories + text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
+  size_t closeness = text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
+  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++) closeness += path.data[i] == '/' ? 2 : 0;
+  Signature listed;
+  Signature profiled;
+  bool is_exact = signature_read(listing_name(listing), &listed) && signature_read(listing_name(profile), &profiled) &&
+                  have_same_type_arguments(&listed, &profiled);
+  return closeness + (is_exact ? SIZE_MAX / 2 : 0);
 }
 
 static bool try_listing(Attacher *attacher, const Body *profile, const Listing *listing, Search *search) {

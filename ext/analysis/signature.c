@@ -57,7 +57,8 @@ static Text profiled_type_name(Text type) {
   return simple_name(before_any(type, "[<"));
 }
 
-static bool types_agree(Text listed, Text profiled) {
+// The JIT's words for a primitive type, in any version; NULL for another type.
+static const char *listed_spellings(Text profiled_name) {
   static const struct {
     const char *profiled, *listed;
   } primitives[] = {
@@ -77,17 +78,22 @@ static bool types_agree(Text listed, Text profiled) {
       {"string", "String"},
       {"object", "Object"},
   };
+  for (size_t i = 0; i < COUNT_OF(primitives); i++) {
+    if (text_is_one_of(profiled_name, primitives[i].profiled)) return primitives[i].listed;
+  }
+  return NULL;
+}
+
+static bool types_agree(Text listed, Text profiled) {
   Text listed_name = simple_name(before_any(listed, "[<"));
   Text profiled_name = profiled_type_name(profiled);
-  bool is_open = text_is_one_of(listed_name, "ref byref struct ptr __Canon") ||
+  bool is_open = text_is_one_of(listed_name, "ref byref struct ptr") ||
                  text_is_one_of(profiled_name, "!* method*") || before_any(profiled, "&*(").length < profiled.length;
   if (is_open || text_equal(listed_name, profiled_name)) return true;
-  for (size_t i = 0; i < COUNT_OF(primitives); i++) {
-    if (text_is_one_of(profiled_name, primitives[i].profiled)) return text_is_one_of(listed_name, primitives[i].listed);
-  }
+  if (listed_spellings(profiled_name)) return text_is_one_of(listed_name, listed_spellings(profiled_name));
   // The JIT prints an enumeration as its underlying type.
   return !listed_name.length || !profiled_name.length ||
-         (is_lower(listed_name.data[0]) && !text_starts(profiled, LITERAL("class ")));
+         (is_lower(listed_name.data[0]) && !text_is_one_of(profiled, "class* *__Canon"));
 }
 
 static bool lists_agree(Text listed, Text profiled) {
@@ -107,4 +113,18 @@ bool signatures_agree(const Signature *listed, const Signature *profiled) {
   return classes_agree(listed->class_name, profiled->class_name) && text_equal(listed->member, profiled->member) &&
          (!has_type_arguments || lists_agree(listed->type_arguments, profiled->type_arguments)) &&
          lists_agree(listed->parameters, profiled->parameters);
+}
+
+bool have_same_type_arguments(const Signature *listed, const Signature *profiled) {
+  Text ours = listed->type_arguments;
+  Text theirs = profiled->type_arguments;
+  while (ours.length && theirs.length) {
+    Text name = before_any(ours, "[],");
+    Text other = before_any(theirs, "[],");
+    const char *spellings = listed_spellings(simple_name(other));
+    if (!text_equal(name, other) && !(spellings && text_is_one_of(name, spellings))) return false;
+    ours = text_from(ours, name.length + 1);
+    theirs = text_from(theirs, other.length + 1);
+  }
+  return !ours.length && !theirs.length;
 }

@@ -15,3 +15,5 @@ bool signature_read(Text name, Signature *signature); // false if it is no .NET 
 uint64_t signature_key(const Signature *signature);   // equal for all that may agree
 // True unless something that both spell out differs. A type that one side leaves open, such as `!0`, fits any.
 bool signatures_agree(const Signature *listed, const Signature *profiled);
+// Stricter, for the class alone: down to nested arguments, and with no enumeration taken for its underlying type.
+bool have_same_type_arguments(const Signature *listed, const Signature *profiled);
