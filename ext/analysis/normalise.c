@@ -1,47 +1,12 @@
 #include "analysis/normalise.h"
 
-#include "base/hash.h"
+#include "analysis/normal_writer.h"
 #include "isa/operands.h"
 
 const char *const rung_names[] = {"nothing", "comments", "addresses", "stack", "registers", "order", "code"};
 
 // Diffable output prints this for any large constant.
 #define PLACEHOLDER 0xD1FFAB1EU
-
-typedef struct {
-  const Normaliser *normaliser;
-  Normal normal;
-  bool has_shown;
-} Writer;
-
-typedef struct {
-  bool all_are_addresses; // its numbers
-  bool is_annotated;
-  bool adjusts_frame;
-  bool in_slot; // now between the brackets of a frame slot
-  bool has_bare_hex;
-  char previous;
-} Context;
-
-static uint64_t hash_token(Text token) {
-  uint64_t hash = token.length;
-  for (size_t i = 0; i < token.length; i++) hash = hash * 131 + (uint8_t)token.data[i];
-  return hash;
-}
-
-// Writes `shown` in the place of the token `original`.
-static inline void write_as(Writer *writer, Text original, Text shown, uint64_t hash) {
-  writer->normal.key = hash_mix(writer->normal.key, hash);
-  Buffer *text = writer->normaliser->shown;
-  if (!text) return;
-  if (writer->has_shown && is_blank(original.data[-1])) buffer_append_char(text, ' ');
-  buffer_append(text, shown);
-  writer->has_shown = true;
-}
-
-static inline void replace(Writer *writer, Text original, Text shown) {
-  write_as(writer, original, shown, hash_token(shown));
-}
 
 static Text respell(const Normaliser *normaliser, Text name) {
   bool translates = normaliser->spelling != SPELLING_UNKNOWN && normaliser->rung >= RUNG_ADDRESSES;
@@ -89,7 +54,7 @@ static bool read_half_word(const Instruction *instruction, Text *destination, ui
 }
 
 // If the instruction starts to build an address from parts, returns where that ends and hashes it; else 0.
-static size_t find_built_address(const Body *body, size_t index, uint64_t *value) {
+size_t find_built_address(const Body *body, size_t index, uint64_t *value) {
   const Instruction *first = &body->instructions.items[index];
   Text destination;
   if (body->arch != ARCH_ARM64 || !text_is_one_of(first->mnemonic, "movz mov") ||
@@ -111,7 +76,7 @@ static size_t find_built_address(const Body *body, size_t index, uint64_t *value
 }
 
 // `sub rsp, 40` in a prolog or epilog, and arm64's way to the address of a slot: `add x0, fp, #48`.
-static bool adjusts_frame(const Body *body, size_t index) {
+bool adjusts_frame(const Body *body, size_t index) {
   const Instruction *instruction = &body->instructions.items[index];
   if (body->meanings[index].uses_stack != 1 || !text_is_one_of(instruction->mnemonic, "add sub addq subq addl subl"))
     return false;
@@ -128,7 +93,7 @@ static bool has_register(const Isa *isa, Text operands) {
   return false;
 }
 
-static void write_number(Writer *writer, Context *context, Text token, uint64_t value, Text rest) {
+void write_number(Writer *writer, Context *context, Text token, uint64_t value, Text rest) {
   bool is_scale = text_at(rest, 0) == '*' || context->previous == '*';
   if ((context->in_slot && !is_scale) || context->adjusts_frame) {
     if (context->adjusts_frame) replace(writer, token, LITERAL("<n>"));
@@ -159,7 +124,7 @@ static inline bool read_number(const Context *context, Text token, uint64_t *val
   return !token.length || text_equal(token, LITERAL("h"));
 }
 
-static void write_operands(Writer *writer, Context *context, Text operands) {
+void write_operands(Writer *writer, Context *context, Text operands) {
   const Normaliser *normaliser = writer->normaliser;
   for (Text token; (token = take_token(&operands)).length; context->previous = token.data[0]) {
     char first = token.data[0];
@@ -193,123 +158,6 @@ static void write_target(Writer *writer, Context *context, Text operands, const 
   write_around(writer, context, operands, target->spelling,
                target->data == UNKNOWN ? LITERAL("<label>") : LITERAL("<data>"));
   writer->normal.key = hash_mix(writer->normal.key, (uint64_t)target->distance);
-}
-
-static void write_address(Writer *writer, Text original) {
-  writer->normal.handle += hash_token(original);
-  replace(writer, original, LITERAL("<address>"));
-}
-
-// AT&T puts a displacement before the registers that say what it is.
-static void write_att_operands(Writer *writer, Context *context, Text operands) {
-  const Body *body = writer->normaliser->body;
-  Rung rung = writer->normaliser->rung;
-  for (Text token; (token = take_token(&operands)).length; context->previous = token.data[0]) {
-    Text after = operands;
-    uint64_t value;
-    bool is_number = token_number(token.data[0] == '-' ? take_token(&after) : token, &value);
-    bool is_displacement = is_number && context->previous != '$' && context->previous != '-';
-    Text address = after;
-    bool has_base = is_displacement && text_take(&address, LITERAL("(%"));
-    Text base = take_token(&address);
-    bool is_absolute = is_displacement && context->previous != ':' && !text_is_one_of(base, "( )") && !has_base;
-    const Register *found = rung >= RUNG_STACK && context->previous == '%' ? isa_x86.find_register(token) : NULL;
-    if (has_base && rung >= RUNG_STACK && is_frame_base(body, isa_x86.find_register(base))) {
-      operands = after;
-    } else if (is_absolute || (has_base && text_equal(base, LITERAL("rip")))) {
-      write_address(writer, text_between(token.data, after.data));
-      operands = after;
-    } else if (is_number && token.data[0] != '-') {
-      Context plain = {.is_annotated = context->is_annotated && !is_displacement,
-                       .adjusts_frame = context->adjusts_frame};
-      write_number(writer, &plain, token, value, NO_TEXT);
-    } else {
-      bool is_slot_base = found && token.data[-2] == '(' && is_frame_base(body, found);
-      replace(writer, token, found && !is_slot_base && rung >= RUNG_REGISTERS ? found->kind : token);
-    }
-  }
-}
-
-// What stands in the brackets of `[rip+0x10]` or `[7FF9796CEA30]`; unknown for any other operands.
-static Text find_intel_address(Text operands) {
-  Text inside = text_after(operands, LITERAL("["));
-  inside = text_take_until(&inside, ']');
-  bool is_absolute =
-      is_digit(text_at(inside, 0)) && !text_find_char(inside, '*') && !text_contains(operands, LITERAL("s:["));
-  return is_absolute || text_starts(inside, LITERAL("rip")) ? inside : NO_TEXT;
-}
-
-static void write_disassembled_operands(Writer *writer, Context *context, Text operands) {
-  Syntax syntax = writer->normaliser->body->syntax;
-  Text address = syntax == SYNTAX_INTEL || syntax == SYNTAX_INTEL_BARE_HEX ? find_intel_address(operands) : NO_TEXT;
-  if (address.data) {
-    write_operands(writer, context, text_between(operands.data, address.data));
-    write_address(writer, address);
-    operands = text_between(text_end(address), text_end(operands));
-  }
-  (syntax == SYNTAX_ATT ? write_att_operands : write_operands)(writer, context, operands);
-}
-
-// The address or label that ends the operands of a direct branch or call, or of `adrp`. Else unknown.
-static Text find_place(const Body *body, const Instruction *instruction, const Meaning *meaning) {
-  Text operands = text_trim_end(machine_operands(instruction, meaning));
-  bool is_bracketed = text_at(meaning->symbol, 0) == '<';
-  if (!is_bracketed && (meaning->symbol.data ||
-                        (!is_transfer(meaning->category) && !text_is_one_of(instruction->mnemonic, "adr adrp")))) {
-    return NO_TEXT;
-  }
-  Text before = operands;
-  while (before.length && !is_blank(text_last(before)) && text_last(before) != ',') before.length--;
-  Text word = text_from(operands, before.length);
-  bool is_indirect = text_at(operands, 0) == '*' || text_last(word) == ']' || text_last(word) == ')';
-  bool is_register = !is_bracketed && isa_of(body)->find_register(word) && hex_digit(word.data[0]) == UNKNOWN;
-  return word.length && !is_indirect && !is_register ? text_between(word.data, text_end(instruction->operands))
-                                                     : NO_TEXT;
-}
-
-// HotSpot's `{metadata('java/lang/String')}` and the like, less the addresses in them.
-static uint64_t hash_relocation(Text comment) {
-  if (!text_is_one_of(comment, "*{oop(* *{metadata(* *_word}")) return 0;
-  uint64_t hash = 1;
-  for (Text token; (token = take_token(&comment)).length;) {
-    if (!is_digit(token.data[0])) hash = hash_mix(hash, hash_token(token));
-  }
-  return hash;
-}
-
-// The size of a jump's encoding follows from the addresses.
-static Text without_reach(Text operands) {
-  if (!text_take(&operands, LITERAL("short "))) text_take(&operands, LITERAL("near ptr "));
-  return operands;
-}
-
-static void write_disassembled(Normaliser *normaliser, Writer *writer, size_t index) {
-  const Body *body = normaliser->body;
-  const Instruction *instruction = &body->instructions.items[index];
-  const Meaning *meaning = &body->meanings[index];
-  Text operands = without_reach(instruction->operands);
-  uint64_t annotation = hash_relocation(instruction->comment);
-  Context context = {.has_bare_hex = body->syntax == SYNTAX_INTEL_BARE_HEX, .is_annotated = annotation != 0};
-  Text place = meaning->target.spelling.data ? meaning->target.spelling : find_place(body, instruction, meaning);
-  if (!place.data) place = meaning->symbol;
-  uint64_t built = 0;
-  normaliser->address_end = find_built_address(body, index, &built);
-  context.all_are_addresses = normaliser->address_end;
-  context.adjusts_frame = normaliser->rung >= RUNG_STACK && adjusts_frame(body, index);
-  if (!place.data || place.data > operands.data) {
-    write_disassembled_operands(writer, &context, place.data ? text_between(operands.data, place.data) : operands);
-  }
-  Text name = text_at(meaning->symbol, 0) == '<' ? name_at_start(meaning->symbol) : meaning->symbol;
-  if (meaning->target.spelling.data) {
-    replace(writer, place, LITERAL("<label>"));
-    writer->normal.key = hash_mix(writer->normal.key, (uint64_t)meaning->target.distance);
-  } else if (name.data) {
-    write_as(writer, place, name, hash_text(name));
-  } else if (place.data) {
-    write_address(writer, place);
-  }
-  if (normaliser->address_end) writer->normal.handle = built;
-  if (writer->normal.handle) writer->normal.annotation = meaning->callee.data ? hash_text(meaning->callee) : annotation;
 }
 
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal) {

@@ -30,6 +30,7 @@ static Text take_balanced(Text *text, char separator) {
 bool signature_read(Text name, Signature *signature) {
   Text class_name = name_class(name);
   if (!class_name.length) return false;
+  if (text_take(&class_name, LITERAL("("))) class_name = text_take_until(&class_name, ')'); // (dynamicClass)
   Text member = name_member(name);
   Text rest = text_between(text_end(member), text_end(name));
   signature->class_name = text_take_until(&class_name, '[');

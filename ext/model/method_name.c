@@ -24,6 +24,7 @@ static size_t find_dotted_class_end(Text qualified) {
 
 // .NET writes Class:Member, where the member may hold `::`. Java and C++ write a::b::member.
 static size_t find_class_end(Text name) {
+  if (text_starts(name, LITERAL("(dynamicClass):"))) return sizeof "(dynamicClass)" - 1;
   Text qualified = text_head(name, find_unbracketed(name, '('));
   size_t end = find_unbracketed(qualified, ':');
   if (end == qualified.length) return text_last(name) == ')' ? find_dotted_class_end(qualified) : 0;
