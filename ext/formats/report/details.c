@@ -233,7 +233,8 @@ static bool is_empty_row(Text line, char separator) {
 static void index_file(Batch *batch, Text text) {
   static const Context blank = {UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN, NULL, NULL, UNKNOWN, UNKNOWN, 0, 0, UNKNOWN, UNKNOWN};
   Text rest = text;
-  Reader reader = {batch, batch_add_record(batch, &superpmi_details_format, sizeof(DetailsFile)), take_header(&rest)};
+  Reader reader = {.batch = batch, .header = take_header(&rest)};
+  reader.file = batch_add_record(batch, &superpmi_details_format, sizeof(DetailsFile));
   Context *contexts = arena_array(&batch->kept, Context, text_count_char(rest, '\n') + 1);
   DetailsFile *file = reader.file;
   if (!file || !contexts || !read_header(&reader)) return;

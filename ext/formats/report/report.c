@@ -1,0 +1,96 @@
+// Recognises a posted report, and hands each of its lines to the part that knows it.
+#include "formats/line_breaks.h"
+#include "formats/report/reader.h"
+#include "formats/ryujit/scan.h"
+
+static bool is_summary_line(Text content) {
+  return starts_like(content, "Total * of base: |Total * of diff: |Top method * (*):|Top file * (*):|Top method * by size|"
+                              "# total methods with |Diffs are based on ") ||
+         text_starts(content, LITERAL("|Collection|"));
+}
+
+// `12,14c12`, which heads a change in the output of a plain `diff`.
+static bool is_normal_diff_line(Text line) {
+  return starts_like(line, "#c#$|#d#$|#a#$") && !text_find_char(line, ' ');
+}
+
+static bool recognises(Text text) {
+  bool is_in_diff = false;
+  if (starts_like(text, "No diffs found.$") && text.length < 32) return true;
+  for (Text previous = NO_TEXT, line; text.length; previous = line) {
+    line = text_take_line(&text);
+    Text content = text_from(line, ryujit_margin(line));
+    if (is_summary_line(content)) return true;
+    if (has_lost_line_breaks(line)) {
+      if (text_contains(line, LITERAL("```diff")) || text_contains(line, LITERAL("Total bytes of "))) return true;
+      if (text_contains(line, LITERAL("Diffs are based on ")) || text_contains(line, LITERAL(" of base)"))) return true;
+    }
+    is_in_diff |= starts_like(content, "@@ -#|```diff");
+    if (is_normal_diff_line(previous) && starts_like(line, "<|>") &&
+        classify_line(text_from(line, 2), 0, false).kind >= LINE_HEADER) {
+      return true;
+    }
+    if (text_at(content, 0) != '-' && text_at(content, 0) != '+') continue;
+    LineKind kind = classify_line(line, 0, false).kind;
+    if (kind >= LINE_HEADER && (is_in_diff || kind != LINE_INSTRUCTION)) return true;
+  }
+  return false;
+}
+
+static void read_line(Reader *reader, Text text, bool is_restored) {
+  Line line = classify_line(text, reader->line, is_restored);
+  if (diff_read_line(reader, &line)) return;
+  diff_finish(reader);
+  // The names in a top list are taken as they stand, since they may hold what looks like markup.
+  Text raw = text_trim_end(text_from(text, ryujit_margin(text)));
+  Text plain = starts_entry(raw) && reader->summary.kind.data ? raw : plain_text(reader->batch->scratch, text);
+  if (!plain.length || summary_read_line(reader, plain) || tables_read_line(reader, plain)) return;
+  if (read_title(plain, &reader->diff.title)) return;
+  if (text_starts(plain, LITERAL("diff "))) reader->diff.patch_file = NO_TEXT;
+}
+
+static bool is_normal_diff(Text text) {
+  for (Text previous = NO_TEXT, line; text.length; previous = line) {
+    line = text_take_line(&text);
+    if (is_normal_diff_line(previous) && starts_like(line, "<|>")) return true;
+  }
+  return false;
+}
+
+static void index_file(Batch *batch, Text text) {
+  if (is_normal_diff(text)) {
+    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED, "is a diff without context; make it with diff -u");
+    return;
+  }
+  size_t found_before = batch->listings.count + batch->records.count + batch->problems.count;
+  Reader reader = {.batch = batch};
+  for (Text rest = text; rest.length && batch_ok(batch);) {
+    Text line = text_take_line(&rest);
+    reader.line++;
+    if (!has_lost_line_breaks(line)) {
+      read_line(&reader, line, false);
+      continue;
+    }
+    for (line = text_from(line, ryujit_margin(line)); line.length;) read_line(&reader, take_restored_line(&line), true);
+  }
+  reader.diff.ends_file = true;
+  diff_finish(&reader);
+  summary_finish(&reader);
+  vector_free(&reader.diff.lines);
+  if (batch->listings.count + batch->records.count + batch->problems.count == found_before) {
+    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
+                      "looks like a posted report, but holds no totals, top list, table of collections or listing");
+  }
+}
+
+const Format report_format = {
+    .name = "report",
+    .recognises = recognises,
+    .index = index_file,
+    .read_details = ryujit_read_details,
+    .read_locals = ryujit_read_locals,
+    .read_code = ryujit_read_code,
+    .work_out_layout = ryujit_work_out_layout,
+    .uses_frame_pointer = ryujit_uses_frame_pointer,
+    .link = ryujit_link,
+};
