@@ -46,5 +46,6 @@ const Command analyze_command = {"analyze", "jit-analyze's summary, with its fla
   {"is-diffs-only", PARAMETER_SWITCH, .doc = "only changed methods are listed: do not count unchanged ones"},
   {"is-subset-of-diffs", PARAMETER_SWITCH, .doc = "only some changed methods are listed: do not count methods"},
   {"retain-only-top-files", PARAMETER_SWITCH, .doc = "refused, since it would delete your files"},
+  SCRIPT_FLAG,
 }, run_analyze};
 // clang-format on

@@ -21,6 +21,14 @@ const char *value_of(const Invocation *invocation, const char *name) {
   return NULL;
 }
 
+const char *nth_value_of(const Invocation *invocation, const char *name, size_t n) {
+  for (size_t i = 0; i < invocation->list_items.count; i++) {
+    const ListItem *item = &invocation->list_items.items[i];
+    if (strcmp(item->parameter->name, name) == 0 && !n--) return item->value;
+  }
+  return NULL;
+}
+
 static const char *append_to_array(Arena *arena, const char *array, const char *value) {
   Buffer json = {0};
   buffer_append(&json, array ? (Text){array, strlen(array) - 1} : NO_TEXT);
@@ -50,8 +58,20 @@ static bool set_value(Invocation *invocation, size_t at, const char *value) {
     return !complain("--%s takes one of: %s", parameter->name, parameter->choices);
   }
   bool repeats = parameter->kind == PARAMETER_LIST || parameter->kind == PARAMETER_OPERANDS;
+  if (repeats) arena_push(&invocation->arena, &invocation->list_items, ((ListItem){parameter, value}));
   invocation->values[at] = repeats ? append_to_array(&invocation->arena, invocation->values[at], value) : value;
   return !invocation->arena.failed || !complain("out of memory");
+}
+
+// A list of choices may also be given as one word, with commas.
+static bool set_values(Invocation *invocation, size_t at, char *value) {
+  const Parameter *parameter = &invocation->command->parameters[at];
+  for (char *comma; parameter->kind == PARAMETER_LIST && parameter->choices && (comma = strchr(value, ',')) != NULL;) {
+    *comma = 0;
+    if (!set_value(invocation, at, value)) return false;
+    value = comma + 1;
+  }
+  return set_value(invocation, at, value);
 }
 
 // Takes the flag at `*word`, and its value if that is the next word.
@@ -59,7 +79,7 @@ static bool take_flag(Invocation *invocation, char ***word, char *const *end) {
   const Command *command = invocation->command;
   Text rest = text_of(**word);
   bool is_long = text_take(&rest, LITERAL("--"));
-  const char *equals = text_find_char(rest, '=');
+  char *equals = strchr(**word, '=');
   Text name = text_take_until(&rest, '=');
   for (size_t i = 0; i < parameter_count(command); i++) {
     const Parameter *flag = &command->parameters[i];
@@ -69,7 +89,7 @@ static bool take_flag(Invocation *invocation, char ***word, char *const *end) {
     if (flag->kind == PARAMETER_SWITCH)
       return equals ? !complain("--%s takes no value", flag->name) : set_value(invocation, i, "1");
     if (!equals && *word + 1 == end) return !complain("--%s needs a value", flag->name);
-    return set_value(invocation, i, equals ? equals + 1 : *++*word);
+    return set_values(invocation, i, equals ? equals + 1 : *++*word);
   }
   return !complain("%s has no flag %s; try 'jitsql %s --help'", command->name, **word, command->name);
 }

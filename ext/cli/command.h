@@ -36,9 +36,15 @@ typedef struct {
   int (*run)(Invocation *invocation); // returns the exit status; NULL for run_report
 } Command;
 
+typedef struct {
+  const Parameter *parameter;
+  const char *value;
+} ListItem;
+
 struct Invocation {
   const Command *command;
   const char *values[MOST_PARAMETERS];
+  VECTOR(ListItem) list_items; // the members of the JSON arrays among `values`
   const char *library; // the extension's path
   sqlite3 *db;
   Arena arena;
@@ -57,6 +63,8 @@ struct Invocation {
   {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
+#define SCRIPT_FLAG {"script", PARAMETER_TEXT, .doc = "run this file, your copy of the command's script in sql/reports"}
+#define TOTAL_FLAG {"base-total", PARAMETER_NUMBER, .doc = "the base's true size in bytes, when only some methods are listed"}
 // clang-format on
 
 extern const Command *const commands[]; // ends in NULL
@@ -65,6 +73,7 @@ extern const Resource report_files[];
 // arguments.c
 bool parse_arguments(Invocation *invocation, int count, char **words); // says what is wrong
 const char *value_of(const Invocation *invocation, const char *name);
+const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
 void print_overview(void);
 void print_command_help(const Command *command);
 
@@ -72,6 +81,7 @@ void print_command_help(const Command *command);
 
 PRINTF_LIKE(1) int complain(const char *format, ...); // on standard error; returns EXIT_USAGE
 const char *report_text(const char *file_name);
+const char *read_sql_file(Invocation *invocation, const char *path); // NULL after saying what is wrong
 // Takes a statement that is ready to step. Returns what its last step returned, or SQLITE_OK.
 typedef int RowPrinter(sqlite3_stmt *statement, void *context);
 // Binds the parameters, with :color as 0 or 1 and :width as the terminal's, and runs each statement.
@@ -82,6 +92,9 @@ int run_script(Invocation *invocation, const char *file_name);
 int run_script_into(Invocation *invocation, const char *file_name, const char *path); // the same, into a file
 // Runs open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
+
+// query.c
+RowPrinter print_table;
 
 // terminal_posix.c and terminal_windows.c
 void terminal_prepare(void); // for UTF-8, colours and plain line feeds

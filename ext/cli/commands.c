@@ -7,6 +7,7 @@ static const Command summary_command = {"summary", "Totals, and the largest chan
   {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "rows in each list; 10 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
+  SCRIPT_FLAG,
 }};
 
 static const Command explain_command = {"explain", "The change in one screen: top edits, calls and loops.", .parameters = {
@@ -14,6 +15,7 @@ static const Command explain_command = {"explain", "The change in one screen: to
   {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "rows in each list; 5 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
+  SCRIPT_FLAG,
 }};
 
 static const Command show_command = {"show", "The diff of each changed method whose name matches.", .parameters = {
@@ -26,6 +28,7 @@ static const Command show_command = {"show", "The diff of each changed method wh
   {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "methods to show, largest change first; 20 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
+  SCRIPT_FLAG,
 }};
 // clang-format on
 

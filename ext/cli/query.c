@@ -20,8 +20,9 @@ static void put(Text text) {
 
 // A spreadsheet runs a cell that starts like a formula, so such text gets an apostrophe. A lone sign is harmless.
 static void print_csv_cell(Text text, bool is_text, int column) {
-  bool is_formula = is_text && text.length > 1 && text.data[0] && strchr("=+-@\t\r", text.data[0]);
-  bool is_quoted = is_formula || (text.data && (!text.length || strpbrk(text.data, ",\"\r\n")));
+  size_t blanks = text.length ? strspn(text.data, " \t\r\n") : 0; // some spreadsheets trim them first
+  bool is_formula = is_text && text.length > 1 && (strspn(text.data, "\t\r") || strspn(text.data + blanks, "=+-@"));
+  bool is_quoted = is_formula || (text.data && (!text.length || strpbrk(text.data, ",;\t\"\r\n")));
   printf("%s%s%s", column ? "," : "", is_quoted ? "\"" : "", is_formula ? "'" : "");
   for (size_t i = 0; i < text.length; i++) {
     if (text.data[i] == '"') putchar('"');
@@ -127,7 +128,7 @@ static void print_rule(const Layout *layouts, size_t columns) {
   }
 }
 
-static int print_table(sqlite3_stmt *statement, void *context) {
+int print_table(sqlite3_stmt *statement, void *context) {
   size_t columns = (size_t)sqlite3_column_count(statement);
   Arena arena = {0};
   Cells cells = {0};

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/buffer.h"
 #include "cli/command.h"
 
 int complain(const char *format, ...) {
@@ -19,6 +20,23 @@ const char *report_text(const char *file_name) {
   const Resource *file = report_files;
   while (file->name && strcmp(file->name, file_name) != 0) file++;
   return file->text;
+}
+
+const char *read_sql_file(Invocation *invocation, const char *path) {
+  FILE *file = fopen(path, "rb");
+  Buffer bytes = {0};
+  char chunk[4096];
+  while (file && !feof(file) && !ferror(file)) buffer_append(&bytes, (Text){chunk, fread(chunk, 1, sizeof chunk, file)});
+  const char *cause = !file || ferror(file) ? strerror(errno) : NULL;
+  if (file) (void)fclose(file);
+  Text text = buffer_text(&bytes);
+  text_take(&text, LITERAL("\xEF\xBB\xBF"));
+  const char *sql = text.length ? arena_copy(&invocation->arena, text).data : "";
+  if (!cause && (bytes.failed || !sql)) cause = "out of memory";
+  if (!cause && strlen(sql) != text.length) cause = "it is not UTF-8 text; if it is UTF-16, save it as UTF-8";
+  buffer_free(&bytes);
+  if (cause) complain("cannot read '%s': %s", path, cause);
+  return cause ? NULL : sql;
 }
 
 static bool uses_color(const Invocation *invocation) {
@@ -93,8 +111,15 @@ static int print_lines(sqlite3_stmt *statement, void *context) {
   return code;
 }
 
+static bool is_main_script(const Invocation *invocation, const char *file_name) {
+  Text rest = text_of(file_name);
+  return text_take(&rest, text_of(invocation->command->name)) && text_equal(rest, LITERAL(".sql"));
+}
+
 static int print_script(Invocation *invocation, const char *file_name, FILE *file) {
-  const char *sql = report_text(file_name);
+  const char *copy = is_main_script(invocation, file_name) ? value_of(invocation, "script") : NULL;
+  const char *sql = copy ? read_sql_file(invocation, copy) : report_text(file_name);
+  if (copy && !sql) return EXIT_USAGE;
   Output output = {file, 0};
   int failure = sql ? run_sql(invocation, sql, print_lines, &output) : complain("this build lacks %s", file_name);
   return failure ? failure : output.status;

@@ -1,0 +1,234 @@
+-- The Markdown for a pull request, from the two dumps of jit_compare. The parameters are the flags of
+-- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
+-- keeps its listings' first lines and footers.
+
+SELECT '--top and --context take a whole number, 0 or more' AS error
+WHERE :top < 0 OR :context < 0 OR 'real' IN (typeof(:top), typeof(:context));
+
+DROP TABLE IF EXISTS temp.comment_totals;
+CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
+
+DROP TABLE IF EXISTS temp.comment_noise;
+CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
+INSERT INTO comment_noise SELECT diff_id, size_delta FROM noise WHERE :keep_noise IS NOT 1;
+
+-- The methods to show. `entry` is their order of importance, which takes the lists in turn.
+DROP TABLE IF EXISTS temp.comment_entries;
+CREATE TEMP TABLE comment_entries AS
+WITH ranked AS (
+  SELECT base_id, diff_id, file, printf('%s%s', name, ' (' || tier || ')') AS method, size_delta, size_pct, list,
+    row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
+  FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
+          CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
+        FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
+          AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))))
+SELECT row_number() OVER (ORDER BY rank, list) AS entry, *,
+  printf('%s (%s of base)', coalesce(size_delta, '?'), iif(size_pct IS NULL, 'n/a', printf('%.2f %%', size_pct))) AS figures
+FROM ranked WHERE rank <= min(coalesce(:top, 10), iif(list = 3, 3, rank));
+
+DROP TABLE IF EXISTS temp.comment_edits;
+CREATE TEMP TABLE comment_edits AS
+SELECT signature, methods, hunks, (SELECT name FROM jit_methods WHERE method_id = example) AS name
+FROM (SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
+      FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
+      GROUP BY signature ORDER BY methods DESC, hunks DESC, signature LIMIT 5);
+
+-- `code` is text from the dumps, to be quoted. A finding with an `entry` is about that method, the others about all.
+DROP TABLE IF EXISTS temp.comment_findings;
+CREATE TEMP TABLE comment_findings (entry INTEGER, prose TEXT, code TEXT);
+INSERT INTO comment_findings (prose)
+SELECT printf('%ss: %+,d (%+,d in loops), in %,d method%s', kind, sum(delta), sum(loop_delta), count(*), iif(count(*) = 1, '', 's'))
+FROM check_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise) GROUP BY kind ORDER BY count(*) DESC, kind;
+INSERT INTO comment_findings (prose)
+SELECT printf('instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
+              total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
+FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
+HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta);
+INSERT INTO comment_findings (prose)
+SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0), sum(delta < 0), sum(delta))
+FROM (SELECT frame_size_delta AS delta FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise))
+HAVING max(delta <> 0);
+INSERT INTO comment_findings (prose, code)
+SELECT printf('calls: %,d gained and %,d lost, in %,d method%s, of ', sum(max(delta, 0)), sum(max(-delta, 0)), count(*),
+              iif(count(*) = 1, '', 's')) || iif(callee IS NULL, 'unnamed targets', ''), callee
+FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
+GROUP BY callee ORDER BY sum(abs(delta)) DESC, callee LIMIT 5;
+INSERT INTO comment_findings (entry, code)
+SELECT entry, value
+FROM comment_entries AS e, json_each((
+  SELECT json_group_array(finding) FROM (SELECT finding FROM findings WHERE diff_id = e.diff_id LIMIT 6)));
+
+-- Every line of their diffs. An excerpt needs the `is_vital` ones, and takes `is_near` ones for as long as they fit.
+-- `cost` allows for the `@@` line before a run. A line `@@` is a gap in a listing that came from a report.
+DROP TABLE IF EXISTS temp.comment_lines;
+CREATE TEMP TABLE comment_lines AS
+WITH lines AS (
+  SELECT entry, position, op, iif(op IN ('+', '-'), op, ' ') || coalesce(diff_text, base_text) AS line,
+    count(coalesce(base_block, diff_block)) OVER so_far > 0 AS is_code,
+    count(base_text) OVER so_far AS base_line, count(diff_text) OVER so_far AS diff_line
+  FROM comment_entries AS e CROSS JOIN jit_diff_lines(e.base_id, e.diff_id, 'nothing')
+  WINDOW so_far AS (PARTITION BY entry ORDER BY position ROWS UNBOUNDED PRECEDING)),
+marked AS (
+  SELECT *, line GLOB '?; Assembly listing for *' OR line GLOB '?; Total bytes of code *' AS is_vital,
+    substr(line, 2) <> '@@' AND is_code AND sum(is_code AND op <> '=') OVER (
+      PARTITION BY entry ORDER BY position
+      ROWS BETWEEN CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END PRECEDING
+               AND CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END FOLLOWING) > 0 AS is_near
+  FROM lines)
+SELECT entry, position, op, line, base_line, diff_line, is_vital, is_near AND NOT is_vital AS is_near,
+  length(CAST(line AS BLOB)) + 1 AS bytes,
+  length(CAST(line AS BLOB)) + iif(is_vital OR NOT lag(is_near, 1, 0) OVER (PARTITION BY entry ORDER BY position), 40, 1) AS cost
+FROM marked;
+CREATE INDEX temp.comment_lines_by_entry ON comment_lines (entry, position);
+
+-- A run of backticks longer than any in the text, so that nothing from a dump can end a code span or a fence.
+DROP TABLE IF EXISTS temp.comment_quotes;
+CREATE TEMP TABLE comment_quotes AS
+WITH RECURSIVE quoted (text) AS MATERIALIZED (
+  SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
+  UNION ALL SELECT code FROM comment_findings
+  UNION ALL SELECT file || ' ' || method FROM comment_entries
+  UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``')),
+runs (tick) AS (SELECT '`' UNION ALL SELECT tick || '`' FROM runs WHERE EXISTS (SELECT 1 FROM quoted WHERE instr(text, tick)))
+SELECT max(tick) AS tick, max(max(tick), '```') AS fence FROM runs;
+
+-- All but the diffs. Parts are kept in the order of `priority` while they fit, and printed in that of `place`.
+DROP TABLE IF EXISTS temp.comment_parts;
+CREATE TEMP TABLE comment_parts (place INTEGER, priority INTEGER, name TEXT, text TEXT);
+
+INSERT INTO comment_parts
+SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10))
+  || CASE WHEN pairs = 0 THEN '**No method could be compared.**'
+          WHEN changed = 0 THEN printf('None of %,d method%s changed.', pairs, iif(pairs = 1, '', 's'))
+          ELSE iif(size_delta IS NULL, '', printf('**%+,d bytes**%s. ', size_delta, iif(whole_size,
+                 printf(' (%+.2f%% of %s)', 100.0 * size_delta / whole_size, iif(:base_total IS NULL, 'the listed code', 'all code')), '')))
+            || printf('%,d of %,d method%s changed', changed, pairs, iif(pairs = 1, '', 's'))
+            || iif(size_delta IS NULL, '.', printf(': %,d smaller, %,d larger, %,d of the same size.', improved, regressed, same_size))
+            || iif(changed_perf_score_geomean_pct IS NULL, '',
+                   printf(' Their PerfScore: %+.2f%% (geometric mean).', changed_perf_score_geomean_pct)) END
+FROM comment_totals;
+
+WITH notes (note) AS (
+  SELECT printf('Left out below as noise: %,d method%s, %+,d bytes. The totals include them.',
+                count(*), iif(count(*) = 1, '', 's'), total(size_delta))
+  FROM comment_noise HAVING count(*)
+  UNION ALL
+  SELECT printf('Not in the totals: %,d added (%,d bytes) and %,d removed (%,d bytes).', added, added_size, removed, removed_size)
+  FROM comment_totals WHERE added + removed > 0
+  UNION ALL
+  SELECT printf('Files on one side only, and not compared: %,d in base, %,d in diff.', base_only_files, diff_only_files)
+  FROM comment_totals WHERE base_only_files + diff_only_files > 0
+  UNION ALL
+  SELECT printf('**Problems in the input: %,d.** Methods that could not be compared: %,d.', count(*), (SELECT unknown FROM comment_totals))
+  FROM jit_problems WHERE found_by = 'index' AND dump IN ('base', 'diff') HAVING count(*) + (SELECT unknown FROM comment_totals))
+INSERT INTO comment_parts SELECT 2, 2, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
+  printf('%s**%,d method%s**, %,d time%s, as in %s %s %s%s', char(10, 10), methods, iif(methods = 1, '', 's'),
+         hunks, iif(hunks = 1, '', 's'), tick, name, tick, char(10, 10))
+  || fence || 'diff'
+  || (SELECT group_concat(char(10) || iif(key < 8, value, '...'), '')
+      FROM json_each('[' || replace(json_quote(replace(signature, char(10), char(127))), char(127), '","') || ']') WHERE key <= 8)
+  || char(10) || fence, '')
+FROM comment_edits, comment_quotes HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 4, 5, 'the findings',
+  '### Findings' || char(10) || group_concat(char(10) || '- ' || prose || coalesce(tick || ' ' || code || ' ' || tick, ''), '')
+FROM comment_findings, comment_quotes WHERE entry IS NULL HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 5, 3, 'the totals', replace(printf(
+  '### Totals~~%s~Summary of Code Size diffs:~(Lower is better)~~Total bytes of base: %d%s~Total bytes of diff: %d%s~'
+  || 'Total bytes of delta: %d (%s of base)~Total relative delta: %.2f~~'
+  || '%d total methods with Code Size differences (%d improved, %d regressed), %d unchanged.~%s',
+  fence, whole_size, mark, whole_size + size_delta, mark,
+  size_delta, iif(whole_size, printf('%.2f %%', 100.0 * size_delta / whole_size), 'n/a'),
+  (SELECT total(size_pct) / 100 FROM changed_methods),
+  improved + regressed, improved, regressed, pairs - improved - regressed, fence), '~', char(10))
+FROM comment_totals, comment_quotes, (SELECT iif(:base_total IS NULL, '', ' (overridden on cmd)') AS mark)
+WHERE size_delta IS NOT NULL;
+
+-- `spare` is what is left after each part, with 160 bytes kept for the closing note.
+DROP TABLE IF EXISTS temp.comment_fitted;
+CREATE TEMP TABLE comment_fitted AS
+SELECT *, coalesce(:max_bytes, 65536) - 160 - sum(length(CAST(text AS BLOB)) + 2) OVER (ORDER BY priority) AS spare
+FROM comment_parts;
+
+SELECT printf('--max-bytes must be at least %d, for the first line and what did not fit', coalesce(:max_bytes, 65536) - spare) AS error
+FROM comment_fitted WHERE priority = 1 AND spare < 0;
+
+-- What each diff needs, and its `share` of the room. The first that can each have a useful excerpt are kept. Then the
+-- smallest takes what it needs, and leaves the rest to the larger ones.
+DROP TABLE IF EXISTS temp.comment_shares;
+CREATE TEMP TABLE comment_shares AS
+WITH RECURSIVE framed AS MATERIALIZED (
+  SELECT entry, list, rank,
+    printf('<details>%s<summary>%s - %s</summary>%s', char(10), figures,
+           replace(replace(replace(method, '&', '&amp;'), '<', '&lt;'), '>', '&gt;'), char(10, 10))
+    || printf('In %s %s %s', tick, replace(replace(file, char(10), ' '), char(13), ' '), tick)
+    || coalesce(':' || char(10) || (SELECT group_concat(printf('%s- %s %s %s', char(10), tick, code, tick), '')
+                                    FROM comment_findings WHERE entry = e.entry), '')
+    || char(10, 10) || fence || 'diff' || char(10) AS opening, fence
+  FROM comment_entries AS e, comment_quotes),
+-- 100 bytes more serve the list's heading, the closing tag, and the line that says what was cut.
+sized AS MATERIALIZED (
+  SELECT entry, length(CAST(opening || fence AS BLOB)) + 100 AS frame, sum(cost * is_vital) AS vital,
+    sum(cost * (is_vital OR is_near)) AS excerpt,
+    iif(:context IS NULL AND NOT max(substr(line, 2) = '@@'), sum(bytes), NULL) AS whole
+  FROM framed JOIN comment_lines USING (entry) GROUP BY entry),
+room AS (SELECT iif(min(spare) < 0, 0, min(spare)) AS bytes FROM comment_fitted),
+kept AS MATERIALIZED (
+  SELECT *, row_number() OVER (ORDER BY need, entry) AS turn, count(*) OVER () AS turns
+  FROM (SELECT *, coalesce(whole, excerpt) - vital AS need,
+          sum(frame + min(coalesce(whole, excerpt), vital + 1500)) OVER (ORDER BY entry) AS least FROM sized), room
+  WHERE least <= bytes),
+turns (turn, entry, extra, spare) AS (
+  SELECT 0, NULL, 0, max(bytes) - sum(frame + vital) FROM kept
+  UNION ALL
+  SELECT k.turn, k.entry, min(need, spare / (turns - t.turn)), spare - min(need, spare / (turns - t.turn))
+  FROM turns AS t JOIN kept AS k ON k.turn = t.turn + 1)
+SELECT entry, list, rank, opening, fence, extra, coalesce(whole <= vital + extra, 0) AS is_whole
+FROM turns JOIN kept USING (entry) JOIN framed USING (entry);
+
+DROP TABLE IF EXISTS temp.comment_diffs;
+CREATE TEMP TABLE comment_diffs AS
+WITH chosen AS MATERIALIZED (
+  SELECT entry, position, op, line, base_line, diff_line, is_whole, is_near,
+    is_whole OR is_vital OR (is_near AND sum(cost * is_near) OVER (PARTITION BY entry ORDER BY position) <= extra) AS is_shown
+  FROM comment_shares JOIN comment_lines USING (entry)),
+runs AS (
+  SELECT *, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
+  FROM chosen WHERE is_shown ORDER BY entry, position),
+hunks AS (
+  SELECT entry,
+    iif(is_whole, '', printf('@@ -%d,%d +%d,%d @@%s', max(base_line) - max(sum(op <> '+') - 1, 0), sum(op <> '+'),
+                             max(diff_line) - max(sum(op <> '-') - 1, 0), sum(op <> '-'), char(10)))
+    || group_concat(line || char(10), '') AS text
+  FROM runs GROUP BY entry, run ORDER BY entry, run)
+SELECT entry, text, cut
+FROM (SELECT entry, group_concat(text, '') AS text FROM hunks GROUP BY entry)
+JOIN (SELECT entry, sum(is_near AND NOT is_shown AND op <> '=') AS cut FROM chosen GROUP BY entry) USING (entry);
+
+WITH missing (what) AS (
+  SELECT name FROM (SELECT name FROM comment_fitted WHERE spare < 0 ORDER BY place)
+  UNION ALL
+  SELECT printf('%,d of %,d diffs', sum(text IS NULL), count(*))
+  FROM comment_entries LEFT JOIN comment_diffs USING (entry) HAVING max(text IS NULL)
+  UNION ALL
+  SELECT printf('parts of %,d diff%s', count(*), iif(count(*) = 1, '', 's')) FROM comment_diffs WHERE cut HAVING count(*))
+SELECT group_concat(text, char(10, 10)) FROM (
+  SELECT place, 0 AS rank, text FROM comment_fitted WHERE spare >= 0
+  UNION ALL
+  SELECT DISTINCT 10 + list, 0,
+    CASE list WHEN 1 THEN '### Top method regressions' WHEN 2 THEN '### Top method improvements' ELSE '### Other changes' END
+  FROM comment_shares
+  UNION ALL
+  SELECT 10 + list, rank, opening || text || fence || char(10, 10)
+    || iif(cut, printf('%,d more changed line%s did not fit.%s', cut, iif(cut = 1, '', 's'), char(10, 10)), '') || '</details>'
+  FROM comment_shares JOIN comment_diffs USING (entry)
+  UNION ALL
+  SELECT 20, 0, printf('Note: what did not fit in %,d bytes: %s.', coalesce(:max_bytes, 65536), group_concat(what, ', '))
+  FROM missing HAVING count(*)
+  ORDER BY place, rank);
