@@ -54,9 +54,9 @@ SELECT printf('calls: %,d gained and %,d lost, in %,d method%s, of ', sum(max(de
 FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
 GROUP BY callee ORDER BY sum(abs(delta)) DESC, callee LIMIT 5;
 INSERT INTO comment_findings (entry, code)
-SELECT entry, value
-FROM comment_entries AS e, json_each((
-  SELECT json_group_array(finding) FROM (SELECT finding FROM findings WHERE diff_id = e.diff_id LIMIT 6)));
+SELECT entry, finding FROM comment_entries CROSS JOIN findings USING (diff_id);
+DELETE FROM comment_findings AS f
+WHERE (SELECT count(*) FROM comment_findings WHERE entry = f.entry AND rowid < f.rowid) >= 6;
 
 -- Every line of their diffs. An excerpt needs the `is_vital` ones, and takes `is_near` ones for as long as they fit.
 -- `cost` allows for the `@@` line before a run. A line `@@` is a gap in a listing that came from a report.
