@@ -85,3 +85,15 @@ proc first_difference {expected got} {
   }
   return "[llength $expected] items became [llength $got]"
 }
+
+# One method on each side, `base` and `diff`, with these sizes and the same code.
+proc resized {name base_size diff_size args} {
+  listing base $name ret -size $base_size {*}$args
+  listing diff $name ret -size $diff_size {*}$args
+}
+
+# What a script of sql/reports prints in the stock shell, after a call that opens its dumps.
+proc report_in_shell {opening name} {
+  exec_host sqlite3 -bail :memory: ".load '$::library'" "SELECT 1 FROM $opening WHERE dump IS NULL" \
+    ".read '$::root/sql/reports/$name.sql'"
+}

@@ -283,7 +283,8 @@ WITH notes (note) AS (
   SELECT printf('%s: %,d method%s damaged, or listed on one side only', collection, count(*), iif(count(*) = 1, ' is', 's are'))
   FROM asmdiffs_pairs WHERE status = 'unknown' GROUP BY collection
   UNION ALL
-  SELECT printf('%s%s: %s', file, ':' || line, message) FROM jit_problems WHERE found_by = 'index'),
+  SELECT printf('%s%s: %s', file, ':' || line, message) FROM jit_problems
+  WHERE found_by = 'index' AND (kind <> 'unrecognised' OR file LIKE '%.dasm' OR file LIKE '%.csv')),
 numbered AS (SELECT note, row_number() OVER () AS number, count(*) OVER () AS notes FROM notes)
 SELECT '## Left out' || nl || nl || fence || nl
   || group_concat(iif(number <= 20, note, printf('and %,d more', notes - 20)), nl) || nl || fence
