@@ -9,6 +9,7 @@ typedef struct {
   bool has_escapes, has_problem;
   int64_t last_address;
   Text bare_address;
+  uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
   uint32_t label_line;
@@ -68,7 +69,9 @@ static void read_other_line(Reader *reader, JvmLine *line) {
     if (!reader->label.data) set_label(reader, text_from(text_head(text, text.length - 1), 1));
   } else if (text_is_one_of(text, "... [...]")) {
     reader->after_gap = true;
-  } else if (reader->bare_address.data && is_lower(text_at(text, 0))) {
+  } else if (text_starts(text, LITERAL("<writer thread="))) {
+    reader->resumed_line = reader->line + 1;
+  } else if (reader->bare_address.data && reader->line == reader->resumed_line && is_lower(text_at(text, 0))) {
     line->address = reader->bare_address;
     add_instruction(reader, line);
   }
