@@ -28,6 +28,7 @@ typedef struct {
   Error *error;
   VECTOR(Task) tasks;
   NameSet names;
+  _Atomic uint32_t covered_file; // plus one: its first piece took in the whole of it, so the others need not be read
   // The file being joined.
   uint64_t lines;
   size_t first_problem;
@@ -71,12 +72,16 @@ static void add_outcome(Slot *slot, Piece piece, PieceResult result) {
 }
 
 static void run_task(void *context, size_t number, void *content, void *reader) {
-  const Pass *pass = context;
+  Pass *pass = context;
   Slot *slot = content;
   begin_slot(pass, slot);
   Task task = pass->tasks.items[number];
+  if (atomic_load_explicit(&pass->covered_file, memory_order_relaxed) == task.piece.file + 1) return;
   for (; task.files && batch_ok(&slot->batch); task.files--, task.piece.file++) {
-    add_outcome(slot, task.piece, piece_read(reader, &pass->index->tree, task.piece, &slot->batch));
+    PieceResult result = piece_read(reader, &pass->index->tree, task.piece, &slot->batch);
+    if (result.covers_file && !task.piece.start)
+      atomic_store_explicit(&pass->covered_file, task.piece.file + 1, memory_order_relaxed);
+    add_outcome(slot, task.piece, result);
   }
   batch_ok(&slot->batch);
 }

@@ -2,11 +2,12 @@
 
 #include <errno.h>
 
+#include "catalog/line_runs.h"
 #include "formats/ryujit/scan.h"
 #include "source/decode.h"
 
 // The window stays in the processor's second-level cache from the read to the hash.
-enum { WINDOW = 256 << 10, HEAD = 16 << 10, OVERRUN = 32 << 10 };
+enum { WINDOW = 256 << 10, HEAD = FORMAT_HEAD, OVERRUN = 32 << 10 };
 
 typedef struct {
   size_t listings, problems, records;
@@ -96,8 +97,14 @@ static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
 PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_t file, Batch *batch) {
   const SourceFile *source = &tree->files.items[file];
   Mark mark = begin_file(reader, tree, file, batch);
+  const Format *streamed = index_in_runs(tree, source, batch);
+  batch_ok(batch);
+  arena_reset(&reader->scratch);
+  if (streamed) return (PieceResult){.format = streamed, .covers_file = true};
+  roll_back(batch, mark);
   if (source->size > LARGEST_LOADED_FILE) {
-    return unreadable(batch, PROBLEM_TOO_LARGE, "only plain RyuJIT listings are read from a file of 2 GiB or more");
+    return unreadable(batch, PROBLEM_TOO_LARGE,
+                      "only plain RyuJIT listings and JVM logs are read from a file of 2 GiB or more");
   }
   Buffer text = {0};
   OpenSource opened;

@@ -3,6 +3,15 @@
 
 #include "formats/batch.h"
 
+enum { FORMAT_HEAD = 16 << 10 }; // the first bytes, by which a file is recognised
+
+// A file's text, in runs of whole lines.
+typedef struct LineRuns {
+  // The next run; empty at the end. Earlier text from the offset `keep_from` on stays, though it may move: the batch's
+  // text_start and text_offset say where it is.
+  Text (*next)(struct LineRuns *runs, uint64_t keep_from);
+} LineRuns;
+
 typedef struct Format {
   const char *name; // shown in the `format` columns
 
@@ -10,6 +19,7 @@ typedef struct Format {
   bool (*recognises)(Text text);          // sees a file's first bytes; and all of a file in which nothing was found
   bool (*tidy)(Buffer *text);             // optional: cleans in place, keeping every line; true if it changed anything
   void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
+  void (*index_runs)(Batch *batch, LineRuns *runs); // optional: the same for a large file, which is then not loaded
 
   // Optional: a sum over the mnemonics in a listing's code, without `movk`, which takes less than parsing it. Listings
   // whose sums differ have other instructions at every rung. False if the code is not laid out plainly enough to tell.

@@ -1,7 +1,7 @@
 #include "formats/hotspot/code.h"
 
+#include "base/simd.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
 
 typedef struct {
   Body *body;
@@ -40,8 +40,7 @@ static void set_label(Reader *reader, Text label) {
 
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
-  Text digits = line->address;
-  int64_t address = take_address(&digits);
+  int64_t address = jvm_address(line);
   check_address(reader, address);
   if (line->label.data) set_label(reader, line->label);
   if (reader->label.data || reader->after_gap) {
@@ -81,10 +80,15 @@ void jvm_read_code(Body *body, Decoder *decoder) {
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
   reader.line = (uint32_t)text_count_char(body_head(body), '\n');
+  enum { USUAL_BYTES_IN_REGION = 200, USUAL_BYTES = 56 }; // of text for an instruction; a guess that spares copying
+  size_t expected = rest.length / (body->listing->extent == EXTENT_REGION ? USUAL_BYTES_IN_REGION : USUAL_BYTES);
+  if (!arena_reserve(body->arena, &body->instructions, expected)) return;
   JvmColumns columns;
   jvm_columns_begin(&columns, body);
   for (; rest.length && !body->arena->failed; reader.line++) {
-    Text text = text_take_line(&rest);
+    const char *end = find_any_of(rest.data, '\n', '\n');
+    Text text = text_between(rest.data, MIN_OF(end, text_end(rest)));
+    rest = text_from(rest, text.length + 1);
     JvmLine line;
     jvm_read_line(text, &line);
     if (line.kind == JVM_INSTRUCTION) {

@@ -9,14 +9,15 @@
 
 static Draft *begin_method(Log *log, Text text) {
   method_finish(log);
-  log->method = (Method){.address = UNKNOWN};
+  log->method = (Method){.address = UNKNOWN, .first_address = UNKNOWN, .last_address = UNKNOWN};
   draft_begin(log, &log->method.draft, &hotspot_format, text);
   return &log->method.draft;
 }
 
-static int32_t distance(Text from, Text to) {
-  uint64_t bytes = (uint64_t)take_address(&to) - (uint64_t)take_address(&from);
-  return from.data && to.data && bytes <= INT32_MAX ? (int32_t)bytes : UNKNOWN;
+// From the first instruction to the last one so far.
+static int32_t printed_bytes(const Method *method) {
+  uint64_t bytes = (uint64_t)method->last_address - (uint64_t)method->first_address;
+  return method->first_address != UNKNOWN && bytes < INT32_MAX ? (int32_t)bytes : UNKNOWN;
 }
 
 // `c2) 208  164 %  4  pkg.Class::decode @ 62 (131 bytes)`: time, id, flags, level and name. Not all are always there.
@@ -26,7 +27,7 @@ static void read_compiled_method(Log *log, Draft *draft, Text rest) {
   size_t count = 0;
   for (Text word; !draft->name.data && (word = text_take_word(&rest)).length;) {
     if (text_contains(word, LITERAL("::"))) {
-      draft->name = text_take_until(&word, '(');
+      draft->name = log_keep(log, text_take_until(&word, '('));
     } else if (is_digit(word.data[0]) && count < COUNT_OF(numbers)) {
       numbers[count++] = text_take_integer(&word);
     }
@@ -47,7 +48,7 @@ static void read_method_line(Log *log, Draft *draft, Text rest) {
   Arena *scratch = log->batch->scratch;
   rest = jvm_unescaped(scratch, rest);
   Text member = take_quoted(&rest);
-  draft->traits.tags[TAG_DESCRIPTOR] = take_quoted(&rest);
+  draft->traits.tags[TAG_DESCRIPTOR] = log_keep(log, take_quoted(&rest));
   Text holder = take_quoted(&rest);
   if (draft->name.data || !holder.length) return;
   size_t length = holder.length + 2 + member.length;
@@ -67,7 +68,7 @@ static int64_t number_after(Text text, Text key) {
 // Up to JDK 8, only the compilation log tells who compiled a method, in a tag after its code.
 static void read_nmethod_tag(Log *log, Text tag) {
   Draft *draft = &log->method.draft;
-  if (!draft->start || log->method.address == UNKNOWN ||
+  if (!draft->is_open || log->method.address == UNKNOWN ||
       number_after(tag, LITERAL(" address='")) != log->method.address)
     return;
   Text compiler = text_after(tag, LITERAL(" compiler='"));
@@ -94,24 +95,23 @@ static void read_tag(Log *log, Text tag) {
 
 static void read_code_line(Log *log, Text text, const JvmLine *line) {
   Method *method = &log->method;
-  Draft *draft = method->draft.start ? &method->draft : begin_method(log, text);
-  if (!draft->code) draft->code = text.data;
-  draft->end = text_end(text);
-  draft_note_code(draft, line);
+  Draft *draft = method->draft.is_open ? &method->draft : begin_method(log, text);
+  draft_add_code(log, draft, text, line);
   if (!line->address.data) return;
-  if (!method->first_address.data) method->first_address = line->address;
-  method->last_address = line->address;
-  method->last_instruction = line->text;
+  method->last_address = jvm_address(line);
+  if (method->first_address == UNKNOWN) method->first_address = method->last_address;
+  Text rest = line->text;
+  method->ends_in_padding = text_is_one_of(text_take_word(&rest), "hlt .inst udf");
   if (!method->stubs_follow || method->has_stubs) return;
   method->has_stubs = true;
-  if (draft->size == UNKNOWN && draft->name.data) draft->size = distance(method->first_address, line->address);
+  if (draft->size == UNKNOWN && draft->name.data) draft->size = printed_bytes(method);
 }
 
-static void read_marker(Log *log, Text text, Text marker) {
+static void read_marker(Log *log, Text marker) {
   Method *method = &log->method;
   if (text_is_one_of(marker, "[Disassembly] [MachCode]")) method->is_bracketed = true;
   if (text_is_one_of(marker, "[Stub*Code] [Exception*Handler] [Deopt*Code]")) method->stubs_follow = true;
-  if (!method->draft.start || !text_is_one_of(marker, "[/Disassembly] [/MachCode]")) return;
+  if (!method->draft.is_open || !text_is_one_of(marker, "[/Disassembly] [/MachCode]")) return;
   method->is_closed = true;
   method_finish(log);
 }
@@ -126,7 +126,7 @@ static Text stub_name(Text content) {
 
 static bool read_header(Log *log, Text text, Text content) {
   Draft *draft = &log->method.draft;
-  bool awaits_code = draft->start && !draft->code;
+  bool awaits_code = draft->is_open && !draft->has_code;
   Text name;
   if (text_take(&content, COMPILED_METHOD)) {
     read_compiled_method(log, begin_method(log, text), content);
@@ -134,43 +134,42 @@ static bool read_header(Log *log, Text text, Text content) {
     if (!awaits_code || log->method.address != UNKNOWN) begin_method(log, text);
     log->method.address = take_address(&content);
   } else if (text_take(&content, METHOD_LINE)) {
-    bool is_anonymous = draft->code && !draft->name.data && log->method.address == UNKNOWN;
-    if (!draft->start || is_anonymous || draft->traits.tags[TAG_DESCRIPTOR].data) begin_method(log, text);
+    bool is_anonymous = draft->has_code && !draft->name.data && log->method.address == UNKNOWN;
+    if (!draft->is_open || is_anonymous || draft->traits.tags[TAG_DESCRIPTOR].data) begin_method(log, text);
     read_method_line(log, draft, content);
   } else if (awaits_code && text_take(&content, LITERAL("main code"))) {
     draft->size = (int32_t)MIN_OF(number_after(content, LITERAL("] = ")), INT32_MAX);
   } else if ((name = stub_name(content)).length) {
     if (awaits_code) return true;
-    begin_method(log, text)->name = name;
+    begin_method(log, text)->name = log_keep(log, name);
     log->method.is_closed = true; // a stub has no marks by which to tell
   } else {
     return false;
   }
-  draft->end = text_end(text);
+  draft_extend(log, draft, text);
   return true;
 }
 
 bool method_read_line(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &log->method.draft;
   if (line->kind == JVM_COMMENT) {
-    if (draft->start && draft->code) draft->end = text_end(text);
+    if (draft->is_open && draft->has_code) draft_extend(log, draft, text);
     return true;
   }
   if (line->kind != JVM_OTHER) {
-    if (draft->start || line->kind == JVM_INSTRUCTION) read_code_line(log, text, line);
+    if (draft->is_open || line->kind == JVM_INSTRUCTION) read_code_line(log, text, line);
     return true;
   }
   Text content = text_trim_end(line->text);
   if (line->address.data) {
-    if (!draft->start || !text_starts(content, LITERAL("Fatal error"))) return true;
+    if (!draft->is_open || !text_starts(content, LITERAL("Fatal error"))) return true;
     log->method.failure_line = log->line;
-    text_take_until(&content, ':');
     const char *tag = text_find_char(content, '<');
     if (tag) read_tag(log, text_between(tag, text_end(content)));
   } else if (text_at(content, 0) == '<') {
     read_tag(log, content);
   } else if (text_at(content, 0) == '[') {
-    read_marker(log, text, content);
+    read_marker(log, content);
   } else {
     // The program, or JMH, may have left a line unfinished.
     const char *header = content.length ? text_find(content, COMPILED_METHOD) : NULL;
@@ -185,37 +184,33 @@ static bool reaches_its_end(const Method *method) {
   enum { LONGEST_INSTRUCTION = 15 };
   if (method->is_closed || method->is_bracketed) return method->is_closed;
   if (method->has_stubs) return true;
-  int32_t printed = distance(method->first_address, method->last_address);
+  int32_t printed = printed_bytes(method);
   if (method->draft.size != UNKNOWN) return printed >= method->draft.size - LONGEST_INSTRUCTION;
-  Text last = method->last_instruction;
-  return text_is_one_of(text_take_word(&last), "hlt .inst udf");
+  return method->ends_in_padding;
 }
 
 void method_finish(Log *log) {
   Method *method = &log->method;
   Draft *draft = &method->draft;
-  if (!draft->start) return;
+  if (!draft->is_open) return;
   bool has_header = draft->name.data || method->address != UNKNOWN;
-  bool is_cut = has_header && draft->code && !reaches_its_end(method);
-  Text last = text_trim_end(method->last_instruction);
-  if (has_header && !is_cut && draft->size == UNKNOWN && text_equal(last, LITERAL("hlt"))) {
-    int32_t printed = distance(method->first_address, method->last_address);
-    if (printed != UNKNOWN && printed < INT32_MAX) draft->size = printed + 1;
-  }
+  bool is_cut = has_header && draft->has_code && !reaches_its_end(method);
+  if (has_header && !is_cut && draft->size == UNKNOWN && method->ends_in_padding && printed_bytes(method) != UNKNOWN)
+    draft->size = printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
   Extent extent = is_cut ? EXTENT_DAMAGED : has_header && draft->has_instructions ? EXTENT_WHOLE : EXTENT_EXCERPT;
-  const Listing *listing = draft->code || !method->is_closed ? draft_add(log, draft, draft->end, extent) : NULL;
+  const Listing *listing = draft->has_code || !method->is_closed ? draft_add(log, draft, draft->end, extent) : NULL;
   Batch *batch = log->batch;
   if (listing && method->failure_line) {
     batch_add_problem(batch, listing, method->failure_line, PROBLEM_CUT_OFF,
                       "the disassembler gave up here, so the rest of the %s is missing",
                       is_cut ? "method" : "method's stubs");
-  } else if (listing && (is_cut || !draft->code || !has_header)) {
+  } else if (listing && (is_cut || !draft->has_code || !has_header)) {
     batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
                       is_cut       ? "the method's code stops before its end"
                       : has_header ? "no code follows the method's header"
                                    : "this code has no header, so its method is unknown");
   }
-  draft->start = NULL;
+  draft->is_open = false;
 }
 
 static bool is_method_line(const JvmLine *line) {
@@ -239,13 +234,15 @@ static bool is_commented_code(Text text) {
 
 bool hotspot_has_code(Text text) {
   return jvm_has_line(text, LITERAL("{method}"), is_method_line) || jvm_has_line(text, COMPILED_METHOD, is_header) ||
-         jvm_has_line(text, DECODING_METHOD, is_header) || is_commented_code(text);
+         jvm_has_line(text, DECODING_METHOD, is_header) || is_commented_code(text) ||
+         text_contains(text_head(text, 200), LITERAL("<hotspot_log "));
 }
 
 const Format hotspot_format = {
     .name = "hotspot",
     .recognises = hotspot_has_code,
     .index = jvm_index,
+    .index_runs = jvm_index_runs,
     .read_code = jvm_read_code,
     .read_source = jvm_read_frames,
     .work_out_layout = native_work_out_layout,

@@ -152,17 +152,17 @@ static bool add_score(Log *log, Text content) {
 void jmh_read_line(Log *log, Text content) {
   if (log->score_header.data && content.length && !add_score(log, content)) log->score_header = NO_TEXT;
   if (jmh_is_score_header(content)) {
-    log->score_header = content;
+    log->score_header = log_keep(log, content);
   } else if (text_take(&content, LITERAL("# Benchmark: "))) {
-    log->benchmark = content;
+    log->benchmark = log_keep(log, content);
     log->params = log->fork = NO_TEXT;
     log->profile = NULL;
     if (!log->benchmarks.count || !text_equal(*vector_last(&log->benchmarks), content))
-      arena_push(log->batch->scratch, &log->benchmarks, content);
+      arena_push(log->batch->scratch, &log->benchmarks, log->benchmark);
   } else if (text_take(&content, LITERAL("# Parameters: ("))) {
-    log->params = text_head(content, content.length - (text_last(content) == ')'));
+    log->params = log_keep(log, text_head(content, content.length - (text_last(content) == ')')));
   } else if (text_take(&content, LITERAL("# Fork: "))) {
-    log->fork = text_take_word(&content);
+    log->fork = log_keep(log, text_take_word(&content));
   } else if (text_starts(content, LITERAL("# Warmup Fork: "))) {
     log->fork = NO_TEXT;
   } else if (text_starts(content, LITERAL("# Run complete"))) {

@@ -1,17 +1,32 @@
 #include "formats/hotspot/lines.h"
 
+#include "base/simd.h"
+#include "isa/operands.h"
+
+enum { WIDEST_ADDRESS = 16 };
+
 // The arrows are not ASCII, and a console that lacks them prints question marks.
 static bool is_gutter(char c) {
-  return (unsigned char)c >= 0x80 || is_blank(c) || c == '>' || c == '?' || c == '|';
+  return (signed char)c <= ' ' || c == '>' || c == '?' || c == '|';
+}
+
+static inline const char *skip_gutter(const char *at, const char *end) {
+  for (;; at++) {
+#ifdef __SSE2__
+    // Compared with a sign, blanks and arrows are all below `!`.
+    for (; end - at >= 16; at += 16) {
+      int printable = _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(' ')));
+      if (!printable) continue;
+      at += __builtin_ctz((unsigned)printable);
+      break;
+    }
+#endif
+    if (at == end || !is_gutter(*at)) return at;
+  }
 }
 
 Text jvm_without_gutter(Text text) {
-  static const char blanks[] = "        ";
-  enum { RUN = sizeof blanks - 1 };
-  for (size_t at = 0;; at++) {
-    while (at + RUN <= text.length && memcmp(text.data + at, blanks, RUN) == 0) at += RUN;
-    if (at == text.length || !is_gutter(text.data[at])) return text_from(text, at);
-  }
+  return text_between(skip_gutter(text.data, text_end(text)), text_end(text));
 }
 
 static size_t count_hex_digits(Text text) {
@@ -33,7 +48,7 @@ static size_t figure_length(Text text) {
 }
 
 static bool take_place(Text *text, JvmLine *line) {
-  enum { WIDEST_ADDRESS = 16, NARROWEST_ADDRESS = 4, LABEL_DIGITS = 4 };
+  enum { NARROWEST_ADDRESS = 4, LABEL_DIGITS = 4 };
   Text rest = *text;
   size_t digits;
   if (text_take(&rest, LITERAL("0x"))) {
@@ -81,20 +96,58 @@ static JvmLineKind kind_after_address(Text *text, JvmLine *line) {
   return is_lower(first) || text_is_one_of(*text, "(bad)* {*vex}* .inst* .byte* .word*") ? JVM_INSTRUCTION : JVM_OTHER;
 }
 
-void jvm_read_line(Text text, JvmLine *line) {
-  line->figure_count = 0;
-  line->address = line->label = line->encoding = NO_TEXT;
-  text = jvm_without_gutter(text);
+static void read_any_line(const char *at, const char *end, JvmLine *line) {
+  Text text = text_between(at, end);
   for (size_t length; line->figure_count < MOST_JVM_EVENTS && (length = figure_length(text));) {
     line->figures[line->figure_count++] = text_head(text, length);
-    text = jvm_without_gutter(text_from(text, length));
+    text = text_between(skip_gutter(text.data + length, end), end);
   }
-  if (text_at(text, 0) == ';') {
-    line->kind = JVM_COMMENT;
-  } else {
-    line->kind = take_place(&text, line) ? kind_after_address(&text, line) : JVM_OTHER;
-  }
+  line->kind = text_at(text, 0) == ';'   ? JVM_COMMENT
+               : take_place(&text, line) ? kind_after_address(&text, line)
+                                         : JVM_OTHER;
   line->text = text;
+}
+
+// Nearly all lines are comments, or have a 64-bit address and a mnemonic that cannot be hex. Those take a short cut.
+void jvm_read_line(Text text, JvmLine *line) {
+  enum { COLON = 2 + WIDEST_ADDRESS };
+  const char *end = text_end(text);
+  const char *at = skip_gutter(text.data, end);
+  line->figure_count = 0;
+  line->address = line->label = line->encoding = NO_TEXT;
+  if (at != end && *at == ';') {
+    line->kind = JVM_COMMENT;
+    line->text = text_between(at, end);
+    return;
+  }
+  if (end - at > COLON && at[COLON] == ':' && memcmp(at, "0x00", 4) == 0) {
+    const char *mnemonic = at + COLON + 1;
+    while (mnemonic != end && *mnemonic == ' ') mnemonic++;
+    if (end - mnemonic >= 2 && is_lower(mnemonic[0]) && MAX_OF(mnemonic[0], mnemonic[1]) > 'f') {
+      line->kind = JVM_INSTRUCTION;
+      line->address = (Text){at + 2, WIDEST_ADDRESS};
+      line->text = text_between(mnemonic, end);
+      return;
+    }
+  }
+  read_any_line(at, end, line);
+}
+
+// Eight digits at once: a letter's value is its low four bits plus nine, and only letters have bit 6.
+static uint64_t eight_hex_digits(const char *digits) {
+  uint64_t bytes;
+  memcpy(&bytes, digits, sizeof bytes);
+  if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) bytes = __builtin_bswap64(bytes);
+  bytes = (bytes & 0x0F0F0F0F0F0F0F0FU) + 9 * (bytes >> 6 & 0x0101010101010101U);
+  bytes = (bytes | bytes >> 4) & 0x00FF00FF00FF00FFU;
+  bytes = (bytes | bytes >> 8) & 0x0000FFFF0000FFFFU;
+  return (bytes | bytes >> 16) & 0xFFFFFFFFU;
+}
+
+int64_t jvm_address(const JvmLine *line) {
+  const char *start = line->address.data;
+  if (line->address.length != WIDEST_ADDRESS) return take_address(&(Text){start, line->address.length});
+  return (int64_t)(eight_hex_digits(start) << 32 | eight_hex_digits(start + 8));
 }
 
 double jvm_number(Text word) {

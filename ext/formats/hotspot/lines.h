@@ -27,6 +27,7 @@ typedef struct {
 } JvmLine;
 
 void jvm_read_line(Text text, JvmLine *line);
+int64_t jvm_address(const JvmLine *line); // or UNKNOWN
 // Without indentation, Markdown's quoting and perfasm's arrows.
 Text jvm_without_gutter(Text text);
 // A whole word that is a number, with a decimal point or comma and perhaps a percent sign; else NAN.

@@ -2,9 +2,26 @@
 
 #include "formats/native_code.h"
 
+static uint64_t offset_of(const Log *log, const char *at) {
+  return log->restored ? (uint64_t)(at - log->restored)
+                       : log->batch->text_offset + (uint64_t)(at - log->batch->text_start);
+}
+
+static Text text_of_draft(const Log *log, const Draft *draft) {
+  const char *start =
+      log->restored ? log->restored + draft->start : log->batch->text_start + (draft->start - log->batch->text_offset);
+  return (Text){start, (size_t)(draft->end - draft->start)};
+}
+
+void draft_extend(const Log *log, Draft *draft, Text text) {
+  draft->end = offset_of(log, text_end(text));
+}
+
 void draft_begin(const Log *log, Draft *draft, const Format *format, Text text) {
-  *draft = (Draft){.start = text.data,
-                   .end = text_end(text),
+  *draft = (Draft){.is_open = true,
+                   .is_indented = is_blank(text_at(text, 0)),
+                   .start = offset_of(log, text.data),
+                   .end = offset_of(log, text_end(text)),
                    .line = log->line,
                    .traits = {.format = format, .optimized = UNKNOWN},
                    .extras = NO_EXTRAS,
@@ -15,8 +32,11 @@ void draft_begin(const Log *log, Draft *draft, const Format *format, Text text) 
   draft->traits.tags[TAG_FORK] = log->fork;
 }
 
-void draft_note_code(Draft *draft, const JvmLine *line) {
+void draft_add_code(const Log *log, Draft *draft, Text text, const JvmLine *line) {
   enum { X86_ADDRESS_DIGITS = 8 };
+  if (!draft->has_code) draft->code = offset_of(log, text.data);
+  draft->has_code = true;
+  draft_extend(log, draft, text);
   draft->has_hex |= line->kind == JVM_HEX;
   if (line->kind != JVM_INSTRUCTION) return;
   draft->has_instructions = true;
@@ -36,14 +56,14 @@ void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level) 
   if (level == TOP_LEVEL || text_is_one_of(compiler, "c2 jvmci Falcon")) draft->traits.optimized = 1;
   draft->traits.tags[TAG_TIER] =
       level > 0 ? arena_format(log->batch->scratch, "%.*s, level %lld", TEXT_ARGS(compiler), (long long)level)
-                : compiler;
+                : log_keep(log, compiler);
 }
 
-const Listing *draft_add(Log *log, const Draft *draft, const char *code_end, Extent extent) {
+const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent) {
   Batch *batch = log->batch;
-  Text text = text_between(draft->start, draft->end);
+  Text text = text_of_draft(log, draft);
   Extras extras = draft->extras;
-  if (log->is_restored) extras.line_map = arena_zeros(&batch->kept, uint32_t, text_count_char(text, '\n') + 1);
+  if (log->restored) extras.line_map = arena_zeros(&batch->kept, uint32_t, text_count_char(text, '\n') + 1);
   Listing listing = BLANK_LISTING;
   listing.traits = batch_traits(batch, &draft->traits);
   listing.extras = batch_extras(batch, &extras);
@@ -51,13 +71,13 @@ const Listing *draft_add(Log *log, const Draft *draft, const char *code_end, Ext
   listing.line = draft->line <= UINT32_MAX ? (uint32_t)draft->line : 0;
   listing.code_end = (uint32_t)(code_end - draft->start);
   listing.code_start =
-      draft->code && draft->code < code_end ? (uint32_t)(draft->code - draft->start) : listing.code_end;
+      draft->has_code && draft->code < code_end ? (uint32_t)(draft->code - draft->start) : listing.code_end;
   listing.size = draft->size;
   listing.osr_entry = draft->osr_entry;
   listing.extent = (uint8_t)extent;
   if (draft->has_hex && !draft->has_instructions && !log->hex_listings++) log->first_hex_line = draft->line;
   Text name = jvm_unescaped(batch->scratch, draft->name);
-  return (log->is_restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
+  return (log->restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
 }
 
 static void finish_listing(Log *log) {
@@ -66,9 +86,9 @@ static void finish_listing(Log *log) {
 }
 
 static void read_line(Log *log, Text text) {
-  if (log->region.draft.start && region_continue(log, text)) return;
   JvmLine line;
   jvm_read_line(text, &line);
+  if (log->region.draft.is_open && region_continue(log, text, &line)) return;
   if (region_read_line(log, text, &line) || method_read_line(log, text, &line)) return;
   Text content = text_trim_end(jvm_without_gutter(text));
   if (text_starts(content, LITERAL("```"))) method_finish(log);
@@ -77,28 +97,86 @@ static void read_line(Log *log, Text text) {
 
 static void read_flat_line(Log *log, Text flat) {
   finish_listing(log);
-  log->is_restored = true;
-  for (Text lines = flat_restore(log->batch->scratch, flat); lines.length;) read_line(log, text_take_line(&lines));
+  Text lines = flat_restore(log->batch->scratch, flat);
+  for (log->restored = lines.data; lines.length;) read_line(log, text_take_line(&lines));
   finish_listing(log);
-  log->is_restored = false;
+  log->restored = NULL;
+}
+
+// Amid code, only the lines that are not indented tell the index anything, and `# {method}` and `<total for region`.
+static const Stops *stops_for(const Log *log) {
+  static const Stops in_method = {{LINE_START(' '), LINE_START('\n'), LINE_START('\r')}, '#', {'{', '{', '{'}};
+  static const Stops in_region = {{LINE_START(' '), LINE_START('\n'), LINE_START('\r')}, '<', {'o', 'o', 'o'}};
+  const Method *method = &log->method;
+  const Draft *draft = log->region.draft.is_open ? &log->region.draft : &method->draft;
+  if (!draft->is_open || draft->is_indented || (draft->traits.arch == ARCH_UNKNOWN && !draft->has_hex)) return NULL;
+  if (draft != &method->draft) return log->region.expects == REGION_CODE ? &in_region : NULL;
+  return method->stubs_follow && !method->has_stubs ? NULL : &in_method;
+}
+
+static const char *start_of_line(Text text, const char *at) {
+  while (at != text.data && at[-1] != '\n') at--;
+  return at;
+}
+
+// Skips to the last instruction before the next stop, since a listing may end with it. Returns the stop.
+static const char *skip_code(Log *log, Text *text, const Stops *stops) {
+  uint64_t lines = 0;
+  const char *stop = log->batch->simd->find_stop(text->data, text_end(*text), stops, &lines);
+  const char *start = start_of_line(*text, stop);
+  for (JvmLine line = {0}; start != text->data && line.kind != JVM_INSTRUCTION && line.kind != JVM_HEX; lines--) {
+    const char *end = start - 1;
+    start = start_of_line(*text, end);
+    jvm_read_line(text_between(start, end), &line);
+  }
+  log->line += (int64_t)lines;
+  *text = text_between(start, text_end(*text));
+  return stop;
+}
+
+static void read_lines(Log *log, Text text) {
+  for (const char *stop = text.data; text.length && !log->batch->error.kind; log->line++) {
+    const Stops *stops = text.data > stop && text.data[0] == ' ' ? stops_for(log) : NULL;
+    if (stops) stop = skip_code(log, &text, stops);
+    Text line = text_take_line(&text);
+    (flat_is_log(line) ? read_flat_line : read_line)(log, line);
+  }
+}
+
+static size_t count_findings(const Batch *batch) {
+  return batch->listings.count + batch->records.count + batch->problems.count;
+}
+
+static void finish_log(Log *log, size_t findings_before) {
+  finish_listing(log);
+  if (log->hex_listings) {
+    batch_add_problem(log->batch, NULL, log->first_hex_line, PROBLEM_NO_DISASSEMBLER,
+                      "the JVM had no disassembler plug-in (hsdis) and printed hex, so %lld %s no instructions; "
+                      "install hsdis and run it again",
+                      (long long)log->hex_listings, log->hex_listings == 1 ? "listing has" : "listings have");
+  }
+  if (count_findings(log->batch) == findings_before) {
+    batch_add_problem(log->batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
+                      "looks like a JVM's log, but holds no compiled method, hot region or score that can be read");
+  }
 }
 
 void jvm_index(Batch *batch, Text text) {
-  Log log = {.batch = batch};
-  size_t found_before = batch->listings.count + batch->records.count + batch->problems.count;
-  for (log.line = 1; text.length && !batch->error.kind; log.line++) {
-    Text line = text_take_line(&text);
-    (flat_is_log(line) ? read_flat_line : read_line)(&log, line);
+  Log log = {.batch = batch, .line = 1};
+  size_t findings = count_findings(batch);
+  read_lines(&log, text);
+  finish_log(&log, findings);
+}
+
+void jvm_index_runs(Batch *batch, LineRuns *runs) {
+  Log log = {.batch = batch, .line = 1};
+  size_t findings = count_findings(batch);
+  for (uint64_t keep_from = 0; batch_ok(batch);) {
+    Text lines = runs->next(runs, keep_from);
+    if (!lines.length) break;
+    read_lines(&log, lines);
+    const Draft *draft = log.region.draft.is_open ? &log.region.draft : &log.method.draft;
+    keep_from = draft->is_open ? draft->start : UINT64_MAX;
   }
-  finish_listing(&log);
-  if (log.hex_listings) {
-    batch_add_problem(batch, NULL, log.first_hex_line, PROBLEM_NO_DISASSEMBLER,
-                      "the JVM had no disassembler plug-in (hsdis) and printed hex, so %lld %s no instructions; "
-                      "install hsdis and run it again",
-                      (long long)log.hex_listings, log.hex_listings == 1 ? "listing has" : "listings have");
-  }
-  if (batch->listings.count + batch->records.count + batch->problems.count == found_before) {
-    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
-                      "looks like a JVM's log, but holds no compiled method, hot region or score that can be read");
-  }
+  finish_log(&log, findings);
 }

@@ -11,9 +11,11 @@ extern const Format hotspot_format, perfasm_format;
 
 // What is known so far of the listing being read.
 typedef struct {
-  const char *start, *code, *end; // `start` is NULL between listings; `code` until the first line of code
+  bool is_open, has_code;
+  bool is_indented;          // by Markdown
+  uint64_t start, code, end; // offsets, since the text moves when a file is read in runs
   int64_t line;
-  Text name;
+  Text name; // a copy, as the other texts are
   Traits traits;
   Extras extras;
   int32_t size, osr_entry;
@@ -22,9 +24,9 @@ typedef struct {
 
 typedef struct {
   Draft draft;
-  int64_t address;                  // of the nmethod, by which the compilation log names it
-  Text first_address, last_address; // of its code
-  Text last_instruction;
+  int64_t address;                     // of the nmethod, by which the compilation log names it
+  int64_t first_address, last_address; // of its code
+  bool ends_in_padding;
   int64_t failure_line; // where the disassembler gave up, or 0
   bool is_bracketed, is_closed, stubs_follow, has_stubs;
 } Method;
@@ -44,7 +46,7 @@ typedef struct {
 typedef struct {
   Batch *batch;
   int64_t line;
-  bool is_restored; // the lines are put together from one whose breaks were lost
+  const char *restored; // the lines being read, while they are put together from one whose breaks were lost
 
   Method method;
   VECTOR(OsrTask) osr_tasks;
@@ -59,16 +61,23 @@ typedef struct {
 } Log;
 
 void jvm_index(Batch *batch, Text text);
+void jvm_index_runs(Batch *batch, LineRuns *runs);
+
+// A copy that lasts as long as the pass.
+static inline Text log_keep(const Log *log, Text text) {
+  return arena_copy(log->batch->scratch, text);
+}
 
 void draft_begin(const Log *log, Draft *draft, const Format *format, Text text);
-void draft_note_code(Draft *draft, const JvmLine *line);
+void draft_extend(const Log *log, Draft *draft, Text text);
+void draft_add_code(const Log *log, Draft *draft, Text text, const JvmLine *line);
 void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level);
-const Listing *draft_add(Log *log, const Draft *draft, const char *code_end, Extent extent);
+const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent);
 
 // `text` is the whole line, and `line` its parts. Those that return a bool say whether the line was theirs.
 bool method_read_line(Log *log, Text text, const JvmLine *line);
 void method_finish(Log *log);
-bool region_continue(Log *log, Text text);
+bool region_continue(Log *log, Text text, const JvmLine *line);
 bool region_read_line(Log *log, Text text, const JvmLine *line);
 void region_finish(Log *log);
 void jmh_read_line(Log *log, Text content);

@@ -70,7 +70,7 @@ static void read_title(Log *log, Draft *draft, Text title) {
   if (source.length) draft_set_tier(log, draft, source, level);
 }
 
-static void add_region(Log *log, const char *code_end, bool has_total) {
+static void add_region(Log *log, uint64_t code_end, bool has_total) {
   Region *region = &log->region;
   Draft *draft = &region->draft;
   Text *benchmark = &draft->traits.tags[TAG_BENCHMARK];
@@ -84,19 +84,19 @@ static void add_region(Log *log, const char *code_end, bool has_total) {
     batch_add_problem(log->batch, listing, draft->line, PROBLEM_CUT_OFF,
                       "the region stops before its total, so instructions may be missing");
   }
-  draft->start = NULL;
+  draft->is_open = false;
 }
 
 void region_finish(Log *log) {
-  if (log->region.draft.start) add_region(log, log->region.draft.end, false);
+  if (log->region.draft.is_open) add_region(log, log->region.draft.end, false);
 }
 
 static bool read_footer(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &log->region.draft;
   bool is_total = text_starts(line->text, REGION_TOTAL);
-  const char *code_end = draft->end;
+  uint64_t code_end = draft->end;
   if (is_total) {
-    draft->end = text_end(text);
+    draft_extend(log, draft, text);
     double count = line->figure_count ? jvm_sample_count(log->profile, 0, line->figures[0]) : NAN;
     if (count < 1e18) draft->extras.sample_count = (int64_t)count;
     Text rank = text_trim_start(text_from(line->text, REGION_TOTAL.length));
@@ -111,40 +111,27 @@ static bool interrupts_region(Text content) {
          starts_like(content, "```|....[|# JMH |# Benchmark|# Fork:|# Run |Benchmark (|Benchmark Mode ");
 }
 
-bool region_continue(Log *log, Text text) {
+bool region_continue(Log *log, Text text, const JvmLine *line) {
   Region *region = &log->region;
   Draft *draft = &region->draft;
-  Text content = jvm_without_gutter(text);
+  Text content = text_trim_end(jvm_without_gutter(text));
   if (!content.length) return true;
-  // Nearly every line ends here: once the architecture is known, code needs no second look.
-  bool is_code = is_digit(content.data[0]) || content.data[0] == ';';
-  if (!(is_code && region->expects == REGION_CODE && draft->traits.arch != ARCH_UNKNOWN && text_last(text) != '>')) {
-    JvmLine line;
-    jvm_read_line(text, &line);
-    if (region->expects == REGION_FOOTER || text_starts(line.text, REGION_TOTAL)) return read_footer(log, text, &line);
-    if (is_rule(content)) {
-      region->expects = REGION_FOOTER;
-      return true;
-    }
-    bool is_title = region->expects == REGION_TITLE && line.kind == JVM_OTHER && !is_heading(content);
-    region->expects = REGION_CODE;
-    if (is_title) {
-      read_title(log, draft, text_trim_end(content));
-      draft->end = text_end(text);
-      return true;
-    }
-    if (interrupts_region(content)) {
-      region_finish(log);
-      return false;
-    }
-    draft_note_code(draft, &line);
-    if (starts_like(content, "<region is|<no assembly")) {
-      content = text_from(content, 1);
-      region->excuse = text_take_until(&content, '>');
-    }
+  if (region->expects == REGION_FOOTER || text_starts(line->text, REGION_TOTAL)) return read_footer(log, text, line);
+  bool is_title = region->expects == REGION_TITLE && line->kind == JVM_OTHER && !is_heading(content);
+  region->expects = REGION_CODE;
+  if (is_rule(content)) {
+    region->expects = REGION_FOOTER;
+  } else if (is_title) {
+    read_title(log, draft, log_keep(log, content));
+    draft_extend(log, draft, text);
+  } else if (line->kind == JVM_OTHER && interrupts_region(content)) {
+    region_finish(log);
+    return false;
+  } else {
+    draft_add_code(log, draft, text, line);
+    if (text_take(&content, LITERAL("<")) && starts_like(content, "region is|no assembly"))
+      region->excuse = log_keep(log, text_take_until(&content, '>'));
   }
-  if (!draft->code) draft->code = text.data;
-  draft->end = text_end(text);
   return true;
 }
 
@@ -171,20 +158,20 @@ static bool is_sampled_code(const JvmLine *line) {
 }
 
 // Code with figures, pasted without its heading, is a region too. So are the lines before the first figure.
-static void begin_untitled_region(Log *log, Text text) {
+static void begin_untitled_region(Log *log, Text text, const JvmLine *line) {
   Draft before = log->method.draft;
-  log->method.draft.start = NULL;
+  log->method.draft.is_open = false;
   Draft *draft = &begin_region(log, text)->draft;
-  if (before.start) {
+  if (before.is_open) {
     *draft = before;
     draft->traits.format = &perfasm_format;
     draft->extras.context = log->profile;
   }
-  region_continue(log, text);
+  region_continue(log, text, line);
 }
 
 bool region_read_line(Log *log, Text text, const JvmLine *line) {
-  if (is_sampled_code(line)) begin_untitled_region(log, text);
+  if (is_sampled_code(line)) begin_untitled_region(log, text, line);
   if (line->kind != JVM_OTHER) return is_sampled_code(line);
   Text content = text_trim_end(line->text);
   if (is_heading(content)) {
@@ -194,7 +181,7 @@ bool region_read_line(Log *log, Text text, const JvmLine *line) {
     region->expects = REGION_TITLE;
     region->has_heading = true;
   } else if (!line->figure_count && text_find_char(text_head(content, 6), ',') && is_java_title(content)) {
-    read_title(log, &begin_region(log, text)->draft, content);
+    read_title(log, &begin_region(log, text)->draft, log_keep(log, content));
   } else if (text_starts(content, LITERAL("Column ")) && starts_like(content, "Column #:")) {
     read_column(log, text_from(content, LITERAL("Column ").length));
   } else if (text_starts(content, LITERAL("<totals>"))) {
@@ -216,7 +203,7 @@ static bool holds_heading(const JvmLine *line) {
 }
 
 static bool starts_profile(const JvmLine *line) {
-  return text_starts(line->text, PROFILE_START);
+  return text_starts(line->text, LITERAL("# Preparing profilers: "));
 }
 
 static bool is_title_line(const JvmLine *line) {
@@ -230,8 +217,8 @@ static bool is_score_header(const JvmLine *line) {
 // A result table alone counts too, but not beside code of another kind.
 static bool recognises(Text text) {
   return jvm_has_line(text, LITERAL("Hottest Region"), holds_heading) ||
-         jvm_has_line(text, PROFILE_START, starts_profile) || jvm_has_line(text, LITERAL("% "), is_sampled_code) ||
-         jvm_has_line(text, LITERAL("version "), is_title_line) ||
+         jvm_has_line(text, LITERAL("PerfAsmProfiler"), starts_profile) || text_contains(text, PROFILE_START) ||
+         jvm_has_line(text, LITERAL("% "), is_sampled_code) || jvm_has_line(text, LITERAL("version "), is_title_line) ||
          (jvm_has_line(text, LITERAL("Units"), is_score_header) && !hotspot_has_code(text) &&
           !text_contains(text, LITERAL("; Total bytes of code")));
 }
@@ -240,6 +227,7 @@ const Format perfasm_format = {
     .name = "perfasm",
     .recognises = recognises,
     .index = jvm_index,
+    .index_runs = jvm_index_runs,
     .read_code = jvm_read_code,
     .read_source = jvm_read_frames,
     .work_out_layout = native_work_out_layout,
