@@ -47,7 +47,8 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
     Block *block = body_add_block(body, reader->label, reader->label.data ? (int32_t)reader->label_line : UNKNOWN);
     if (block) block->after_gap = reader->after_gap && body->instructions.count;
   }
-  reader->label = reader->bare_address = NO_TEXT;
+  reader->label = NO_TEXT;
+  reader->bare_address = NO_TEXT;
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
   Instruction *instruction = native_add_instruction(body, reader->line, text);

@@ -114,7 +114,9 @@ void jvm_read_line(Text text, JvmLine *line) {
   const char *end = text_end(text);
   const char *at = skip_gutter(text.data, end);
   line->figure_count = 0;
-  line->address = line->label = line->encoding = NO_TEXT;
+  line->address = NO_TEXT;
+  line->label = NO_TEXT;
+  line->encoding = NO_TEXT;
   if (at != end && *at == ';') {
     line->kind = JVM_COMMENT;
     line->text = text_between(at, end);

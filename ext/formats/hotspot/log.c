@@ -105,8 +105,8 @@ static void read_flat_line(Log *log, Text flat) {
 
 // Amid code, only the lines that are not indented tell the index anything, and `# {method}` and `<total for region`.
 static const Stops *stops_for(const Log *log) {
-  static const Stops in_method = {{LINE_START(' '), LINE_START('\n'), LINE_START('\r')}, '#', {'{', '{', '{'}};
-  static const Stops in_region = {{LINE_START(' '), LINE_START('\n'), LINE_START('\r')}, '<', {'o', 'o', 'o'}};
+  static const Stops in_method = {{IN_SET(' '), IN_SET('\n'), IN_SET('\r')}, '#', {IN_SET('{')}};
+  static const Stops in_region = {{IN_SET(' '), IN_SET('\n'), IN_SET('\r')}, '<', {IN_SET('o')}};
   const Method *method = &log->method;
   const Draft *draft = log->region.draft.is_open ? &log->region.draft : &method->draft;
   if (!draft->is_open || draft->is_indented || (draft->traits.arch == ARCH_UNKNOWN && !draft->has_hex)) return NULL;
