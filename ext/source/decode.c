@@ -128,11 +128,36 @@ static void remove_time_stamps(Buffer *text) {
   }
 }
 
+#define NO_BREAK_SPACE LITERAL("\xC2\xA0")
+
+static bool ends_lines_in_cr(Text text) {
+  return !text_find_char(text, '\n') && text_find_char(text, '\r');
+}
+
+bool has_odd_spacing(Text text) {
+  return ends_lines_in_cr(text) || text_contains(text, NO_BREAK_SPACE);
+}
+
+static void mend_spacing(Buffer *text) {
+  Text rest = buffer_text(text);
+  bool cr_ends_line = ends_lines_in_cr(rest);
+  for (buffer_clear(text); rest.length; rest = text_from(rest, 1)) {
+    char c = rest.data[0];
+    if (text_starts(rest, NO_BREAK_SPACE)) {
+      rest = text_from(rest, 1);
+      c = ' ';
+    }
+    text->data[text->length++] = (char)(c == '\r' && cr_ends_line ? '\n' : c);
+  }
+}
+
 bool decode_in_place(Buffer *text, Error *error) {
   const Encoding *encoding = declared_encoding(buffer_text(text));
   if (encoding && !convert(text, encoding, error)) return false;
   size_t length = text->length;
+  bool is_oddly_spaced = has_odd_spacing(buffer_text(text));
+  if (is_oddly_spaced) mend_spacing(text);
   remove_colours(text);
   remove_time_stamps(text);
-  return encoding || text->length != length;
+  return encoding || is_oddly_spaced || text->length != length;
 }

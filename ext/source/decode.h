@@ -9,6 +9,9 @@ bool declares_wide_encoding(Text head); // by a UTF-16 or UTF-32 byte-order mark
 // The length of the time stamp that a CI system put before the line, or 0.
 size_t time_stamp_length(Text line);
 
-// Converts what a byte-order mark declares, and removes the mark, colour codes and time stamps. Returns whether that
-// changed anything.
+// Whether it has the no-break spaces of text copied from a web page, or lines that end in CR alone.
+bool has_odd_spacing(Text text);
+
+// Converts what a byte-order mark declares and odd spacing, and removes the mark, colour codes and time stamps. Returns
+// whether that changed anything.
 bool decode_in_place(Buffer *text, Error *error);

@@ -17,9 +17,9 @@ typedef struct {
   bool is_after_gap; // between two hunks of a posted diff
   bool is_unordered; // recent JITs number the groups that they insert late
   int32_t highest_group;
-  size_t indent; // of the first instruction
-  bool follows_instruction;
-  Text last_foreign; // the latest line of the current run of other text
+  size_t indent;            // of the first instruction
+  bool follows_instruction; // with nothing but other text since
+  Text last_foreign;        // the latest line of the current run of other text
 } Reader;
 
 int32_t ryujit_take_label(Text *text) {
@@ -78,32 +78,6 @@ bool ryujit_is_code_line(Text line) {
   return text_starts(text_from(rest, length), LITERAL("  ")) || (length > 5 && text_find_char(rest, ','));
 }
 
-// Whether other output cut this instruction short, or joined it.
-static bool looks_split(Text instruction) {
-  Text code = text_trim_end(text_take_until(&instruction, ';'));
-  if (text_count_char(code, '[') != text_count_char(code, ']') || text_last(code) == ',') return true;
-  if (text_find_char(code, '(')) return false;
-  for (size_t i = 0; i + 2 < code.length; i++) {
-    if (is_upper(code.data[i]) && is_lower(code.data[i + 1]) && is_lower(code.data[i + 2])) return true;
-  }
-  return false;
-}
-
-// Whether a line of other output ends in the rest of an instruction or label.
-static bool looks_like_remainder(Text line) {
-  return text_contains(line, LITERAL("G_M")) || text_contains(line, LITERAL(";; ")) ||
-         text_contains(line, LITERAL(" ptr ")) || text_count_char(line, ']') > text_count_char(line, '[') ||
-         (is_lower(text_at(line, 0)) && text_contains(line, LITERAL("    ")));
-}
-
-static bool starts_with_operand(const Body *body, Text line) {
-  line = text_trim_start(line);
-  size_t length = 0;
-  while (is_word(text_at(line, length))) length++;
-  bool ends_there = length == line.length || strchr(",]+*", line.data[length]);
-  return length ? ends_there && isa_of(body)->find_register(text_head(line, length)) : text_at(line, 0) == ',';
-}
-
 static void garble(Reader *reader, const char *kind, const char *why, Text line) {
   if (!reader->body->garbled) {
     reader->body->problems.count = 0;
@@ -114,10 +88,11 @@ static void garble(Reader *reader, const char *kind, const char *why, Text line)
 
 static void read_foreign_line(Reader *reader, Text line) {
   if (reader->is_jitdump || reader->body->garbled) return;
+  bool is_next_line = reader->follows_instruction && !reader->last_foreign.data;
+  Text previous = is_next_line ? vector_last(&reader->body->instructions)->text : NO_TEXT;
   if (text_is_one_of(text_trim(line), "-- ... [...]")) {
     garble(reader, PROBLEM_CUT_OFF, "lines were cut out", line);
-  } else if ((reader->follows_instruction && looks_split(vector_last(&reader->body->instructions)->text)) ||
-             looks_like_remainder(line) || starts_with_operand(reader->body, line)) {
+  } else if (ryujit_is_split(previous, line, reader->follows_instruction)) {
     garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
   } else if (!reader->last_foreign.data) {
     body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
@@ -244,6 +219,17 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
   return true;
 }
 
+// A program may indent its output too, but not as far as the instructions, and it does not pad its first word.
+static bool is_indented_output(const Reader *reader, Text line, size_t indent) {
+  if (text_find_char(text_head(line, indent), '\t')) return false;
+  if (!reader->body->instructions.count) {
+    return indent < X86_INDENT && text_contains(body_code(reader->body), LITERAL("\n       "));
+  }
+  Text words = text_trim(line);
+  bool is_prose = text_find_char(words, ' ') && !text_contains(words, LITERAL("  ")) && !text_find_char(words, ',');
+  return indent < MIN_OF(reader->indent, X86_INDENT) || (indent < reader->indent && is_prose);
+}
+
 static bool read_line(Reader *reader, Text line, const char *comment) {
   const char *first = skip_range(line.data, ' ', ' ');
   while (is_blank(*first)) first++;
@@ -260,9 +246,8 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
     return reader->is_after_gap = true;
   size_t indent = (size_t)(first - line.data);
   if (!is_lower(*first) || !indent || reader->is_jitdump) return read_instruction_with_columns(reader, line, comment);
+  if (indent != reader->indent && is_indented_output(reader, line, indent)) return false;
   if (!reader->body->instructions.count) reader->indent = indent;
-  // A program may indent its output too, but not as far.
-  if (indent < MIN_OF(reader->indent, X86_INDENT) && !text_find_char(text_head(line, indent), '\t')) return false;
   return read_instruction(reader, content, comment) != NULL;
 }
 
@@ -291,10 +276,10 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
     size_t instructions = body->instructions.count;
     if (read_line(&reader, line, comment)) {
       reader.last_foreign = NO_TEXT;
+      reader.follows_instruction = instructions != body->instructions.count;
     } else if (!body->arena->failed) {
       read_foreign_line(&reader, line);
     }
-    reader.follows_instruction = instructions < body->instructions.count;
     at = line_end + 1;
   }
   if (reader.is_unordered) notice_repeated_group(&reader);

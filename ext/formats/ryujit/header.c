@@ -115,6 +115,7 @@ size_t ryujit_read_footer(Text line, Listing *listing, Text *name) {
   text_take(&rest, LITERAL(":"));
   rest = text_trim_start(rest);
   listing->size = text_take_int32(&rest);
+  if (is_word(text_at(rest, 0))) listing->size = UNKNOWN; // other output cut into the number
   *name = NO_TEXT;
   for (const char *metrics_end = rest.data;; metrics_end = rest.data) {
     while (text_at(rest, 0) == ',' || is_blank(text_at(rest, 0))) rest = text_from(rest, 1);

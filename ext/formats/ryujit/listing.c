@@ -1,6 +1,7 @@
 // From the bounds that the scan found to an entry of the index, and the verdict on whether it is whole.
 #include "base/utf8.h"
 #include "formats/ryujit/scan.h"
+#include "source/decode.h"
 
 #define PROBLEM_NO_HEADER "no-header"
 
@@ -104,6 +105,9 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "its footer is incomplete, or has no readable size");
   } else if (footer_name.length && !text_equal(footer_name, listing_name(listing)) && utf8_is_valid(footer_name)) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "the footer that follows it names another method");
+  } else if (bounds->has_odd_line && !bounds->is_jitdump && !footer_name.length &&
+             ryujit_is_header_split(bounds->text)) {
+    report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
     examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
   }
@@ -157,6 +161,7 @@ static void add_listing(Scan *scan, const Bounds *bounds) {
   scan->latest = added ? scan->batch->listings.count : 0;
   if (added && bounds->has_header) judge(scan, added, bounds, footer_name);
   if (added && !bounds->has_header) judge_fragment(scan, added, bounds);
+  if (added && added->checked && !scan->is_tidy) scan->needs_tidying |= has_odd_spacing(text);
 }
 
 void scan_add_listing(Scan *scan, const Bounds *bounds) {

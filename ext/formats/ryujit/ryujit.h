@@ -44,6 +44,11 @@ void ryujit_read_code(Body *body, Decoder *decoder);
 
 // census.c
 bool ryujit_take_census(Text code, uint64_t *census);
+// splits.c
+
+// `foreign` is a line that is not the JIT's, and `instruction` the line before it, if that was an instruction.
+bool ryujit_is_split(Text instruction, Text foreign, bool follows_instruction);
+bool ryujit_is_header_split(Text listing);
 
 // layout.c
 void ryujit_work_out_layout(Body *body);

@@ -52,7 +52,8 @@ static void notice_decoration(Scan *scan, const char *at) {
 static bool starts_code(const Bounds *bounds, Text line) {
   if (bounds->is_jitdump) return text_starts(line, LITERAL("Instructions as they come out"));
   Text content = text_trim(line);
-  return content.length && content.data[0] != ';' && (is_blank(line.data[0]) || ryujit_is_code_line(line));
+  bool is_indented = text_starts(line, LITERAL("    ")) || text_at(line, 0) == '\t';
+  return content.length && content.data[0] != ';' && (is_indented || ryujit_is_code_line(line));
 }
 
 // Finds where the listing that starts at bounds->text ends. False if the window ends first.
@@ -83,7 +84,7 @@ static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
     } else if (!bounds->has_header && !ryujit_is_code_line(line_at(at, end))) {
       break; // a fragment has nothing else to end it
     } else {
-      bounds->has_odd_line |= bounds->code || !is_blank(*at);
+      bounds->has_odd_line |= bounds->code || text_trim(line_at(at, end)).length;
     }
   }
   bounds->text = text_between(start, at);
