@@ -80,7 +80,8 @@ static size_t closeness_of(const Index *index, const Listing *listing, const Lis
   Text path = index_source(index, listing)->name;
   Text other = index_source(index, profile)->name;
   size_t closeness = text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
-  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++) closeness += path.data[i] == '/' ? 2 : 0;
+  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++)
+    closeness += path.data[i] == '/' ? 2 : 0;
   Signature listed;
   Signature profiled;
   bool is_exact = signature_read(listing_name(listing), &listed) && signature_read(listing_name(profile), &profiled) &&

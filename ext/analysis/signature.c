@@ -88,8 +88,8 @@ static const char *listed_spellings(Text profiled_name) {
 static bool types_agree(Text listed, Text profiled) {
   Text listed_name = simple_name(before_any(listed, "[<"));
   Text profiled_name = profiled_type_name(profiled);
-  bool is_open = text_is_one_of(listed_name, "ref byref struct ptr") ||
-                 text_is_one_of(profiled_name, "!* method*") || before_any(profiled, "&*(").length < profiled.length;
+  bool is_open = text_is_one_of(listed_name, "ref byref struct ptr") || text_is_one_of(profiled_name, "!* method*") ||
+                 before_any(profiled, "&*(").length < profiled.length;
   if (is_open || text_equal(listed_name, profiled_name)) return true;
   if (listed_spellings(profiled_name)) return text_is_one_of(listed_name, listed_spellings(profiled_name));
   // The JIT prints an enumeration as its underlying type.

@@ -45,7 +45,7 @@ struct Invocation {
   const Command *command;
   const char *values[MOST_PARAMETERS];
   VECTOR(ListItem) list_items; // the members of the JSON arrays among `values`
-  const char *library; // the extension's path
+  const char *library;         // the extension's path
   sqlite3 *db;
   Arena arena;
 };

@@ -32,48 +32,10 @@ static const Command show_command = {"show", "The diff of each changed method wh
 }};
 // clang-format on
 
-extern const Command query_command, shell_command;
+extern const Command query_command, shell_command, analyze_command, comment_command, asmdiffs_command, check_command,
+    profile_command, graph_command, export_command, history_command, html_command;
 
-extern const Command analyze_command;
-extern const Command comment_command;
-extern const Command asmdiffs_command;
-extern const Command check_command;
-extern const Command profile_command;
-extern const Command graph_command;
-extern const Command export_command;
-extern const Command history_command;
-extern const Command html_command;
-
-const Command *const commands[] = {&summary_command,
-                                   &explain_command,
-                                   &show_command,
-                                   &query_command,
-                                   &shell_command,
-#if __has_include("cli/analyze.c")
-                                   &analyze_command,
-#endif
-#if __has_include("cli/comment.c")
-                                   &comment_command,
-#endif
-#if __has_include("cli/asmdiffs.c")
-                                   &asmdiffs_command,
-#endif
-#if __has_include("cli/check.c")
-                                   &check_command,
-#endif
-#if __has_include("cli/profile.c")
-                                   &profile_command,
-#endif
-#if __has_include("cli/graph.c")
-                                   &graph_command,
-#endif
-#if __has_include("cli/export.c")
-                                   &export_command,
-#endif
-#if __has_include("cli/history.c")
-                                   &history_command,
-#endif
-#if __has_include("cli/html.c")
-                                   &html_command,
-#endif
-                                   NULL};
+const Command *const commands[] = {
+    &summary_command, &explain_command, &show_command,     &query_command, &shell_command,
+    &analyze_command, &comment_command, &asmdiffs_command, &check_command, &profile_command,
+    &graph_command,   &export_command,  &history_command,  &html_command,  NULL};

@@ -26,7 +26,8 @@ const char *read_sql_file(Invocation *invocation, const char *path) {
   FILE *file = fopen(path, "rb");
   Buffer bytes = {0};
   char chunk[4096];
-  while (file && !feof(file) && !ferror(file)) buffer_append(&bytes, (Text){chunk, fread(chunk, 1, sizeof chunk, file)});
+  while (file && !feof(file) && !ferror(file))
+    buffer_append(&bytes, (Text){chunk, fread(chunk, 1, sizeof chunk, file)});
   const char *cause = !file || ferror(file) ? strerror(errno) : NULL;
   if (file) (void)fclose(file);
   Text text = buffer_text(&bytes);

@@ -1,32 +1,16 @@
 #include "formats/format.h"
 
-extern const Format superpmi_details_format;
-extern const Format perfasm_format;
-extern const Format perf_annotate_format;
-extern const Format benchmarkdotnet_format;
-extern const Format hotspot_format;
-extern const Format report_format;
+extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_format,
+    hotspot_format, report_format;
 
-static const Format *const formats[] = {
-#if __has_include("formats/report/details.c")
-    &superpmi_details_format,
-#endif
-#if __has_include("formats/hotspot/perfasm.c")
-    &perfasm_format,
-#endif
-#if __has_include("formats/perf/annotate.c")
-    &perf_annotate_format,
-#endif
-#if __has_include("formats/benchmarkdotnet.c")
-    &benchmarkdotnet_format,
-#endif
-#if __has_include("formats/hotspot/hotspot.c")
-    &hotspot_format,
-#endif
-#if __has_include("formats/report/report.c")
-    &report_format,
-#endif
-    NULL};
+// The first that recognises a file reads it.
+static const Format *const formats[] = {&superpmi_details_format,
+                                        &perfasm_format,
+                                        &perf_annotate_format,
+                                        &benchmarkdotnet_format,
+                                        &hotspot_format,
+                                        &report_format,
+                                        NULL};
 
 const Format *format_recognise(Text text) {
   for (const Format *const *format = formats; *format; format++) {

@@ -2,7 +2,7 @@
 #include "analysis/flow.h"
 #include "tables/table.h"
 
-const char *const type_names[] = {"", "INTEGER", "REAL", "TEXT"};
+const char *const type_names[] = {"", "INTEGER", "REAL", "TEXT", "NUMERIC"};
 
 static const void *field_of(const Cursor *cursor, const Column *column) {
   return (const char *)cursor->item + column->field;

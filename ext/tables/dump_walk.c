@@ -88,3 +88,20 @@ bool dump_rows_next(Cursor *cursor) {
 void dump_rows_stop(Cursor *cursor) {
   dump_walk_stop(&((DumpRowWalk *)cursor->state)->dumps, cursor);
 }
+
+static const Record *record_of(const Cursor *cursor) {
+  return &cursor->dump->index->records.items[cursor->index];
+}
+
+size_t count_records(const Cursor *cursor) {
+  return dump_has_file_rows(cursor->dump) ? cursor->dump->index->records.count : 0;
+}
+
+const void *record_row(Cursor *cursor) {
+  const RecordRows *rows = cursor->table->kind;
+  return record_of(cursor)->kind == rows->kind ? record_of(cursor)->row : NULL;
+}
+
+Value get_record_file(Cursor *cursor, const Column *column) {
+  return text_value(cursor->dump->index->tree.files.items[record_of(cursor)->file].name);
+}

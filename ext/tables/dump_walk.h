@@ -38,5 +38,20 @@ void dump_rows_stop(Cursor *cursor);
   .arguments = {DUMP_ARGUMENT}, .state_size = sizeof(DumpRowWalk), .start = dump_rows_start, .next = dump_rows_next,   \
   .stop = dump_rows_stop, .kind = (rows)
 
+// For tables whose rows are the Records that readers give that kind.
+typedef struct {
+  DumpRows rows;
+  const void *kind;
+} RecordRows;
+
+size_t count_records(const Cursor *cursor);
+const void *record_row(Cursor *cursor);
+Value get_record_file(Cursor *cursor, const Column *column);
+
+// clang-format off
+#define RECORD_ROWS(record_kind) DUMP_ROWS((&(const RecordRows){{count_records, record_row}, (record_kind)}))
+#define RECORD_FILE_COLUMN {"file", TYPE_TEXT, get_record_file, .doc = "The file, relative to the dump."}
+// clang-format on
+
 // Fails unless the dump holds a posted diff or summary.
 bool require_report(const Dump *dump, Error *error);

@@ -1,18 +1,10 @@
 #include "formats/hotspot/score.h"
 #include "tables/dump_walk.h"
 
-static const Record *record_of(const Cursor *cursor) {
-  return &cursor->dump->index->records.items[cursor->index];
-}
-
-static Value get_file(Cursor *cursor, const Column *column) {
-  return text_value(cursor->dump->index->tree.files.items[record_of(cursor)->file].name);
-}
-
 // clang-format off
 static const Column columns[] = {
   DUMP_COLUMN,
-  {"file", TYPE_TEXT, get_file, .doc = "The file, relative to the dump."},
+  RECORD_FILE_COLUMN,
   {"line", FIELD(Score, line), .doc = "Its line in the file."},
   {"benchmark", FIELD(Score, benchmark), .doc = "The benchmark, spelt as in `methods`. A secondary result adds `:` and its name."},
   {"params", FIELD(Score, params), .doc = "Its parameters, spelt as in `methods`."},
@@ -25,13 +17,5 @@ static const Column columns[] = {
 };
 // clang-format on
 
-static size_t count(const Cursor *cursor) {
-  return dump_has_file_rows(cursor->dump) ? cursor->dump->index->records.count : 0;
-}
-
-static const void *row(Cursor *cursor) {
-  return record_of(cursor)->kind == &score_record ? record_of(cursor)->row : NULL;
-}
-
 const Table scores_table = {"scores", "A row for each line of a JMH result table that has a score.", COLUMNS(columns),
-                            DUMP_ROWS((&(const DumpRows){count, row}))};
+                            RECORD_ROWS(&score_record)};

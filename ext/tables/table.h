@@ -3,7 +3,8 @@
 
 #include "tables/connection.h"
 
-typedef enum { TYPE_NULL, TYPE_INTEGER, TYPE_REAL, TYPE_TEXT } Type;
+// A NUMERIC column holds values of the types INTEGER and REAL.
+typedef enum { TYPE_NULL, TYPE_INTEGER, TYPE_REAL, TYPE_TEXT, TYPE_NUMERIC } Type;
 
 extern const char *const type_names[];
 

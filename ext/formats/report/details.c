@@ -37,11 +37,16 @@ static Role role_of(Text name) {
     Text name;
     Role role;
   } known[] = {
-      {TEXT_INIT("Context"), ROLE_CONTEXT},       {TEXT_INIT("Method full name"), ROLE_NAME},
-      {TEXT_INIT("Tier name"), ROLE_TIER},        {TEXT_INIT("MinOpts"), ROLE_MINOPTS},
-      {TEXT_INIT("Has diff"), ROLE_HAS_DIFF},     {TEXT_INIT("Result"), ROLE_DIFF_RESULT},
-      {TEXT_INIT("Size"), ROLE_DIFF_SIZE},        {TEXT_INIT("ActualCodeBytes"), ROLE_DIFF_SIZE},
-      {TEXT_INIT("PerfScore"), ROLE_DIFF_PERF_SCORE}, {TEXT_INIT("Instructions"), ROLE_DIFF_INSTRUCTIONS},
+      {TEXT_INIT("Context"), ROLE_CONTEXT},
+      {TEXT_INIT("Method full name"), ROLE_NAME},
+      {TEXT_INIT("Tier name"), ROLE_TIER},
+      {TEXT_INIT("MinOpts"), ROLE_MINOPTS},
+      {TEXT_INIT("Has diff"), ROLE_HAS_DIFF},
+      {TEXT_INIT("Result"), ROLE_DIFF_RESULT},
+      {TEXT_INIT("Size"), ROLE_DIFF_SIZE},
+      {TEXT_INIT("ActualCodeBytes"), ROLE_DIFF_SIZE},
+      {TEXT_INIT("PerfScore"), ROLE_DIFF_PERF_SCORE},
+      {TEXT_INIT("Instructions"), ROLE_DIFF_INSTRUCTIONS},
   };
   bool is_base = is_spelt(text_head(name, 5), LITERAL("Base "));
   bool has_side = is_base || is_spelt(text_head(name, 5), LITERAL("Diff "));
@@ -231,7 +236,8 @@ static bool is_empty_row(Text line, char separator) {
 }
 
 static void index_file(Batch *batch, Text text) {
-  static const Context blank = {UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN, NULL, NULL, UNKNOWN, UNKNOWN, 0, 0, UNKNOWN, UNKNOWN};
+  static const Context blank = {UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN,     NULL,   NULL,
+                                UNKNOWN, UNKNOWN, 0,       0,   UNKNOWN, UNKNOWN};
   Text rest = text;
   Reader reader = {.batch = batch, .header = take_header(&rest)};
   reader.file = batch_add_record(batch, &superpmi_details_format, sizeof(DetailsFile));

@@ -56,11 +56,13 @@ static bool continues(const Diff *diff, size_t gap, Method *method) {
   bool starts_in_code = first->kind >= LINE_FOOTER;
   int64_t earlier_hash = method->label_hash;
   int32_t earlier_group = method->group;
-  if (starts_in_code) read_label(first->kind == LINE_LABEL ? first->content : heading, &method->label_hash, &method->group);
+  if (starts_in_code)
+    read_label(first->kind == LINE_LABEL ? first->content : heading, &method->label_hash, &method->group);
   if (!method->is_open || first->kind == LINE_HEADER) return false;
   if (diff->title.name.data || first->kind == LINE_GAP) return true;
   if (method->has_code && !starts_in_code) return false;
-  if (earlier_hash != UNKNOWN) return method->label_hash == earlier_hash && (earlier_hash || method->group >= earlier_group);
+  if (earlier_hash != UNKNOWN)
+    return method->label_hash == earlier_hash && (earlier_hash || method->group >= earlier_group);
   if (!method->name.data) return true;
   // A header that is only the context of an earlier change may be that of any method before this one.
   Text footer_name = next_footer_name(diff, gap, method);

@@ -19,10 +19,14 @@ static size_t count_labels(Text text) {
 
 // No line of a report holds two of these.
 bool has_lost_line_breaks(Text line) {
-  static const Text landmarks[] = {
-      TEXT_INIT("Assembly listing for"), TEXT_INIT("Total bytes of"), TEXT_INIT("Lower is better"),
-      TEXT_INIT("Diffs are based on"),   TEXT_INIT("of base)"),       TEXT_INIT("total methods with"),
-      TEXT_INIT("```diff"),              TEXT_INIT(";; size=")};
+  static const Text landmarks[] = {TEXT_INIT("Assembly listing for"),
+                                   TEXT_INIT("Total bytes of"),
+                                   TEXT_INIT("Lower is better"),
+                                   TEXT_INIT("Diffs are based on"),
+                                   TEXT_INIT("of base)"),
+                                   TEXT_INIT("total methods with"),
+                                   TEXT_INIT("```diff"),
+                                   TEXT_INIT(";; size=")};
   enum { SHORTEST = 90 };
   if (line.length < SHORTEST) return false;
   size_t count = count_labels(line) + count_of(line, LITERAL(".mch ")) / 2;
@@ -114,7 +118,8 @@ static bool ends_hunk_line(Text line, Text rest) {
   Text heading = text_after(text_from(text_head(line, LONGEST_LINE), 2), LITERAL("@@"));
   if (!heading.data) return false;
   if (!heading.length) return !starts_like(rest, "G_M|RWD|Unwind");
-  if (rest.data[0] == ';') return text_last(heading) != ':' || !starts_like(rest, "; bbWeight|; gc*Regs=|;; offset|; func");
+  if (rest.data[0] == ';')
+    return text_last(heading) != ':' || !starts_like(rest, "; bbWeight|; gc*Regs=|;; offset|; func");
   return starts_section(rest) || starts_marked_line(rest) || starts_instruction(rest);
 }
 
@@ -147,7 +152,8 @@ static bool starts_line(void *grammar, Text line, Text rest) {
   bool *is_listing = grammar;
   // A line's first words settle what it is.
   if (!*is_listing && content.length < LONGEST_LINE / 64) {
-    *is_listing = starts_like(content, ";|G_M#_IG#:|RWD#$") || starts_data(text_between(content.data, text_end(rest))) ||
+    *is_listing = starts_like(content, ";|G_M#_IG#:|RWD#$") ||
+                  starts_data(text_between(content.data, text_end(rest))) ||
                   starts_instruction(text_between(content.data, text_end(rest)));
   }
   return *is_listing ? ends_listing_line(content, rest) : ends_prose_line(line, rest);

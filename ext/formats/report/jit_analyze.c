@@ -49,8 +49,9 @@ static ReportTotal *current_total(Reader *reader) {
   if (summary->total) return summary->total;
   summary->total = batch_add_record(reader->batch, &report_total_kind, sizeof(ReportTotal));
   if (!summary->total) return NULL;
-  *summary->total = (ReportTotal){reader->target, reader->collection, summary->metric, NAN,          NAN,  NAN, NAN,
-                                  UNKNOWN,        UNKNOWN,            UNKNOWN,         reader->line, false};
+  *summary->total = (ReportTotal){
+      reader->target, reader->collection, summary->metric, NAN, NAN, NAN, NAN, UNKNOWN, UNKNOWN, UNKNOWN, reader->line,
+      false};
   return summary->total;
 }
 
@@ -176,8 +177,8 @@ static void read_method(Text line, ReportEntry *entry) {
 
 static bool read_entry(Reader *reader, Text line) {
   Summary *summary = &reader->summary;
-  ReportEntry entry = {reader->target, reader->collection, summary->metric, summary->kind, summary->ranking,
-                       .base_methods = UNKNOWN, .diff_methods = UNKNOWN, .line = reader->line};
+  ReportEntry entry = {reader->target,   reader->collection,      summary->metric,         summary->kind,
+                       summary->ranking, .base_methods = UNKNOWN, .diff_methods = UNKNOWN, .line = reader->line};
   if (!take_figures(&line, &entry.delta, &entry.pct)) return false;
   entry.rank = ++summary->rank;
   line = arena_copy(&reader->batch->kept, line);

@@ -156,7 +156,8 @@ static void judge(Reader *reader, const Span *span, Listing *listing, Text foote
     report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "its footer is incomplete", "");
     damage(listing);
   } else if (span->header && footer_name.length && !text_equal(footer_name, listing_name(listing))) {
-    report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "the footer that follows it names another method", "");
+    report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "the footer that follows it names another method",
+           "");
     damage(listing);
   } else if (span->is_restored) {
     check_restored(reader->batch, listing, text);
@@ -171,7 +172,8 @@ static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side)
   listing.code_start = (uint32_t)draft->code_start;
   listing.code_end = (uint32_t)text.length;
   if (span->footer)
-    listing.code_end = (uint32_t)(draft->footer_start + ryujit_read_footer(span->footer->content, &listing, &footer_name));
+    listing.code_end =
+        (uint32_t)(draft->footer_start + ryujit_read_footer(span->footer->content, &listing, &footer_name));
   bool is_whole = span->header && span->footer && !span->has_gap && (span->has_label || !listing.size);
   listing.extent = is_whole ? EXTENT_WHOLE : EXTENT_EXCERPT;
   // The rows of an excerpt are not the method's count.

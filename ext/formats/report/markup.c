@@ -8,7 +8,8 @@ static size_t tag_length(Text text) {
   text_take(&rest, LITERAL("/"));
   size_t letters = 0;
   while (is_word(text_at(rest, letters))) letters++;
-  if (!text_is_one_of(text_head(rest, letters), "details summary div span code pre b strong em br h1 h2 h3 h4")) return 0;
+  if (!text_is_one_of(text_head(rest, letters), "details summary div span code pre b strong em br h1 h2 h3 h4"))
+    return 0;
   const char *end = text_find_char(text_head(rest, 200), '>');
   char after = text_at(rest, letters);
   return end && (after == '>' || after == ' ' || after == '/') ? (size_t)(end + 1 - text.data) : 0;
@@ -52,8 +53,7 @@ Text plain_text(Arena *arena, Text line) {
 static bool take_group_separator(Text *text) {
   Text rest = *text;
   if (!text_take(&rest, LITERAL(",")) && !text_take(&rest, LITERAL("\xC2\xA0")) &&
-      !text_take(&rest, LITERAL("\xE2\x80\xAF")) &&
-      !(text_at(rest, 4) == ',' && text_take(&rest, LITERAL(".")))) {
+      !text_take(&rest, LITERAL("\xE2\x80\xAF")) && !(text_at(rest, 4) == ',' && text_take(&rest, LITERAL(".")))) {
     return false;
   }
   size_t digits = 0;

@@ -42,10 +42,10 @@ typedef struct {
 // The diff that is being gathered: one code block, or one file of a patch.
 typedef struct {
   VECTOR(Line) lines;
-  Title title;                // its name is unknown if there is none
-  Text old_path, patch_file;  // from a patch's `---` and `+++` lines
+  Title title;                  // its name is unknown if there is none
+  Text old_path, patch_file;    // from a patch's `---` and `+++` lines
   int64_t base_left, diff_left; // lines that the current hunk still promises
-  size_t margin;              // of its fence or hunk
+  size_t margin;                // of its fence or hunk
   bool is_fenced, has_hunks;
   bool ends_file;
 } Diff;
@@ -101,8 +101,8 @@ bool has_lost_line_breaks(Text line);
 Text take_restored_line(Text *flat);
 
 // These three say whether the line was theirs.
-bool summary_read_line(Reader *reader, Text line); // jit_analyze.c
-bool tables_read_line(Reader *reader, Text line);  // superpmi.c
+bool summary_read_line(Reader *reader, Text line);     // jit_analyze.c
+bool tables_read_line(Reader *reader, Text line);      // superpmi.c
 bool diff_read_line(Reader *reader, const Line *line); // diff.c
 
 void summary_finish(Reader *reader);

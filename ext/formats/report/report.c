@@ -4,8 +4,9 @@
 #include "formats/ryujit/scan.h"
 
 static bool is_summary_line(Text content) {
-  return starts_like(content, "Total * of base: |Total * of diff: |Top method * (*):|Top file * (*):|Top method * by size|"
-                              "# total methods with |Diffs are based on ") ||
+  return starts_like(content,
+                     "Total * of base: |Total * of diff: |Top method * (*):|Top file * (*):|Top method * by size|"
+                     "# total methods with |Diffs are based on ") ||
          text_starts(content, LITERAL("|Collection|"));
 }
 

@@ -74,7 +74,8 @@ static void read_header(Tables *tables, Text line) {
   tables->column_count = 0;
   for (const Heading *heading; line.length && tables->column_count < MOST_TABLE_COLUMNS;) {
     if (!(heading = take_heading(&line, separator))) break;
-    if (counts_scores && (heading->figure == FIGURE_IMPROVED || heading->figure == FIGURE_REGRESSED)) heading = &ignored;
+    if (counts_scores && (heading->figure == FIGURE_IMPROVED || heading->figure == FIGURE_REGRESSED))
+      heading = &ignored;
     is_of_use |= heading->figure != FIGURE_COUNT;
     tables->sums[tables->column_count] = 0;
     tables->columns[tables->column_count++] = heading;
