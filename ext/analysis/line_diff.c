@@ -39,7 +39,7 @@ static void apply_alignment(LineDiff *diff, int side) {
 }
 
 // Pairs the lines of equal text among those that are no edits, between two lines that already have partners.
-static void pair_equal_lines(LineDiff *diff, const size_t from[SIDES], const size_t to[SIDES], Arena *arena) {
+static void pair_equal_lines(LineDiff *diff, const size_t from[SIDES], const size_t to[SIDES], bool trims, Arena *arena) {
   if (from[BASE] == to[BASE] || from[DIFF] == to[DIFF]) return;
   Sequence sequences[SIDES];
   int32_t *numbers[SIDES];
@@ -51,7 +51,8 @@ static void pair_equal_lines(LineDiff *diff, const size_t from[SIDES], const siz
     if (arena->failed) return;
     for (size_t i = from[side]; i < to[side]; i++) {
       numbers[side][sequences[side].count] = (int32_t)i;
-      keys[sequences[side].count] = hash_text(text_trim_end(diff->lines[side].items[i].text));
+      Text text = diff->lines[side].items[i].text;
+      keys[sequences[side].count] = hash_text(trims ? text_trim_end(text) : text);
       sequences[side].count += !diff->lines[side].items[i].is_edit;
     }
   }
@@ -117,15 +118,35 @@ static void merge_lines(LineDiff *diff, bool pairs_comments, Arena *arena) {
   for (size_t line = 0; line <= count && !arena->failed; line++) {
     if (line < count && diff->lines[BASE].items[line].partner == UNKNOWN) continue;
     size_t to[SIDES] = {line, line < count ? (size_t)diff->lines[BASE].items[line].partner : diff->lines[DIFF].count};
-    if (pairs_comments) pair_equal_lines(diff, merge.at, to, arena);
+    if (pairs_comments) pair_equal_lines(diff, merge.at, to, true, arena);
     merge_up_to(&merge, to);
     if (line < count) add_partners(&merge);
     merge.in_hunk = false;
   }
 }
 
+typedef struct {
+  size_t all, inexact;
+} PairCount;
+
+static PairCount pair_all_lines(LineDiff *diff, bool trims, Arena *arena) {
+  for (int side = BASE; side < SIDES; side++) {
+    for (size_t i = 0; i < diff->lines[side].count; i++) diff->lines[side].items[i].partner = UNKNOWN;
+  }
+  pair_equal_lines(diff, (size_t[]){0, 0}, (size_t[]){diff->lines[BASE].count, diff->lines[DIFF].count}, trims, arena);
+  PairCount count = {0};
+  for (size_t i = 0; i < diff->lines[BASE].count; i++) {
+    const Line *line = &diff->lines[BASE].items[i];
+    count.all += line->partner != UNKNOWN;
+    count.inexact += line->partner != UNKNOWN && !text_equal(line->text, diff->lines[DIFF].items[line->partner].text);
+  }
+  return count;
+}
+
+// Trailing blanks are no edit. But where exact partners do as well they win, so that a patch gives the very text.
 static void compare_texts(LineDiff *diff, Arena *arena) {
-  pair_equal_lines(diff, (size_t[]){0, 0}, (size_t[]){diff->lines[BASE].count, diff->lines[DIFF].count}, arena);
+  PairCount trimmed = pair_all_lines(diff, true, arena);
+  if (trimmed.inexact && pair_all_lines(diff, false, arena).all < trimmed.all) pair_all_lines(diff, true, arena);
   for (int side = BASE; side < SIDES; side++) {
     for (size_t i = 0; i < diff->lines[side].count; i++)
       diff->lines[side].items[i].is_edit = diff->lines[side].items[i].partner == UNKNOWN;

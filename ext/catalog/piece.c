@@ -176,7 +176,8 @@ PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch
   if (!scan.needs_tidying && !is_empty_handed)
     return (PieceResult){.format = &ryujit_format, .lines = scan.lines_in_piece};
   roll_back(batch, mark);
-  return piece.start ? (PieceResult){.needs_loading = true} : piece_read_whole_file(reader, tree, piece.file, batch);
+  if (piece.start) return (PieceResult){.needs_loading = true};
+  return piece_read_whole_file(reader, tree, piece.file, batch);
 }
 
 void piece_reader_free(PieceReader *reader) {

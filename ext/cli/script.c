@@ -25,7 +25,7 @@ const char *report_text(const char *file_name) {
 const char *read_sql_file(Invocation *invocation, const char *path) {
   FILE *file = fopen(path, "rb");
   Buffer bytes = {0};
-  char chunk[4096];
+  char chunk[4096] = "";
   while (file && !feof(file) && !ferror(file))
     buffer_append(&bytes, (Text){chunk, fread(chunk, 1, sizeof chunk, file)});
   const char *cause = !file || ferror(file) ? strerror(errno) : NULL;

@@ -111,7 +111,7 @@ static bool walk_glob(Walk *walk, const char *pattern) {
 
 // A file that cannot be read counts as plain, and the index pass reports it.
 static Packing find_packing(const char *path) {
-  char head[PACKING_HEAD];
+  char head[PACKING_HEAD] = "";
   size_t length = 0;
   File file;
   if (os_open(path, &file) == 0) os_read(file, 0, head, sizeof head, &length);

@@ -57,7 +57,7 @@ static bool choose_skipped(Export *export) {
       export_run(export, "CREATE TEMP TABLE skipped (id INTEGER PRIMARY KEY)") &&
       (!skips_same || export_run(export, "INSERT INTO skipped SELECT base_id FROM diff WHERE status = 'same'"
                                          "  UNION SELECT diff_id FROM diff WHERE status = 'same';"
-                                         "DELETE FROM skipped WHERE 0"
+                                         "DELETE FROM skipped WHERE id IN (SELECT method_id FROM jit_profiled_blocks)"
                                          "  OR CASE WHEN (SELECT format FROM methods WHERE method_id = id) <> 'ryujit'"
                                          "     THEN EXISTS (SELECT 1 FROM jit_samples WHERE method_id = id) END")) &&
       export_integer(export, "SELECT count(*) FROM skipped", &count);

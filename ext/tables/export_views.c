@@ -1,6 +1,6 @@
 // Stores the views, over the bare table names, and leaves out those that the file cannot answer truly: one that reads
 // what is missing, and one that reads code which is there for some listings only, unless its MARKER says that those
-// suffice.
+// suffice. A view that calls a table such as diff_lines, which only the extension has, is stored as a table of its rows.
 #include "tables/export.h"
 #include "tables/views.h"
 
@@ -18,7 +18,7 @@ typedef VECTOR(PartialView) PartialViews;
 typedef struct {
   Text kind, name;
   Buffer sql; // from the name to the end, without the semicolon
-  bool is_marked;
+  bool is_marked, needs_extension;
   const Table *lacking; // one that it reads, of which the file lacks rows
 } Definition;
 
@@ -61,6 +61,7 @@ static Definition translate(const Export *export, const PartialViews *partials, 
     const PartialView *partial = text_is_one_of(previous, "FROM JOIN") ? find_partial(partials, token) : NULL;
     if (!definition.name.data) definition.name = token;
     definition.is_marked |= text_starts(token, LITERAL(MARKER));
+    definition.needs_extension |= table && table->arguments[0].is_required;
     if (table && export_lacks_rows(export, table)) definition.lacking = table;
     if (partial) definition.lacking = partial->lacking;
     buffer_append(&definition.sql, table ? text_of(table->name) : partial ? partial->subquery : token);
@@ -109,6 +110,29 @@ static Text as_subquery(Arena *arena, const char *name, Text definition) {
                       body.data, name);
 }
 
+// SQLite resolves a view's names only when it is used. Sets `is_usable`, and says in omitted_views why not.
+static bool try_view(Export *export, const char *view, const char *rows, bool *is_usable) {
+  Text sql = arena_format(export->arena, "SELECT * FROM %s", rows);
+  if (!sql.data) return fail_memory(export->error);
+  sqlite3_stmt *statement = NULL;
+  int code = sqlite3_prepare_v2(export->db, sql.data, -1, &statement, NULL);
+  sqlite3_finalize(statement);
+  *is_usable = code == SQLITE_OK;
+  if (code != SQLITE_ERROR) return *is_usable || export_failed(export);
+  Text message = text_of(sqlite3_errmsg(export->db));
+  bool is_missing = text_take(&message, LITERAL("no such table: "));
+  text_take(&message, LITERAL("main."));
+  return omit(export, view, arena_format(export->arena, "%s%.*s", is_missing ? "needs " : "", TEXT_ARGS(message)).data);
+}
+
+static bool store_rows(Export *export, const char *view, Text definition) {
+  const char *rows = as_subquery(export->arena, view, definition).data;
+  bool is_usable = false;
+  if (!rows) return fail_memory(export->error);
+  return try_view(export, view, rows, &is_usable) &&
+         (!is_usable || export_run(export, "CREATE TABLE %s AS SELECT * FROM %s", view, rows));
+}
+
 static bool add_definition(Export *export, PartialViews *partials, Text *sql) {
   Arena *arena = export->arena;
   Definition definition = translate(export, partials, sql);
@@ -120,6 +144,8 @@ static bool add_definition(Export *export, PartialViews *partials, Text *sql) {
     Text subquery = as_subquery(arena, name, buffer_text(&definition.sql));
     arena_push(arena, partials, (PartialView){definition.name, subquery, definition.lacking});
     ok = omit(export, name, arena_format(arena, "needs all of %s", definition.lacking->name).data);
+  } else if (definition.needs_extension) {
+    ok = store_rows(export, name, buffer_text(&definition.sql));
   } else {
     bool is_table = text_equal(definition.kind, LITERAL("TABLE"));
     ok = export_run(export, "CREATE %s %s", is_table ? "TABLE" : "VIEW", definition.sql.data) &&
@@ -129,19 +155,6 @@ static bool add_definition(Export *export, PartialViews *partials, Text *sql) {
   return ok && (!arena->failed || fail_memory(export->error));
 }
 
-// SQLite resolves a view's names only when it is used.
-static bool omit_if_unusable(Export *export, const char *view) {
-  Text sql = arena_format(export->arena, "SELECT * FROM %s", view);
-  if (!sql.data) return fail_memory(export->error);
-  sqlite3_stmt *statement = NULL;
-  int code = sqlite3_prepare_v2(export->db, sql.data, -1, &statement, NULL);
-  sqlite3_finalize(statement);
-  if (code != SQLITE_ERROR) return code == SQLITE_OK || export_failed(export);
-  Text message = text_of(sqlite3_errmsg(export->db));
-  bool is_missing = text_take(&message, LITERAL("no such table: main."));
-  return omit(export, view, arena_format(export->arena, "%s%.*s", is_missing ? "needs " : "", TEXT_ARGS(message)).data);
-}
-
 static bool omit_unusable(Export *export) {
   TextList views = {0};
   sqlite3_stmt *names = export_prepare(export, "SELECT name FROM sqlite_schema WHERE type = 'view'");
@@ -149,8 +162,11 @@ static bool omit_unusable(Export *export) {
   while (sqlite3_step(names) == SQLITE_ROW)
     arena_push(export->arena, &views, arena_copy(export->arena, value_text(sqlite3_column_value(names, 0))));
   bool ok = sqlite3_finalize(names) == SQLITE_OK || export_failed(export);
-  for (size_t i = 0; ok && i < views.count; i++)
-    ok = views.items[i].data ? omit_if_unusable(export, views.items[i].data) : fail_memory(export->error);
+  for (size_t i = 0; ok && i < views.count; i++) {
+    const char *view = views.items[i].data;
+    bool is_usable;
+    ok = view ? try_view(export, view, view, &is_usable) : fail_memory(export->error);
+  }
   return ok;
 }
 

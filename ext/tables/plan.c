@@ -138,14 +138,15 @@ int plan_choose(const Table *table, size_t declared, sqlite3_index_info *info) {
 static bool set_key(Cursor *cursor, Key key, sqlite3_value *value) {
   int type = sqlite3_value_type(value);
   if (type == SQLITE_NULL) return false;
-  if (key < KEY_NAME && type == SQLITE_INTEGER) {
+  bool is_text = key >= KEY_NAME;
+  if (!is_text && type == SQLITE_INTEGER) {
     cursor->keys[key] = signed_value(sqlite3_value_int64(value));
     return true;
   }
-  if (key >= KEY_NAME && type != SQLITE_TEXT) return true;
+  if (is_text && type != SQLITE_TEXT) return true;
   sqlite3_value *copy = cursor->key_values[key] = sqlite3_value_dup(value);
   if (!copy) return fail_memory(&cursor->error);
-  if (key >= KEY_NAME) {
+  if (is_text) {
     cursor->keys[key] = text_value(value_text(copy));
     return cursor->keys[key].type != TYPE_NULL || fail_memory(&cursor->error);
   }

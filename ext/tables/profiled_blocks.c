@@ -25,7 +25,8 @@ static Value get_count(Cursor *cursor, const Column *column) {
 }
 
 static Value get_sum(Cursor *cursor, const Column *column) {
-  return real_delta_value(0, *(const double *)((const char *)cursor->item + column->field));
+  Value sum = get_real(cursor, column);
+  return sum.type ? real_delta_value(0, sum.real) : sum;
 }
 
 // clang-format off

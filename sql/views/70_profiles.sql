@@ -9,6 +9,7 @@ CREATE TEMP VIEW IF NOT EXISTS hot_instructions (
   event, name, tier, mnemonic, operands, text, category, vector_bits, address, offset, loop_depth, source_file, source_line,
   source_text, dump, file, benchmark, params, fork, method_id, block, seq
 ) AS
+-- Reads only code that has samples.
 SELECT s.profile_pct, s.method_pct, s.count, s.event, m.name, m.tier, i.mnemonic, i.operands, i.text, i.category, i.vector_bits,
        i.address, i.offset, b.loop_depth, s.source_file, s.source_line, s.source_text, m.dump, m.file, m.benchmark, m.params,
        m.fork, m.method_id, i.block, s.seq
@@ -32,6 +33,7 @@ CREATE TEMP VIEW IF NOT EXISTS hot_blocks (
   profile_pct, method_pct, count, event, name, tier, block, offset, instruction_count, loop_depth, loop_header, dump, file,
   benchmark, params, fork, method_id
 ) AS
+-- Reads only code that has samples.
 SELECT round(sum(h.profile_pct), 6), round(sum(h.method_pct), 6), sum(h.count), h.event, h.name, h.tier, h.block, b.offset,
        b.instruction_count, b.loop_depth, b.loop_header, h.dump, h.file, h.benchmark, h.params, h.fork, h.method_id
 FROM hot_instructions h CROSS JOIN jit_blocks b ON b.method_id = h.method_id AND b.block = h.block
@@ -48,6 +50,7 @@ CREATE TEMP VIEW IF NOT EXISTS hot_loops (
   vector_bits, -- INTEGER The widest vector among its instructions that have samples.
   dump, file, benchmark, params, fork, method_id
 ) AS
+-- Reads only code that has samples.
 WITH RECURSIVE shares (method_id, header, is_own, event, profile_pct, method_pct, count, vector_bits) AS (
   SELECT h.method_id, b.loop_header, 1, h.event, sum(h.profile_pct), sum(h.method_pct), sum(h.count), max(h.vector_bits)
   FROM hot_instructions h CROSS JOIN jit_blocks b ON b.method_id = h.method_id AND b.block = h.block
@@ -110,6 +113,7 @@ CREATE TEMP VIEW IF NOT EXISTS profile_diff (
   diff_profile_pct, -- REAL Its share of the diff side's.
   base_seq, diff_seq, position, file, benchmark, params, base_id, diff_id
 ) AS
+-- Reads only code that has samples.
 WITH
   sampled AS MATERIALIZED (SELECT method_id, event, 0 * profile_pct AS no_share FROM hot_methods),
   pairs AS MATERIALIZED (
@@ -145,6 +149,7 @@ CREATE TEMP VIEW IF NOT EXISTS hot_changes (
   instruction_count_delta, -- INTEGER Its change in instructions.
   loop_depth, base_profile_pct, diff_profile_pct, base_method_pct, diff_method_pct, base_block, diff_block, file, base_id, diff_id
 ) AS
+-- Reads only code that has samples.
 WITH
   -- A profile that is attached speaks through its RyuJIT listing, so that no change is listed twice.
   heat AS MATERIALIZED (

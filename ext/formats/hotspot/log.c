@@ -131,7 +131,7 @@ static const char *skip_code(Log *log, Text *text, const Stops *stops) {
   }
   log->line += (int64_t)lines;
   *text = text_between(start, text_end(*text));
-  return stop;
+  return stop; // cppcheck-suppress returnDanglingLifetime ; it points into the text
 }
 
 static void read_lines(Log *log, Text text) {

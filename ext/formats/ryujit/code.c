@@ -239,7 +239,8 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
     if (first[1] == ';') read_trailer(reader, text_from(content, 2));
     return true;
   }
-  if ((*first == 'd' || *first == 'R') && read_data(reader, content)) return true;
+  bool may_be_data = *first == 'R' || (*first == 'd' && (first != line.data || reader->is_flush_left));
+  if (may_be_data && read_data(reader, content)) return true;
   if (*first == 'G') return read_label(reader, content);
   if (text_starts(content, LITERAL("//")) || text_starts(content, LITERAL("************** Beginning of"))) return true;
   if (text_starts(line, LITERAL("@@")) && reader->body->listing->extent == EXTENT_EXCERPT)

@@ -159,10 +159,12 @@ static const char *read_line(Scan *scan, const char *at, const char *end, bool i
     if (text_starts(line, LITERAL("; Variable debug info:"))) scan_read_debug_info(scan, line);
     // What a JitDump prints after the footer repeats the code.
     bool is_echo = scan->was_jitdump || text_contains(line, LITERAL(" offs=")) || text_starts(line, LITERAL("IN"));
+    if (!scan->is_tidy && !scan->has_listing) {
+      scan->needs_tidying |= text_find_char(line, ESCAPE) || (line.data[0] == ';' && has_odd_spacing(text_trim_end(line)));
+    }
     if (text_starts(line, RYUJIT_FOOTER) || (!is_echo && ryujit_is_code_line(line))) {
       return read_listing(scan, at, end, false, is_last);
     }
-    if (!scan->is_tidy && !scan->has_listing) scan->needs_tidying |= text_find_char(line, ESCAPE) != NULL;
   }
   scan->line += text_end(line) < end;
   return text_end(line) + (text_end(line) < end);

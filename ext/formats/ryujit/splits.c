@@ -21,6 +21,12 @@ static bool looks_like_remainder(Text line) {
          (is_lower(text_at(text_trim_start(line), 0)) && text_contains(text_trim_start(line), LITERAL("    ")));
 }
 
+// Whether a line of other output starts as an instruction does.
+static bool looks_like_beginning(Text line) {
+  size_t indent = line.length - text_trim_start(line).length;
+  return (indent == X86_INDENT || indent == ARM_INDENT) && is_lower(text_at(line, indent));
+}
+
 // Operands have blanks only after commas and before brackets, and neither start nor end as a sentence does.
 static bool could_end_operands(Text line) {
   line = text_trim(line);
@@ -34,7 +40,7 @@ static bool could_end_operands(Text line) {
 }
 
 bool ryujit_is_split(Text instruction, Text foreign, bool follows_instruction) {
-  return looks_cut(instruction) || looks_like_remainder(foreign) ||
+  return looks_cut(instruction) || looks_like_beginning(foreign) || looks_like_remainder(foreign) ||
          (follows_instruction && could_end_operands(foreign));
 }
 
@@ -44,5 +50,6 @@ bool ryujit_is_header_split(Text text) {
   if (ryujit_split_tier(&name).length) return false;
   Text next = text_trim_end(text_take_line(&text));
   if (!next.length) return text_starts(text, LITERAL("; Emitting"));
-  return next.data[0] != ';' && !ryujit_is_code_line(next) && text_starts(text_trim_start(text), LITERAL(";"));
+  if (next.data[0] == ';' || ryujit_is_code_line(next)) return false;
+  return text_starts(text_trim_start(text), LITERAL(";")) || text_contains(text, LITERAL("\n; Emitting"));
 }
