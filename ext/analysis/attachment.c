@@ -194,7 +194,7 @@ static bool attach(Attacher *attacher, const Listing *profile) {
   }
   if (search.best.body && !search.rival) {
     add_events(attacher, body, &search.best);
-  } else if (body || !text_equal(tier, LITERAL("ReadyToRun"))) { // the JIT never saw precompiled code
+  } else if (body || !text_is_one_of(tier, "ReadyToRun")) { // the JIT never saw precompiled code
     report(attacher, profile, explain_failure(attacher, &search));
   }
   return !attacher->bodies.failed || fail_memory(attacher->error);

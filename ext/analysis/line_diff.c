@@ -89,6 +89,12 @@ static void add_partners(Merge *merge) {
   add_row(merge, text_equal(base, merge->diff->lines[DIFF].items[merge->at[DIFF]].text) ? '=' : '~', true, true);
 }
 
+// Most likely two versions of one comment.
+static bool look_alike(const Line *base, const Line *diff) {
+  return (base->instruction == UNKNOWN) == (diff->instruction == UNKNOWN) &&
+         text_at(text_trim_start(base->text), 0) == text_at(text_trim_start(diff->text), 0);
+}
+
 static void merge_up_to(Merge *merge, const size_t to[SIDES]) {
   while (merge->at[BASE] < to[BASE] || merge->at[DIFF] < to[DIFF]) {
     const Line *base = merge->at[BASE] < to[BASE] ? &merge->diff->lines[BASE].items[merge->at[BASE]] : NULL;
@@ -99,13 +105,10 @@ static void merge_up_to(Merge *merge, const size_t to[SIDES]) {
       add_row(merge, '-', true, false);
     } else if (diff && diff->is_edit) {
       add_row(merge, '+', false, true);
-    } else if (base_is_free && diff_is_free && (base->instruction == UNKNOWN) == (diff->instruction == UNKNOWN) &&
-               text_at(text_trim_start(base->text), 0) == text_at(text_trim_start(diff->text), 0)) {
-      add_partners(merge); // most likely two versions of one comment
-    } else if (base_is_free || diff_is_free) {
-      add_row(merge, '~', base_is_free, !base_is_free);
-    } else {
+    } else if (base && diff && base_is_free == diff_is_free && (!base_is_free || look_alike(base, diff))) {
       add_partners(merge);
+    } else {
+      add_row(merge, '~', base_is_free, !base_is_free);
     }
   }
 }

@@ -30,7 +30,10 @@ double text_take_real(Text *text) {
   for (; is_digit(text_at(*text, at)); at++) digits = digits * 10 + (text->data[at] - '0');
   if (!at) return NAN;
   if (text_at(*text, at) == '.') {
-    for (at++; is_digit(text_at(*text, at)); at++, scale *= 10) digits = digits * 10 + (text->data[at] - '0');
+    for (at++; is_digit(text_at(*text, at)); at++) {
+      digits = digits * 10 + (text->data[at] - '0');
+      scale *= 10;
+    }
   }
   Text rest = text_from(*text, at);
   double value = digits / scale;

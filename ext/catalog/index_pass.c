@@ -44,7 +44,7 @@ static bool plan_tasks(Pass *pass) {
     uint64_t size = tree->files.items[file].size;
     bytes += size;
     load += size + FILE_COST;
-    if (load <= PIECE_SIZE) {
+    if (pass->tasks.count && load <= PIECE_SIZE) {
       vector_last(&pass->tasks)->files++;
       continue;
     }

@@ -32,8 +32,9 @@ bool name_set_reserve(NameSet *set, size_t names) {
   for (size_t i = 0; i < set->size; i++) {
     if (set->hints[i]) put(&grown, find_slot(&grown, set->slots[i]), set->slots[i]);
   }
-  name_set_free(set);
+  NameSet outgrown = *set;
   *set = grown;
+  name_set_free(&outgrown);
   return true;
 }
 

@@ -7,15 +7,14 @@ CREATE TEMP VIEW IF NOT EXISTS graphs (
   shaded_by, -- TEXT `samples` (of the listing's first event), else `weight`, else `loop depth`.
   dot        -- TEXT The graph; NULL if the listing has no blocks.
 ) AS
+-- Through json_each each choice is made once for a listing, not wherever it is used.
 WITH listings AS (
-  SELECT m.dump, m.method_id, m.name, m.tier,
-         coalesce((SELECT s.event FROM jit_samples s WHERE s.method_id = m.method_id),
-                  (SELECT p.event FROM jit_profiled_blocks p WHERE p.method_id = m.method_id)) AS event,
-         CASE WHEN EXISTS (SELECT 1 FROM jit_samples s WHERE s.method_id = m.method_id)
-                OR EXISTS (SELECT 1 FROM jit_profiled_blocks p WHERE p.method_id = m.method_id) THEN 'samples'
-              WHEN EXISTS (SELECT 1 FROM jit_blocks b WHERE b.method_id = m.method_id AND b.weight IS NOT NULL) THEN 'weight'
-              ELSE 'loop depth' END AS shaded_by
-  FROM jit_methods m
+  SELECT m.dump, m.method_id, m.name, m.tier, choice.value ->> 0 AS event, choice.value ->> 1 AS shaded_by
+  FROM jit_methods m CROSS JOIN json_each(json_array(json(coalesce(
+    (SELECT json_array(s.event, 'samples') FROM jit_samples s WHERE s.method_id = m.method_id),
+    (SELECT json_array(p.event, 'samples') FROM jit_profiled_blocks p WHERE p.method_id = m.method_id),
+    (SELECT json_array(NULL, 'weight') FROM jit_blocks b WHERE b.method_id = m.method_id AND b.weight IS NOT NULL),
+    json_array(NULL, 'loop depth'))))) choice
 )
 SELECT l.dump, l.method_id, l.name, l.tier, l.shaded_by, (
   -- Labels are written with char(1) for a line end, which becomes \l once the rest is escaped.
@@ -25,12 +24,11 @@ SELECT l.dump, l.method_id, l.name, l.tier, l.shaded_by, (
     WHERE s.method_id = l.method_id AND s.event IS l.event
     GROUP BY i.block
     UNION ALL
-    SELECT p.block, p.method_pct FROM jit_profiled_blocks p
-    WHERE p.method_id = l.method_id AND p.event IS l.event
-      AND p.profile_id = (SELECT min(profile_id) FROM jit_profiled_blocks WHERE method_id = l.method_id AND event IS l.event)
+    -- Of several profiles, the first.
+    SELECT block, method_pct FROM (SELECT p.block, p.method_pct, min(p.profile_id) FROM jit_profiled_blocks p
+                                   WHERE p.method_id = l.method_id AND p.event IS l.event GROUP BY p.block)
   ), nodes AS MATERIALIZED (
-    SELECT b.block, b.label, b.weight, b.loop_depth, b.instruction_count,
-           (SELECT s.pct FROM shares s WHERE s.block = b.block) AS pct,
+    SELECT b.block, b.label, b.weight, b.loop_depth, b.instruction_count, s.pct,
            -- Graphviz cannot lay out a node of thousands of lines.
            (SELECT group_concat(line, '')
             FROM (SELECT rtrim(printf('%-8s %s', i.mnemonic,
@@ -38,7 +36,7 @@ SELECT l.dump, l.method_id, l.name, l.tier, l.shaded_by, (
                            iif(i.target_block AND instr(i.operands, ' <'),
                                printf('%s<block %d>', substr(i.operands, 1, instr(i.operands, ' <')), i.target_block), i.operands))) || char(1) AS line
                   FROM jit_instructions i WHERE i.method_id = b.method_id AND i.block = b.block ORDER BY i.seq LIMIT 60)) AS code
-    FROM jit_blocks b WHERE b.method_id = l.method_id
+    FROM jit_blocks b LEFT JOIN shares s ON s.block = b.block WHERE b.method_id = l.method_id
   ), statements (part, block, head, label, tail) AS MATERIALIZED (
     SELECT 1, 0, '  graph [labelloc=t, fontname="monospace", label="',
            l.name || coalesce(' (' || l.tier || ')', '') || char(1)
@@ -64,6 +62,6 @@ SELECT l.dump, l.method_id, l.name, l.tier, l.shaded_by, (
          || group_concat(head || replace(replace(replace(replace(label, '\', '\\'), '"', '\"'), '&', '&amp;'), char(1), '\l') || tail, char(10))
          || char(10) || '}'
   FROM statements
-  WHERE EXISTS (SELECT 1 FROM nodes)
+  HAVING max(part) > 1
 )
 FROM listings l;
