@@ -39,7 +39,8 @@ static void apply_alignment(LineDiff *diff, int side) {
 }
 
 // Pairs the lines of equal text among those that are no edits, between two lines that already have partners.
-static void pair_equal_lines(LineDiff *diff, const size_t from[SIDES], const size_t to[SIDES], bool trims, Arena *arena) {
+static void pair_equal_lines(LineDiff *diff, const size_t from[SIDES], const size_t to[SIDES], bool trims,
+                             Arena *arena) {
   if (from[BASE] == to[BASE] || from[DIFF] == to[DIFF]) return;
   Sequence sequences[SIDES];
   int32_t *numbers[SIDES];

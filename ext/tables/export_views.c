@@ -1,6 +1,7 @@
 // Stores the views, over the bare table names, and leaves out those that the file cannot answer truly: one that reads
 // what is missing, and one that reads code which is there for some listings only, unless its MARKER says that those
-// suffice. A view that calls a table such as diff_lines, which only the extension has, is stored as a table of its rows.
+// suffice. A view that calls a table such as diff_lines, which only the extension has, is stored as a table of its
+// rows.
 #include "tables/export.h"
 #include "tables/views.h"
 

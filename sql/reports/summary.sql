@@ -7,6 +7,29 @@ WITH
            iif(:color, char(27) || '[2m', '') AS dim, iif(:color, char(27) || '[0m', '') AS plain),
   t AS MATERIALIZED (SELECT * FROM totals),
   trouble AS MATERIALIZED (SELECT dump, file, line, message FROM jit_problems WHERE found_by = 'index' AND dump IN ('base', 'diff')),
+  -- What a posted report says of the whole run. SuperPMI's tables cover more than the summaries below them.
+  stated (line, changed) AS MATERIALIZED (
+    SELECT printf('%-14s%s%+,d bytes%s', target, iif(sum(contexts) NOT NULL, printf('%,d contexts, ', sum(contexts)), ''), total(size_delta),
+                  iif(sum(improved) NOT NULL, printf(': %,d improved, %,d regressed', sum(improved), sum(regressed)), ''))
+           || iif(max(missed_base, missed_diff) NOT NULL AND sum(max(missed_base, missed_diff)), printf('; %,d missed', sum(max(missed_base, missed_diff))), ''),
+           sum(with_diffs)
+    FROM jit_collections WHERE dump = 'diff' AND opt_level = 'overall' GROUP BY file, target
+    UNION ALL
+    SELECT printf('%s%s  %s%s%s', collection || '  ', metric,
+                  CASE WHEN base_total IS NULL THEN ''
+                       WHEN base_total = round(base_total) AND diff_total = round(diff_total) THEN printf('%,d -> %,d   ', base_total, diff_total)
+                       ELSE printf('%.2f -> %.2f   ', base_total, diff_total) END,
+                  iif(delta = round(delta), printf('%+,d', delta), printf('%+.2f', delta)),
+                  iif(base_total > 0, printf(' (%+.2f%%)', 100.0 * delta / base_total), ''))
+           || iif(improved NOT NULL, printf(': %,d improved, %,d regressed', improved, regressed), '')
+           || iif(unchanged NOT NULL, printf(', %,d unchanged', unchanged), ''),
+           iif(metric = first_value(metric) OVER (PARTITION BY file ORDER BY metric <> 'CodeSize', line), improved + regressed, NULL)
+    FROM jit_report_totals r
+    WHERE dump = 'diff' AND NOT EXISTS (SELECT 1 FROM jit_collections WHERE dump = 'diff' AND file = r.file)),
+  -- A directory of listings may hold a summary too, which then says nothing new.
+  posted AS MATERIALIZED (
+    SELECT sum(changed) AS changed FROM stated
+    WHERE (SELECT count(DISTINCT path) = 1 AND min(is_report) FROM jit_dumps WHERE dump IN ('base', 'diff')) HAVING count(*)),
   one_sided AS (
     SELECT 'base' AS side, file FROM t, jit_diff WHERE t.base_only_files AND status = 'removed' AND unpaired = 'file' UNION
     SELECT 'diff', file FROM t, jit_diff WHERE t.diff_only_files AND status = 'added' AND unpaired = 'file'),
@@ -31,7 +54,14 @@ SELECT * FROM (
                 dim, files, iif(files = 1, '', 's'), listings, iif(listings = 1, '', 's'), plain)
   FROM jit_dumps, ink WHERE dump IN ('base', 'diff') ORDER BY dump)
 UNION ALL SELECT ''
-UNION ALL SELECT yellow || 'No method could be compared: none is whole on both sides.' || plain FROM t, ink WHERE pairs = 0
+UNION ALL SELECT bold || 'The report states' || plain FROM posted, ink
+UNION ALL SELECT '  ' || line FROM posted, stated
+UNION ALL SELECT printf('%s%sIt shows the code of %s%s.%s%s', char(10), yellow, iif(t.changed, printf('%,d', t.changed), 'none'),
+                        iif(p.changed >= t.changed, printf(' of its %,d changed methods', p.changed), ' of its changed methods'),
+                        iif(pairs, ' The figures below cover only those.', ''), plain)
+          FROM posted p, t, ink
+UNION ALL SELECT yellow || 'No method could be compared: none is whole on both sides.' || plain
+          FROM t, ink WHERE pairs = 0 AND NOT EXISTS (SELECT 1 FROM posted)
 UNION ALL SELECT printf('Code size   %,d -> %,d bytes   %s%+,d%s%s', base_size, diff_size,
                         CASE WHEN size_delta > 0 THEN red WHEN size_delta < 0 THEN green END, size_delta,
                         iif(size_pct IS NULL, '', printf(' (%+.2f%% of the listed code)', size_pct)), plain)

@@ -30,7 +30,8 @@ static bool starts_line(void *grammar, Text line, Text rest) {
   if (line.length <= LONGEST_LINE) {
     jvm_read_line(line, &so_far);
     if (!so_far.text.length) return false;
-    if (is_complete(line) || (is_word(rest.data[0]) && (is_lower(text_last(line)) || is_upper(text_last(line))) && jmh_is_score(line)))
+    if (is_complete(line) ||
+        (is_word(rest.data[0]) && (is_lower(text_last(line)) || is_upper(text_last(line))) && jmh_is_score(line)))
       return true;
     if (text_ends(line, LITERAL(" ---"))) return true;
   }

@@ -108,7 +108,7 @@ static bool ends_listing_line(Text line, Text rest) {
   if (text_starts(rest, LITERAL(";;"))) return !is_label || starts_like(rest, ";; size=");
   if (rest.data[0] == ';') return line.data[0] == ';';
   if (is_data) return starts_data(rest) && text_find_char(line, ' ');
-  if (starts_like(line, ";* V# |; TEMP_|; Total bytes|; Assembly listing|; Emitting")) return false;
+  if (starts_like(line, ";* V#$|; TEMP_|; Total bytes|; Assembly listing|; Emitting")) return false;
   if (is_label || line.data[0] == ';') return ends_comment(line, rest) || starts_like(line, "; ====");
   return ends_instruction(line, rest);
 }

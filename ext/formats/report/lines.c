@@ -17,8 +17,8 @@ bool is_mnemonic(Text word) {
   for (size_t i = 0; i < word.length; i++) {
     if (!is_lower(word.data[i]) && (!i || (!is_digit(word.data[i]) && word.data[i] != '.'))) return false;
   }
-  return word.length && text_last(word) != '.' && !is_register(word) &&
-         !text_is_one_of(word, "ptr byte *word for at in of to is address handle");
+  return word.length && text_last(word) != '.' && !is_register(word) && !is_collection(word) &&
+         !text_is_one_of(word, "ptr byte *word for at in of to is address handle linux osx windows");
 }
 
 bool is_bare_mnemonic(Text word) {

@@ -81,7 +81,8 @@ static void check_totals(Body *body) {
                      listing->size);
   }
   if (body->arch == ARCH_ARM64 && listing->size > 0 && listing->size % ARM64_INSTRUCTION_SIZE) {
-    body_add_problem(body, footer, PROBLEM_MISMATCH, "the footer says %d bytes, which no arm64 code has", listing->size);
+    body_add_problem(body, footer, PROBLEM_MISMATCH, "the footer says %d bytes, which no arm64 code has",
+                     listing->size);
   }
   int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
   size_t rows = body->instructions.count;

@@ -77,9 +77,8 @@ static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
     if ((*at == ';' || *at == '*') && is_header(scan, at, end)) break;
     if (*at == ESCAPE) scan->needs_tidying |= !scan->is_tidy;
     if (*at == ';' || at[-1] != '\n') continue;
-    if (*at == 'G' && !bounds->is_jitdump && text_starts(text_between(at, end), LITERAL("G_M"))) {
-      bounds->code = at;
-    } else if (!bounds->code && starts_code(bounds, line_at(at, end))) {
+    bool is_label = *at == 'G' && !bounds->is_jitdump && text_starts(text_between(at, end), LITERAL("G_M"));
+    if (is_label || (!bounds->code && starts_code(bounds, line_at(at, end)))) {
       bounds->code = at;
     } else if (!bounds->has_header && !ryujit_is_code_line(line_at(at, end))) {
       break; // a fragment has nothing else to end it
@@ -160,7 +159,8 @@ static const char *read_line(Scan *scan, const char *at, const char *end, bool i
     // What a JitDump prints after the footer repeats the code.
     bool is_echo = scan->was_jitdump || text_contains(line, LITERAL(" offs=")) || text_starts(line, LITERAL("IN"));
     if (!scan->is_tidy && !scan->has_listing) {
-      scan->needs_tidying |= text_find_char(line, ESCAPE) || (line.data[0] == ';' && has_odd_spacing(text_trim_end(line)));
+      scan->needs_tidying |=
+          text_find_char(line, ESCAPE) || (line.data[0] == ';' && has_odd_spacing(text_trim_end(line)));
     }
     if (text_starts(line, RYUJIT_FOOTER) || (!is_echo && ryujit_is_code_line(line))) {
       return read_listing(scan, at, end, false, is_last);
