@@ -1,4 +1,4 @@
-// print-assembly.txt is what OpenJDK 17, with the FCML disassembler plug-in, printed for:
+// print-assembly.txt is what OpenJDK 17 printed, in hex for want of a working disassembler plug-in, for:
 //
 //   java -Xbatch -XX:CompileCommand=quiet '-XX:CompileCommand=print,Loops::count*' Loops
 public class Loops {

@@ -1,6 +1,8 @@
 // perfasm's columns of figures. A zero is printed as blanks, so only its position tells whose a lone figure is.
 #include "formats/hotspot/code.h"
 
+#define PROBLEM_AMBIGUOUS "ambiguous"
+
 static const JvmEvent *event_of(const JvmProfile *profile, size_t column) {
   static const JvmEvent unknown = {.sample_count = UNKNOWN, .total = NAN};
   return profile && column < profile->event_count ? &profile->events[column] : &unknown;
@@ -82,7 +84,7 @@ void jvm_columns_add(JvmColumns *columns, Text text, const JvmLine *line) {
   bool is_full = line->figure_count >= columns->count;
   if (!is_full && has_lost_positions(columns)) {
     if (!columns->has_doubts) {
-      body_add_problem(body, vector_last(&body->instructions)->line, "ambiguous",
+      body_add_problem(body, vector_last(&body->instructions)->line, PROBLEM_AMBIGUOUS,
                        "the blanks that told whose event a lone figure is were lost, so such figures are left out");
     }
     columns->has_doubts = true;

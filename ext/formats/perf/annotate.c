@@ -37,7 +37,7 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   if (!symbol) return NULL;
   *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
-  names = names.data ? text_take_until(&names, '}') : draft->events;
+  names = names.data ? text_take_until(&names, '}') : draft->events.data ? draft->events : LITERAL("");
   for (size_t i = 0; i < draft->columns; i++) {
     Text rest = text_after(names, LITERAL(", "));
     Text name = text_trim(rest.data ? text_between(names.data, rest.data - 2) : names);

@@ -36,10 +36,11 @@ static bool has_fixed_width(const Body *body) {
 static void size_instructions(Body *body, int32_t end, bool fixed_width) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     Instruction *instruction = &body->instructions.items[i];
-    const Instruction *next = i + 1 < body->instructions.count ? instruction + 1 : NULL;
-    if (next && body->blocks.items[next->block].after_gap && next->block != instruction->block) continue;
-    int32_t size = distance(instruction->offset, next ? next->offset : end);
-    if (size == UNKNOWN && next) size = distance(instruction->address, next->address);
+    const Instruction past_end = {.block = instruction->block, .offset = end, .address = UNKNOWN};
+    const Instruction *next = i + 1 < body->instructions.count ? instruction + 1 : &past_end;
+    if (next->block != instruction->block && body->blocks.items[next->block].after_gap) continue;
+    int32_t size = distance(instruction->offset, next->offset);
+    if (size == UNKNOWN) size = distance(instruction->address, next->address);
     if (size == UNKNOWN) size = padding_size(instruction);
     if (size == UNKNOWN) size = instruction->size;
     instruction->size = size == UNKNOWN && fixed_width ? ARM64_INSTRUCTION_SIZE : size;

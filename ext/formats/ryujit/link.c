@@ -30,7 +30,8 @@ static int32_t find_block(Linker *linker, int32_t number) {
       *hash_map_slot(&linker->groups, hash_mix(0, (uint32_t)body->blocks.items[i].number)) = (uint32_t)i + 1;
     }
   }
-  return body->arena->failed ? UNKNOWN : (int32_t)*hash_map_slot(&linker->groups, hash_mix(0, (uint32_t)number)) - 1;
+  if (!linker->groups.keys || !linker->groups.values) return UNKNOWN;
+  return (int32_t)*hash_map_slot(&linker->groups, hash_mix(0, (uint32_t)number)) - 1;
 }
 
 static Target find_label(Linker *linker, Text text) {
