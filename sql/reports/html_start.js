@@ -1,14 +1,25 @@
 // Draws the page, and binds its buttons and keys.
 
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.style.colorScheme = isDark ? "dark" : "light";
-  byId("theme").ariaPressed = String(isDark);
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** The style sheet follows the system until the button is pressed. @returns {boolean} */
+function isDark() {
+  const chosen = document.documentElement.style.colorScheme;
+  return chosen ? chosen === "dark" : prefersDark.matches;
+}
+
+function showTheme() {
+  byId("theme").ariaPressed = String(isDark());
+}
+
+function switchTheme() {
+  document.documentElement.style.colorScheme = isDark() ? "light" : "dark";
+  showTheme();
 }
 
 /** @type {Object<string, () => void>} */
 const BUTTONS = {
-  theme: () => setTheme(byId("theme").ariaPressed !== "true"),
+  theme: switchTheme,
   "to-methods": focusSearch,
   chosen: () => choose("", null),
   more: () => focusRow(byId("methods").tBodies[0].rows.length),
@@ -42,9 +53,8 @@ function returnToTable() {
   if (document.activeElement.closest("#methods")) focusRow(table.rows.indexOf(viewer.method));
 }
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => setTheme(prefersDark.matches);
-setTheme(prefersDark.matches);
+prefersDark.onchange = showTheme;
+showTheme();
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = action;
 byId("viewer").onclose = returnToTable;
 addEventListener("keydown", handleKey);
