@@ -50,7 +50,7 @@ demo: all
 demo: export BASE := $(BASE)
 demo: export DIFF := $(DIFF)
 
-test: all
+test: all test-programs
 	@$(TEST_ENVIRONMENT) tclsh tests/run.tcl $(BUILD) $(TESTS)
 
 clean:

@@ -19,6 +19,8 @@ static bool is_loaded(sqlite3 *db) {
   sqlite3_stmt *statement = NULL;
   int code = sqlite3_prepare_v2(db, "SELECT jit_version()", -1, &statement, NULL);
   sqlite3_finalize(statement);
+  // An error that is left on the connection would fail sqlite3_open, where this is an automatic extension.
+  sqlite3_exec(db, "", NULL, NULL, NULL);
   return code == SQLITE_OK;
 }
 

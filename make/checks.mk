@@ -2,12 +2,14 @@
 # make format     applies clang-format
 # make reference  writes docs/reference.md from jit_help
 # make test-asan  the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make test-tsan  several connections at once under ThreadSanitizer
+# make coverage   the lines that the tests reach
 
 FILES ?= $(sort $(wildcard $(foreach tree,ext tests,$(tree)/*.[ch] $(tree)/*/*.[ch] $(tree)/*/*/*.[ch])))
 # Windows has its own headers, so only its compiler can check what is written for it.
 ANALYSED = $(filter-out %_windows.c,$(filter %.c,$(FILES)))
 
-.PHONY: lint format lint-format lint-cppcheck lint-layers reference test-asan
+.PHONY: lint format lint-format lint-cppcheck lint-layers reference test-programs test-asan test-tsan coverage
 lint: lint-format lint-layers lint-cppcheck $(addprefix tidy/,$(ANALYSED))
 
 format:
@@ -35,3 +37,25 @@ test-asan:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
 	  CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	  TEST_ENVIRONMENT="JITSQL_SANITIZER=$$($(CC) -print-file-name=libasan.so) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0"
+
+# ThreadSanitizer needs addresses that are not randomised.
+test-tsan:
+	@$(MAKE) --no-print-directory test TESTS=connections BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
+	  TEST_ENVIRONMENT='setarch --addr-no-randomize'
+
+coverage:
+	@scripts/setup gcovr
+	@find $(BUILD) -name '*.gcda' -delete 2>/dev/null || true
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CFLAGS='-O1 -g --coverage -fprofile-update=prefer-atomic'
+	@gcovr --filter ext/ --print-summary $(BUILD)/coverage
+
+# Hosts for what Tcl cannot do. The extension is linked into them, with arenas that allocate item by item.
+EXACT_OBJECTS = $(filter-out %/arena.o,$(LIBRARY_OBJECTS)) $(BUILD)/obj/exact_arena.o
+test-programs: $(patsubst tests/programs/%.c,$(BUILD)/programs/%,$(wildcard tests/programs/*.c))
+$(BUILD)/obj/exact_arena.o: ext/base/arena.c $(BUILD)/obj/ext/base/arena.o
+	@$(COMPILE) -DJITSQL_EXACT_ARENAS -c -o $@ $<
+
+$(BUILD)/programs/failing_allocations: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+$(BUILD)/programs/%: tests/programs/%.c tests/programs/host.h $(EXACT_OBJECTS)
+	@echo "link $@" && mkdir -p $(@D)
+	@$(COMPILE) $(LDFLAGS) -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)

@@ -4,7 +4,14 @@
 
 #include "base/os.h"
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 1024, LARGEST_STEP = 16 << 20, LARGEST_KEPT = 4 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK = 1024 };
+
+// For tests, each allocation is a block of its own, so that it can fail and a sanitizer sees its bounds.
+#ifdef JITSQL_EXACT_ARENAS
+enum { LARGEST_STEP = 1, LARGEST_KEPT = 0 };
+#else
+enum { LARGEST_STEP = 16 << 20, LARGEST_KEPT = 4 << 20 };
+#endif
 
 struct ArenaBlock {
   ArenaBlock *older;

@@ -139,6 +139,7 @@ static int stream(Buffer *window, OpenSource file, uint64_t size, Piece piece, S
     uint64_t next = offset + window->length;
     // Doubling keeps the cost of scanning a long listing again in proportion to its length.
     size_t wanted = (size_t)MIN_OF(size - next, MAX_OF(window->length, (size_t)(next < piece.end ? WINDOW : OVERRUN)));
+    wanted = MIN_OF(wanted, LARGEST_LISTING - window->length);
     int code = read_more(file, next, wanted, window);
     if (code) return code;
     bool is_last = offset + window->length < next + wanted || next + wanted == size;

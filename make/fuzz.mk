@@ -1,0 +1,24 @@
+# make fuzz       runs libFuzzer on each reader and on the aligner, for SECONDS each; FUZZERS=name runs one.
+#                 Inputs that fail are left in build/fuzz, and the corpus stays there for the next run.
+
+SECONDS ?= 600
+FUZZERS ?= ryujit report superpmi-details perf-annotate perfasm hotspot benchmarkdotnet aligner
+FUZZ = $(BUILD)/fuzz
+
+.PHONY: fuzz fuzz-programs
+fuzz: $(addprefix fuzz/,$(FUZZERS))
+
+fuzz-programs: all
+	@scripts/setup clang libclang-rt-dev
+	@$(MAKE) --no-print-directory $(FUZZ)/fuzzers/reader $(FUZZ)/fuzzers/aligner BUILD=$(FUZZ) CC=clang \
+	  CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	@tclsh tests/fuzz/seed.tcl $(COMMAND) $(FUZZ)/corpus
+
+$(BUILD)/fuzzers/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(EXACT_OBJECTS)
+	@echo "link $@" && mkdir -p $(@D)
+	@$(COMPILE) -fsanitize=fuzzer -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
+
+fuzz/%: fuzz-programs
+	@FUZZ_FORMAT=$* JITSQL_THREADS=1 setarch --addr-no-randomize $(FUZZ)/fuzzers/$(if $(filter aligner,$*),aligner,reader) \
+	  -max_total_time=$(SECONDS) -max_len=6000 -timeout=10 -artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* 2>$(FUZZ)/$*.log \
+	  && echo "$*: $$(tail -n 1 $(FUZZ)/$*.log)" || { echo "$*: FAILED, see $(FUZZ)/$*.log"; false; }

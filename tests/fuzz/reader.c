@@ -1,0 +1,34 @@
+// Fuzzes the reader that FUZZ_FORMAT names. Once a file is recognised, no query on it may fail.
+#include "fuzz.h"
+
+static const char *const queries[] = {
+    "SELECT *, text FROM methods(?1)",
+    "SELECT * FROM blocks(?1)",
+    "SELECT * FROM instructions(?1)",
+    "SELECT * FROM edges(?1)",
+    "SELECT * FROM locals(?1)",
+    "SELECT * FROM samples(?1)",
+    "SELECT * FROM inline_frames(?1)",
+    "SELECT * FROM scores(?1)",
+    "SELECT * FROM report_totals(?1)",
+    "SELECT * FROM report_entries(?1)",
+    "SELECT * FROM collections(?1)",
+    "SELECT * FROM contexts(?1)",
+    "SELECT * FROM problems(?1)",
+    "SELECT p.* FROM (SELECT min(method_id) AS a, max(method_id) AS b FROM methods(?1)), diff_pair(a, b) p WHERE a",
+};
+
+enum { QUERIES = sizeof queries / sizeof *queries };
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static sqlite3_stmt *recognition;
+  static sqlite3_stmt *statements[QUERIES];
+  const char *path = put_file(0, bytes, size);
+  if (run_query(&recognition, "SELECT 1 FROM files(?1) WHERE format = ?2", path, getenv("FUZZ_FORMAT")) < 1) return 0;
+  for (size_t i = 0; i < QUERIES; i++) {
+    if (run_query(&statements[i], queries[i], path, NULL) >= 0) continue;
+    (void)fprintf(stderr, "%s: %s\n", queries[i], sqlite3_errmsg(connection()));
+    abort();
+  }
+  return 0;
+}

@@ -1,0 +1,39 @@
+# Usage: tclsh seed.tcl COMMAND CORPUS    Cuts the samples into small inputs, in a directory for each fuzzer.
+lassign $argv command corpus
+set root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
+set samples $root/samples
+source $root/tests/fixtures.tcl
+
+proc parts {text marker} {split [string map [list $marker \0$marker] $text] \0}
+proc seed {fuzzer text} {write_bytes $::corpus/$fuzzer/seed-[zlib crc32 $text] [string range $text 0 5999]}
+
+foreach path [concat [glob $samples/*/*.dasm] $samples/profiles/net9/listing.dasm] {
+  foreach listing [parts [read_bytes $path] "; Assembly listing"] {seed ryujit $listing}
+}
+foreach {base diff} {base diff net9 net10} {
+  foreach file [glob -tails -directory $samples/$base *] {
+    foreach before [parts [read_bytes $samples/$base/$file] "; Assembly"] after [parts [read_bytes $samples/$diff/$file] "; Assembly"] {
+      if {[string length $before$after] < 6000} {seed aligner $before\f$after}
+    }
+  }
+}
+foreach part [parts [exec $command comment $samples/base $samples/diff -U 3] <details>] {
+  seed report $part
+  seed report [regsub -all {\s+} $part " "]
+}
+foreach path [glob $samples/profiles/net9/*.txt] {seed perf-annotate [read_bytes $path]}
+foreach method [parts [read_bytes $samples/jvm/print-assembly.txt] "\n=====" ] {seed hotspot $method}
+foreach path [glob $root/tests/fuzz/seeds/*] {seed [file rootname [file tail $path]] [read_bytes $path]}
+
+# Public files have more variety. Their starts and ends are used.
+foreach {folder fuzzer} {
+  ryujit-checked ryujit ryujit-release ryujit reports report perf-annotate perf-annotate perfasm perfasm hotspot hotspot
+  benchmarkdotnet benchmarkdotnet
+} {
+  foreach path [glob -nocomplain -types f $root/../shared/corpus/$folder/*] {
+    set text [read_bytes $path]
+    foreach start [list 0 [string first {....[Hottest} $text] [string first {Decoding compiled} $text] end-5999] {
+      seed $fuzzer [string range $text $start end]
+    }
+  }
+}
