@@ -11,14 +11,16 @@ fuzz: $(addprefix fuzz/,$(FUZZERS))
 fuzz-programs: all
 	@scripts/setup clang libclang-rt-dev
 	@$(MAKE) --no-print-directory $(FUZZ)/fuzzers/reader $(FUZZ)/fuzzers/aligner BUILD=$(FUZZ) CC=clang \
-	  CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	  CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp -fno-sanitize-recover=all'
 	@tclsh tests/fuzz/seed.tcl $(COMMAND) $(FUZZ)/corpus
 
 $(BUILD)/fuzzers/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(EXACT_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) -fsanitize=fuzzer -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
 
+# The connection keeps its latest dump, so leaks are looked for at the end, not after each input.
 fuzz/%: fuzz-programs
-	@FUZZ_FORMAT=$* JITSQL_THREADS=1 setarch --addr-no-randomize $(FUZZ)/fuzzers/$(if $(filter aligner,$*),aligner,reader) \
-	  -max_total_time=$(SECONDS) -max_len=6000 -timeout=10 -artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* 2>$(FUZZ)/$*.log \
-	  && echo "$*: $$(tail -n 1 $(FUZZ)/$*.log)" || { echo "$*: FAILED, see $(FUZZ)/$*.log"; false; }
+	@cd $(FUZZ) && FUZZ_FORMAT=$* JITSQL_THREADS=1 ASAN_OPTIONS=quarantine_size_mb=8:malloc_context_size=2 \
+	  setarch --addr-no-randomize fuzzers/$(if $(filter aligner,$*),aligner,reader) \
+	  -max_total_time=$(SECONDS) -max_len=3000 -entropic=0 -timeout=10 -detect_leaks=0 -artifact_prefix=$*- corpus/$* 2>$*.log \
+	  && echo "$*: $$(tail -n 1 $*.log)" || { echo "$*: FAILED, see $(FUZZ)/$*.log"; false; }

@@ -9,7 +9,7 @@ static void call(sqlite3_context *context, int count, sqlite3_value **values) {
   const Binding *binding = sqlite3_user_data(context);
   Buffer text = {0};
   Buffer repaired = {0};
-  Error error = {ERROR_NONE};
+  Error error = {0};
   connection_enter(binding->connection);
   bool has_result = binding->function->write(binding->connection, count, values, &text, &error);
   connection_leave(binding->connection);

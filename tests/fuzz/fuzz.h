@@ -1,4 +1,4 @@
-// What the fuzz targets share: one connection, and files that live in memory.
+// What the fuzz targets share: one connection, and input files in the working directory.
 #pragma once
 
 #include <fcntl.h>
@@ -25,11 +25,12 @@ static inline const char *put_file(int number, const uint8_t *bytes, size_t size
   static char paths[2][PATH_SIZE];
   static time_t inputs;
   if (!files[number]) {
-    (void)snprintf(paths[number], PATH_SIZE, "/dev/shm/jitsql-%d-%d", getpid(), number);
+    (void)snprintf(paths[number], PATH_SIZE, "input-%d-%d", getpid(), number);
     files[number] = fopen(paths[number], "wb");
   }
   int file = files[number] ? fileno(files[number]) : -1;
-  struct timespec times[2] = {{++inputs, 0}, {inputs, 0}};
+  inputs++;
+  struct timespec times[2] = {{inputs, 0}, {inputs, 0}};
   if (pwrite(file, bytes, size, 0) != (ssize_t)size || ftruncate(file, (off_t)size) || futimens(file, times)) abort();
   return paths[number];
 }

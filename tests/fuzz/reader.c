@@ -1,14 +1,17 @@
 // Fuzzes the reader that FUZZ_FORMAT names. Once a file is recognised, no query on it may fail.
 #include "fuzz.h"
 
+// By id, so that a listing is parsed once for all tables.
+#define OF_EACH_LISTING(table) "SELECT t.* FROM methods(?1) m CROSS JOIN " table " t USING (method_id)"
+
 static const char *const queries[] = {
     "SELECT *, text FROM methods(?1)",
-    "SELECT * FROM blocks(?1)",
-    "SELECT * FROM instructions(?1)",
-    "SELECT * FROM edges(?1)",
-    "SELECT * FROM locals(?1)",
-    "SELECT * FROM samples(?1)",
-    "SELECT * FROM inline_frames(?1)",
+    OF_EACH_LISTING("blocks"),
+    OF_EACH_LISTING("instructions"),
+    OF_EACH_LISTING("edges"),
+    OF_EACH_LISTING("locals"),
+    OF_EACH_LISTING("samples"),
+    OF_EACH_LISTING("inline_frames"),
     "SELECT * FROM scores(?1)",
     "SELECT * FROM report_totals(?1)",
     "SELECT * FROM report_entries(?1)",

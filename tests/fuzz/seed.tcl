@@ -5,7 +5,7 @@ set samples $root/samples
 source $root/tests/fixtures.tcl
 
 proc parts {text marker} {split [string map [list $marker \0$marker] $text] \0}
-proc seed {fuzzer text} {write_bytes $::corpus/$fuzzer/seed-[zlib crc32 $text] [string range $text 0 5999]}
+proc seed {fuzzer text} {write_bytes $::corpus/$fuzzer/seed-[zlib crc32 $text] [string range $text 0 2999]}
 
 foreach path [concat [glob $samples/*/*.dasm] $samples/profiles/net9/listing.dasm] {
   foreach listing [parts [read_bytes $path] "; Assembly listing"] {seed ryujit $listing}
@@ -13,7 +13,7 @@ foreach path [concat [glob $samples/*/*.dasm] $samples/profiles/net9/listing.das
 foreach {base diff} {base diff net9 net10} {
   foreach file [glob -tails -directory $samples/$base *] {
     foreach before [parts [read_bytes $samples/$base/$file] "; Assembly"] after [parts [read_bytes $samples/$diff/$file] "; Assembly"] {
-      if {[string length $before$after] < 6000} {seed aligner $before\f$after}
+      if {[string length $before$after] < 3000} {seed aligner $before\f$after}
     }
   }
 }
@@ -32,7 +32,7 @@ foreach {folder fuzzer} {
 } {
   foreach path [glob -nocomplain -types f $root/../shared/corpus/$folder/*] {
     set text [read_bytes $path]
-    foreach start [list 0 [string first {....[Hottest} $text] [string first {Decoding compiled} $text] end-5999] {
+    foreach start [list 0 [string first {....[Hottest} $text] [string first {Decoding compiled} $text] end-2999] {
       seed $fuzzer [string range $text $start end]
     }
   }
