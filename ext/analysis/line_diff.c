@@ -129,28 +129,31 @@ static void merge_lines(LineDiff *diff, bool pairs_comments, Arena *arena) {
   }
 }
 
-typedef struct {
-  size_t all, inexact;
-} PairCount;
-
-static PairCount pair_all_lines(LineDiff *diff, bool trims, Arena *arena) {
+static void pair_all_lines(LineDiff *diff, bool trims, Arena *arena) {
   for (int side = BASE; side < SIDES; side++) {
     for (size_t i = 0; i < diff->lines[side].count; i++) diff->lines[side].items[i].partner = UNKNOWN;
   }
   pair_equal_lines(diff, (size_t[]){0, 0}, (size_t[]){diff->lines[BASE].count, diff->lines[DIFF].count}, trims, arena);
-  PairCount count = {0};
-  for (size_t i = 0; i < diff->lines[BASE].count; i++) {
-    const Line *line = &diff->lines[BASE].items[i];
-    count.all += line->partner != UNKNOWN;
-    count.inexact += line->partner != UNKNOWN && !text_equal(line->text, diff->lines[DIFF].items[line->partner].text);
-  }
-  return count;
 }
 
-// Trailing blanks are no edit. But where exact partners do as well they win, so that a patch gives the very text.
+// Whether the texts differ, and all partners are equal to the byte but some empty lines.
+static bool confuses_empty_lines(const LineDiff *diff) {
+  bool has_edit = diff->lines[BASE].count != diff->lines[DIFF].count;
+  bool is_confused = false;
+  for (size_t i = 0; i < diff->lines[BASE].count; i++) {
+    const Line *line = &diff->lines[BASE].items[i];
+    has_edit |= line->partner == UNKNOWN;
+    if (line->partner == UNKNOWN || text_equal(line->text, diff->lines[DIFF].items[line->partner].text)) continue;
+    if (text_trim_end(line->text).length) return false;
+    is_confused = true;
+  }
+  return has_edit && is_confused;
+}
+
+// Trailing blanks are no edit. But the JIT prints empty lines with and without one, and a patch must tell them apart.
 static void compare_texts(LineDiff *diff, Arena *arena) {
-  PairCount trimmed = pair_all_lines(diff, true, arena);
-  if (trimmed.inexact && pair_all_lines(diff, false, arena).all < trimmed.all) pair_all_lines(diff, true, arena);
+  pair_all_lines(diff, true, arena);
+  if (confuses_empty_lines(diff)) pair_all_lines(diff, false, arena);
   for (int side = BASE; side < SIDES; side++) {
     for (size_t i = 0; i < diff->lines[side].count; i++)
       diff->lines[side].items[i].is_edit = diff->lines[side].items[i].partner == UNKNOWN;
