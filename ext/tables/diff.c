@@ -125,12 +125,21 @@ static const Column columns[] = {
 };
 // clang-format on
 
+// STATUS_PENDING for any; one that no pair has for a word that is none.
+static Status wanted_status(const Cursor *cursor) {
+  if (!cursor->keys[KEY_STATUS].type) return STATUS_PENDING;
+  Status status = STATUS_SAME;
+  while (status <= STATUS_UNKNOWN && !key_allows(cursor, KEY_STATUS, text_of(status_names[status]))) status++;
+  return status;
+}
+
 static bool start(Cursor *cursor) {
-  Status wanted = STATUS_PENDING;
-  for (Status status = STATUS_SAME; cursor->keys[KEY_STATUS].type && status <= STATUS_UNKNOWN; status++) {
-    if (key_allows(cursor, KEY_STATUS, text_of(status_names[status]))) wanted = status;
-  }
-  return pair_walk_start(cursor, 0, wanted);
+  return pair_walk_start(cursor, 0, wanted_status(cursor));
+}
+
+static bool start_two(Cursor *cursor) {
+  ((PairWalk *)cursor->state)->wanted = wanted_status(cursor);
+  return pair_walk_start_two(cursor);
 }
 
 const Table diff_table = {"diff",
@@ -148,6 +157,6 @@ const Table diff_pair_table = {"diff_pair",
                                COLUMNS(columns),
                                .arguments = {TWO_LISTING_ARGUMENTS},
                                .state_size = sizeof(PairWalk),
-                               .start = pair_walk_start_two,
+                               .start = start_two,
                                .next = pair_walk_next,
                                .stop = pair_walk_stop};

@@ -23,6 +23,8 @@ static Value get_bytes(Cursor *cursor, const Column *column) {
 
 static Value get_listings(Cursor *cursor, const Column *column) {
   const Dump *dump = cursor->dump;
+  if (column->field != EXTENT_DAMAGED && dump->spec.side == BOTH_SIDES && !dump->filter.columns)
+    return signed_value((int64_t)dump->index->listings.count);
   int64_t count = 0;
   for (size_t i = 0; i < dump->index->listings.count; i++) {
     const Listing *listing = &dump->index->listings.items[i];
@@ -32,9 +34,6 @@ static Value get_listings(Cursor *cursor, const Column *column) {
 }
 
 static bool has_sides(const Index *index) {
-  for (size_t i = 0; i < index->listings.count; i++) {
-    if (listing_tag(&index->listings.items[i], TAG_SIDE).length) return true;
-  }
   for (size_t i = 0; i < index->tree.files.count; i++) {
     const Format *format = index->files[i].format;
     if (format && text_is_one_of(text_of(format->name), "report superpmi-details")) return true;

@@ -2,7 +2,7 @@
 
 #include "tables/dump_walk.h"
 
-enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16 };
+enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16, CACHED_AHEAD = 32 };
 
 typedef struct {
   size_t pair;
@@ -72,9 +72,18 @@ static void free_bench(void *bench) {
   workbench_free(bench);
 }
 
+// A plain loop, since every scan by status asks, and after the first there is nothing to do.
+static bool has_pending_status(const PairWalk *walk) {
+  for (size_t place = walk->next; place < walk->end; place++) {
+    if (comparison_known_status(walk->comparison, pair_at(walk, place)) == STATUS_PENDING) return true;
+  }
+  return false;
+}
+
 static bool start_prefetching(PairWalk *walk, const Engine *engine) {
   static const Stage stage = {sizeof(Compared), sizeof(Workbench), compare_ahead, free_compared, free_bench};
   if (!walk->needs || walk->end - walk->next < FEWEST_PREFETCHED) return true;
+  if (walk->needs == NEED_STATUS && (walk->wanted > STATUS_CHANGED || !has_pending_status(walk))) return true;
   size_t bytes = TASK_BYTES;
   for (size_t place = walk->next; place < walk->end; place++) {
     if (bytes >= TASK_BYTES && !vector_push(&walk->task_starts, place)) return false;
@@ -201,6 +210,18 @@ bool pair_walk_judge(Cursor *cursor, unsigned needs, Verdict *verdict) {
   return comparison_judge(walk->comparison, walk->pair, needs, &cursor->connection->bench, verdict, &cursor->error);
 }
 
+// The index is far larger than the processor's caches.
+static void cache_ahead(const PairWalk *walk) {
+  if (walk->end - walk->next <= CACHED_AHEAD) return;
+  const Pair *pair = &walk->comparison->pairs.items[pair_at(walk, walk->next + CACHED_AHEAD)];
+  for (int side = BASE; side < SIDES && may_be_wanted(walk, pair->status); side++) {
+    const Listing *listing = comparison_listing(walk->comparison, pair, side);
+    if (!listing) continue;
+    __builtin_prefetch(&listing->perf_score);
+    __builtin_prefetch(&listing->extent);
+  }
+}
+
 bool pair_walk_next(Cursor *cursor) {
   PairWalk *walk = cursor->state;
   while (walk->next < walk->end) {
@@ -209,6 +230,7 @@ bool pair_walk_next(Cursor *cursor) {
       if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
       walk->ready = pipeline_next(walk->pipeline);
     }
+    cache_ahead(walk);
     walk->pair = pair_at(walk, walk->next++);
     if (walk->wanted) {
       Status known = comparison_known_status(walk->comparison, walk->pair);

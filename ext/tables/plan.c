@@ -87,7 +87,7 @@ static void use_keys(Plan *plan) {
       if (!plan->info->aConstraint[i].usable || (is_within_body && !has_id(plan) && sqlite3_vtab_in(plan->info, i, -1)))
         continue;
       plan->has_key[wanted] = true;
-      use(plan, i, (char)('a' + wanted), false);
+      use(plan, i, (char)('a' + wanted), wanted == KEY_STATUS);
     }
   }
 }
@@ -143,7 +143,7 @@ static bool set_key(Cursor *cursor, Key key, sqlite3_value *value) {
     cursor->keys[key] = signed_value(sqlite3_value_int64(value));
     return true;
   }
-  if (is_text && type != SQLITE_TEXT) return true;
+  if (is_text && type != SQLITE_TEXT) return key != KEY_STATUS;
   sqlite3_value *copy = cursor->key_values[key] = sqlite3_value_dup(value);
   if (!copy) return fail_memory(&cursor->error);
   if (is_text) {

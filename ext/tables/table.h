@@ -44,7 +44,8 @@ static inline Value real_delta_value(double base, double diff) {
   return real_value(round((diff - base) * 1e6) / 1e6);
 }
 
-// A constraint that a table can use. It must then return at least the rows that meet it; SQLite checks them again.
+// A constraint that a table can use. It must then return at least the rows that meet it, and SQLite checks them again;
+// but KEY_STATUS, which every report has, must be met exactly.
 typedef enum {
   KEY_NONE,
   KEY_ID,
