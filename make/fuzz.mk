@@ -16,7 +16,7 @@ fuzz-programs: all
 
 $(BUILD)/fuzzers/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(EXACT_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
-	@$(COMPILE) -fsanitize=fuzzer -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
+	@$(COMPILE) -fsanitize=fuzzer -Wl,--wrap=os_sleep_ns -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
 
 # The connection keeps its latest dump, so leaks are looked for at the end, not after each input.
 fuzz/%: fuzz-programs

@@ -37,12 +37,11 @@ double text_take_real(Text *text) {
   }
   Text rest = text_from(*text, at);
   double value = digits / scale;
-  if (text_at(rest, 0) == 'e' && is_digit(text_at(rest, 2))) {
-    bool negative = text_take(&rest, LITERAL("e-"));
-    if (negative || text_take(&rest, LITERAL("e+"))) {
-      double power = pow(10, (double)text_take_integer(&rest));
-      value = negative ? digits / (scale * power) : digits * power / scale;
-    }
+  char sign = text_at(rest, 1);
+  if ((text_at(rest, 0) | 0x20) == 'e' && (sign == '-' || sign == '+') && is_digit(text_at(rest, 2))) {
+    rest = text_from(rest, 2);
+    double power = pow(10, (double)text_take_integer(&rest));
+    value = sign == '-' ? digits / (scale * power) : digits * power / scale;
   }
   if (!isfinite(value)) return NAN;
   *text = rest;

@@ -16,6 +16,7 @@ CREATE TEMP VIEW IF NOT EXISTS churn (
   base_id, diff_id, hunk, op, method_id, seq, callee,
   cause -- TEXT The `kind` of a rule; `set-up` for an argument, address or guard of such a call; NULL for a real edit.
 ) AS
+-- Reads only code that differs.
 SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
   CASE
     WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND c.signature GLOB pattern) THEN 'signature'
@@ -23,6 +24,15 @@ SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
      AND (SELECT sum(iif(op = '+', 1, -1)) = 0 AND count(DISTINCT operands) > 1 FROM changed_instructions
           WHERE base_id = c.base_id AND hunk = c.hunk AND callee = c.callee) THEN 'call_form'
     WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND c.callee GLOB pattern) THEN 'call'
+    -- The test of a class's flag.
+    WHEN c.mnemonic = 'test' AND c.operands GLOB 'byte*ptr [[]*(reloc*], 1' THEN 'set-up'
+    -- What follows compares the pair again for each row, so a look at the neighbours comes first.
+    WHEN c.category NOT IN ('move', 'branch', 'jump') OR NOT EXISTS (
+      SELECT 1 FROM jit_instructions near
+      WHERE near.method_id = c.method_id AND near.seq BETWEEN c.seq - 1 AND c.seq + iif(c.category = 'move', 8, 0)
+        AND iif(c.category = 'branch', near.mnemonic = 'test' AND near.operands GLOB '*(reloc*',
+                near.callee NOT NULL AND EXISTS (SELECT 1 FROM noise_rules WHERE near.callee GLOB pattern)))
+      THEN NULL
     -- Loading the call's address, or a constant as one of its first two arguments.
     WHEN c.category = 'move' AND NOT c.writes_memory AND EXISTS (
       SELECT 1 FROM changed_instructions call JOIN noise_rules rule ON call.callee GLOB rule.pattern AND rule.kind <> 'signature'
@@ -31,8 +41,7 @@ SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
              OR (rule.kind = 'call' AND ltrim(substr(c.operands, instr(c.operands, ',') + 1), ' #') GLOB '[0-9]*'
                  AND substr(c.operands, 1, instr(c.operands, ',') - 1) IN ('rdi', 'edi', 'esi', 'rcx', 'ecx', 'edx', 'x0', 'w1'))))
       THEN 'set-up'
-    -- The test of a class's flag and the branch on it, and the jump back from the call.
-    WHEN c.mnemonic = 'test' AND c.operands GLOB 'byte*ptr [[]*(reloc*], 1' THEN 'set-up'
+    -- The branch on that flag, and the jump back from the call.
     WHEN c.category IN ('branch', 'jump') AND EXISTS (
       SELECT 1 FROM changed_instructions before
       WHERE before.base_id = c.base_id AND before.hunk = c.hunk AND before.op = c.op AND before.seq = c.seq - 1

@@ -24,6 +24,14 @@ proc sqlite {args} {list sqlite3 :memory: ".load '$::library'" {*}$args}
 proc files_in {args} {lsort [split [exec find {*}$args -type f] \n]}
 proc xxhsum {args} {list xxhsum -H3 {*}[files_in {*}$args]}
 
+# Copies of a directory, as hard links.
+proc multiply {from to copies} {
+  for {set copy 1} {$copy <= $copies} {incr copy} {
+    file mkdir $to/$copy
+    foreach path [files_in $from] {file link -hard $to/$copy/[file tail $path] $path}
+  }
+}
+
 # The commands are run for their time, and some of them say with their status that files differ.
 proc run_once {command before} {
   uplevel #0 $before

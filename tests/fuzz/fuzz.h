@@ -19,6 +19,10 @@ static inline sqlite3 *connection(void) {
   return db;
 }
 
+// jitsql waits for a fresh file's time to pass, which the times below make needless.
+void __wrap_os_sleep_ns(int64_t time) { // NOLINT(bugprone-reserved-identifier,cert-dcl*,misc-definitions-in-headers)
+}
+
 // Each input gets a time of its own, by which jitsql notices that the file has changed.
 static inline const char *put_file(int number, const uint8_t *bytes, size_t size) {
   static FILE *files[2];
