@@ -37,12 +37,12 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   if (!symbol) return NULL;
   *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
-  names = names.data ? text_take_until(&names, '}') : draft->events.data ? draft->events : LITERAL("");
+  names = names.data ? text_take_until(&names, '}') : draft->events;
   for (size_t i = 0; i < draft->columns; i++) {
-    Text rest = text_after(names, LITERAL(", "));
-    Text name = text_trim(rest.data ? text_between(names.data, rest.data - 2) : names);
+    const char *comma = names.data ? text_find(names, LITERAL(", ")) : NULL;
+    Text name = names.data ? text_trim(comma ? text_between(names.data, comma) : names) : NO_TEXT;
     symbol->events[i] = (Event){name.length ? arena_copy(&batch->kept, name) : NO_TEXT, draft->sums[i], NAN};
-    names = rest;
+    names = comma ? text_between(comma + 2, text_end(names)) : NO_TEXT;
   }
   if (symbol->figures == FIGURES_SAMPLES && draft->columns && draft->sums[0] < 1e18)
     symbol->sample_count = (int64_t)draft->sums[0];
