@@ -38,10 +38,10 @@ test-asan:
 	  CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	  TEST_ENVIRONMENT="JITSQL_SANITIZER=$$($(CC) -print-file-name=libasan.so) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0"
 
-# ThreadSanitizer needs addresses that are not randomised.
-test-tsan:
-	@$(MAKE) --no-print-directory test TESTS=connections BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
-	  TEST_ENVIRONMENT='setarch --addr-no-randomize'
+# ThreadSanitizer needs addresses that are not randomised, and a host that is built with it.
+test-tsan: all
+	@$(MAKE) --no-print-directory $(BUILD)/tsan/programs/connections BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+	@JITSQL_PROGRAMS=$(abspath $(BUILD)/tsan/programs) setarch --addr-no-randomize tclsh tests/run.tcl $(BUILD) connections
 
 coverage:
 	@scripts/setup gcovr
