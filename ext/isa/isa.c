@@ -61,7 +61,7 @@ static uint64_t text_key(const Body *body, const Instruction *instruction) {
   bool follows_lock = instruction != body->instructions.items && text_equal(instruction[-1].mnemonic, LITERAL("lock"));
   if (body->syntax != SYNTAX_RYUJIT || follows_lock) return 0;
   Text text = text_between(instruction->mnemonic.data, text_end(instruction->operands));
-  return hash_text(text) + (uint64_t)body->arch * 2 + body->has_frame_pointer;
+  return hash_mix(hash_text(text), (uint64_t)body->arch * 2 + body->has_frame_pointer);
 }
 
 void isa_describe(Decoder *decoder, Body *body) {
