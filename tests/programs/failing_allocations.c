@@ -79,6 +79,7 @@ int main(int count, char **words) {
     if (code == SQLITE_OK && digest != expected) printf("allocation %ld: other rows\n", failing);
     if (live_blocks != blocks || sqlite3_memory_used() != bytes) printf("allocation %ld: a leak\n", failing);
   }
+  allocations_left = 0; // what runs at exit, such as gcov, must not fail
   printf("%ld\n", runs);
   return 0;
 }
