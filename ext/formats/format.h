@@ -29,6 +29,9 @@ typedef struct Format {
   void (*read_details)(Body *body);
   void (*read_locals)(Body *body);
   void (*read_code)(Body *body, Decoder *decoder);
+  // Asked of each line of the code that is not blank and gave no label, instruction or data. True only for one that is
+  // known not to be code, such as a comment or source text. Any other is unread, and is compared as it stands.
+  bool (*is_remark)(const Body *body, Text line);
   void (*read_source)(Body *body); // after read_code
   void (*work_out_layout)(Body *body);
   bool (*uses_frame_pointer)(const Body *body);
