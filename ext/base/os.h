@@ -3,11 +3,13 @@
 
 #include "base/arena.h"
 
-// How coarse the times of files are.
+// How coarse the times of files are, and the file that discards what it gets.
 #ifdef _WIN32
 enum { FILE_CLOCK_TICK_NS = 16000000 };
+#define NULL_DEVICE "NUL"
 #else
 enum { FILE_CLOCK_TICK_NS = 10000000 };
+#define NULL_DEVICE "/dev/null"
 #endif
 
 typedef enum { FILE_REGULAR, FILE_DIRECTORY, FILE_SPECIAL } FileKind;

@@ -1,4 +1,5 @@
 // From the words of the command line to a command's parameters, and the help that describes them.
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/buffer.h"
@@ -47,17 +48,37 @@ static const char *append_to_array(Arena *arena, const char *array, const char *
   return result;
 }
 
+bool is_whole(double number) {
+  return number == floor(number) && fabs(number) <= 0x1p53;
+}
+
+// NAN unless all of the word is one decimal number. strtod alone would also take blanks, `inf` and hexadecimal.
+static double read_number(const char *word) {
+  if (!*word || word[strspn(word, "0123456789+-.eE")]) return NAN;
+  char *end;
+  errno = 0;
+  double number = strtod(word, &end);
+  return *end || errno ? NAN : number;
+}
+
+static bool require_number(const Parameter *flag, const char *word) {
+  double number = read_number(word);
+  if (isnan(number)) return !complain("--%s takes a number, not '%s'", flag->name, word);
+  if (flag->kind == PARAMETER_NUMBER) return true;
+  bool must_be_whole = flag->kind != PARAMETER_AMOUNT;
+  int least = flag->kind == PARAMETER_SIZE;
+  return (number >= least && (!must_be_whole || is_whole(number))) ||
+         !complain("--%s takes a %snumber, %d or more", flag->name, must_be_whole ? "whole " : "", least);
+}
+
 static bool set_value(Invocation *invocation, size_t at, const char *value) {
   const Parameter *parameter = &invocation->command->parameters[at];
-  Text number = text_of(value);
-  text_take(&number, LITERAL("-"));
-  if (parameter->kind == PARAMETER_NUMBER && (isnan(text_take_real(&number)) || number.length)) {
-    return !complain("--%s takes a number, not '%s'", parameter->name, value);
-  }
+  bool repeats = parameter->kind == PARAMETER_LIST || parameter->kind == PARAMETER_OPERANDS;
+  if (invocation->values[at] && !repeats) return !complain("--%s is given twice", parameter->name);
+  if (takes_number(parameter->kind) && !require_number(parameter, value)) return false;
   if (parameter->choices && !text_is_one_of(text_of(value), parameter->choices)) {
     return !complain("--%s takes one of: %s", parameter->name, parameter->choices);
   }
-  bool repeats = parameter->kind == PARAMETER_LIST || parameter->kind == PARAMETER_OPERANDS;
   if (repeats) arena_push(&invocation->arena, &invocation->list_items, ((ListItem){parameter, value}));
   invocation->values[at] = repeats ? append_to_array(&invocation->arena, invocation->values[at], value) : value;
   return !invocation->arena.failed || !complain("out of memory");
@@ -175,9 +196,7 @@ void print_command_help(const Command *command) {
        parameter++) {
     printf("  ");
     int width = parameter->letter ? printf("-%c, ", parameter->letter) : 0;
-    const char *value = parameter->kind == PARAMETER_SWITCH   ? ""
-                        : parameter->kind == PARAMETER_NUMBER ? " N"
-                                                              : " VALUE";
+    const char *value = parameter->kind == PARAMETER_SWITCH ? "" : takes_number(parameter->kind) ? " N" : " VALUE";
     width += is_operand(parameter) ? print_in_capitals(parameter->name) : printf("--%s%s", parameter->name, value);
     print_doc(width, parameter->doc);
     if (parameter->choices) printf(" (%s)", parameter->choices);

@@ -14,9 +14,16 @@ typedef enum {
   PARAMETER_OPERANDS,         // all words that are left, as a JSON array
   PARAMETER_SWITCH,           // 1
   PARAMETER_TEXT,
-  PARAMETER_NUMBER,
-  PARAMETER_LIST, // may be repeated; a JSON array
+  PARAMETER_LIST,   // may be repeated; a JSON array
+  PARAMETER_NUMBER, // any finite one; the kinds from here on are numbers
+  PARAMETER_AMOUNT, // 0 or more
+  PARAMETER_COUNT,  // whole, 0 or more
+  PARAMETER_SIZE,   // whole, 1 or more
 } ParameterKind;
+
+static inline bool takes_number(ParameterKind kind) {
+  return kind >= PARAMETER_NUMBER;
+}
 
 // Bound as :name, with `_` for each `-`. One that is not given is NULL.
 typedef struct {
@@ -64,16 +71,20 @@ struct Invocation {
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
 #define SCRIPT_FLAG {"script", PARAMETER_TEXT, .doc = "run this file, your copy of the command's script in sql/reports"}
-#define TOTAL_FLAG {"base-total", PARAMETER_NUMBER, .doc = "the base's true size in bytes, when only some methods are listed"}
+#define TOTAL_FLAG {"base-total", PARAMETER_SIZE, .doc = "the base's true size in bytes, when only some methods are listed"}
 // clang-format on
 
 extern const Command *const commands[]; // ends in NULL
 extern const Resource report_files[];
 
+// main.c
+int open_connection(const char *library, sqlite3 **db); // with the extension; to be closed even on failure
+
 // arguments.c
 bool parse_arguments(Invocation *invocation, int count, char **words); // says what is wrong
 const char *value_of(const Invocation *invocation, const char *name);
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
+bool is_whole(double number);                                                       // and small enough to be exact
 void print_overview(void);
 void print_command_help(const Command *command);
 

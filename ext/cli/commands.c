@@ -4,7 +4,7 @@
 // clang-format off
 static const Command summary_command = {"summary", "Totals, and the largest changes.", .parameters = {
   COMPARISON_OPERANDS,
-  {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "rows in each list; 10 by default"},
+  {"top", PARAMETER_COUNT, .letter = 'n', .doc = "rows in each list; 10 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
   SCRIPT_FLAG,
@@ -12,7 +12,7 @@ static const Command summary_command = {"summary", "Totals, and the largest chan
 
 static const Command explain_command = {"explain", "The change in one screen: top edits, calls and loops.", .parameters = {
   COMPARISON_OPERANDS,
-  {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "rows in each list; 5 by default"},
+  {"top", PARAMETER_COUNT, .letter = 'n', .doc = "rows in each list; 5 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
   SCRIPT_FLAG,
@@ -23,9 +23,9 @@ static const Command show_command = {"show", "The diff of each changed method wh
   {"pattern", PARAMETER_OPERAND, .doc = "a part of the name, in any case; * stands for any text"},
   {"ignore", PARAMETER_TEXT, .doc = "what to leave out; addresses by default", .choices = "nothing comments addresses stack registers"},
   {"side-by-side", PARAMETER_SWITCH, .letter = 'y', .doc = "two columns, not a unified diff"},
-  {"context", PARAMETER_NUMBER, .letter = 'U', .doc = "lines around each edit; 3 by default"},
-  {"width", PARAMETER_NUMBER, .doc = "of both columns together; by default the terminal's, or 160"},
-  {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "methods to show, largest change first; 20 by default"},
+  {"context", PARAMETER_COUNT, .letter = 'U', .doc = "lines around each edit; 3 by default"},
+  {"width", PARAMETER_SIZE, .doc = "of both columns together; by default the terminal's, or 160"},
+  {"top", PARAMETER_COUNT, .letter = 'n', .doc = "methods to show, largest change first; 20 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
   SCRIPT_FLAG,

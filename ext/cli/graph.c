@@ -10,6 +10,6 @@ const Command graph_command = {"graph", "A method's control flow as Graphviz tex
   {"path", PARAMETER_OPERAND, .doc = "a directory, file or glob"},
   {"pattern", PARAMETER_OPERAND, .doc = "the name, or a part of it in any case; * stands for any text"},
   {"filter", PARAMETER_TEXT, .doc = "keep the listings that match, as in tier=Tier1"},
-  {"pick", PARAMETER_NUMBER, .doc = "which of several matches to draw, from 1"},
+  {"pick", PARAMETER_SIZE, .doc = "which of several matches to draw, from 1"},
 }, run_graph};
 // clang-format on

@@ -80,8 +80,8 @@ static int run_html(Invocation *invocation) {
 const Command html_command = {"html", "Write one self-contained page: totals, charts, methods and diffs.", {
   COMPARISON_OPERANDS,
   {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file to write; by default standard output"},
-  {"methods", PARAMETER_NUMBER, .doc = "rows in the table of methods; 20000 by default"},
-  {"diffs", PARAMETER_NUMBER, .doc = "diffs to include; by default as many as cover 500 kB of code"},
+  {"methods", PARAMETER_COUNT, .doc = "rows in the table of methods; 20000 by default"},
+  {"diffs", PARAMETER_COUNT, .doc = "diffs to include; by default as many as cover 500 kB of code"},
   {"match", PARAMETER_TEXT, .doc = "put first the methods with this in their name, in any case; * stands for any text"},
   {"ignore", PARAMETER_TEXT, .doc = "what the diffs leave out; addresses by default", .choices = "nothing comments addresses stack registers"},
   {"event", PARAMETER_TEXT, .doc = "the sampled event to show as heat; by default each side's first"},

@@ -18,6 +18,20 @@ static const char *find_library(const char *program, Arena *arena) {
   return NULL;
 }
 
+int open_connection(const char *library, sqlite3 **db) {
+  if (sqlite3_open(":memory:", db) != SQLITE_OK) return complain("out of memory");
+  // SQLite would take a misspelt "column" for a string, and a query that tests it could never fail.
+  sqlite3_db_config(*db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+  sqlite3_db_config(*db, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+  sqlite3_db_config(*db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL);
+  char *message = NULL;
+  int status = sqlite3_load_extension(*db, library, NULL, &message) == SQLITE_OK
+                   ? 0
+                   : complain("%s", message ? message : "cannot load the extension");
+  sqlite3_free(message);
+  return status;
+}
+
 static int run(Invocation *invocation, const char *program) {
   invocation->library = find_library(program, &invocation->arena);
   if (!invocation->library)
@@ -25,15 +39,11 @@ static int run(Invocation *invocation, const char *program) {
   // One thread uses SQLite here, so it need not lock, nor count its memory.
   sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  if (sqlite3_open(":memory:", &invocation->db) != SQLITE_OK) return complain("out of memory");
-  sqlite3_db_config(invocation->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL);
+  int status = open_connection(invocation->library, &invocation->db);
+  if (status) return status;
   ProgressLine progress;
   progress_start(&progress, invocation->db);
-  char *message = NULL;
-  int status = sqlite3_load_extension(invocation->db, invocation->library, NULL, &message) == SQLITE_OK
-                   ? (invocation->command->run ? invocation->command->run : run_report)(invocation)
-                   : complain("%s", message ? message : "cannot load the extension");
-  sqlite3_free(message);
+  status = (invocation->command->run ? invocation->command->run : run_report)(invocation);
   progress_stop(&progress);
   return status;
 }

@@ -14,9 +14,9 @@ const Command profile_command = {"profile", "A profile with a heat column, or tw
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"},
   {"method", PARAMETER_TEXT, .letter = 'm', .doc = "a part of the method's or benchmark's name, in any case; * stands for any text"},
   {"event", PARAMETER_TEXT, .letter = 'e', .doc = "the event to show; by default cycles or a clock"},
-  {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "listings to show, hottest first; 10 by default"},
+  {"top", PARAMETER_COUNT, .letter = 'n', .doc = "listings to show, hottest first; 10 by default"},
   {"ignore", PARAMETER_TEXT, .doc = "what to leave out in aligning two; registers by default", .choices = "addresses stack registers"},
-  {"context", PARAMETER_NUMBER, .letter = 'U', .doc = "lines around samples; by default all, or 3 in a listing of over 200"},
+  {"context", PARAMETER_COUNT, .letter = 'U', .doc = "lines around samples; by default all, or 3 in a listing of over 200"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
 }, run_profile};

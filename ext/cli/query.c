@@ -155,6 +155,8 @@ static int run_query(Invocation *invocation) {
   Text format = text_of(value_of(invocation, "format"));
   bool is_csv = value_of(invocation, "csv") || text_equal(format, LITERAL("csv"));
   bool is_json = value_of(invocation, "json") || text_equal(format, LITERAL("json"));
+  if (is_csv + is_json + text_equal(format, LITERAL("table")) > 1)
+    return complain("--csv, --json and --format ask for different formats");
   int status = run_script(invocation, "open_any.sql");
   return status ? status
                 : run_sql(invocation, value_of(invocation, "sql"),

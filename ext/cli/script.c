@@ -53,12 +53,15 @@ static void bind_parameter(sqlite3_stmt *statement, const Parameter *parameter, 
   for (char *dash; (dash = strchr(name, '-')) != NULL;) *dash = '_';
   int at = sqlite3_bind_parameter_index(statement, name);
   if (!at) return;
-  if (parameter->kind != PARAMETER_NUMBER && parameter->kind != PARAMETER_SWITCH) {
+  if (!takes_number(parameter->kind) && parameter->kind != PARAMETER_SWITCH) {
     sqlite3_bind_text(statement, at, value, -1, SQLITE_STATIC);
-  } else if (strpbrk(value, ".e")) {
-    sqlite3_bind_double(statement, at, strtod(value, NULL));
+    return;
+  }
+  double number = strtod(value, NULL);
+  if (is_whole(number) && (parameter->kind >= PARAMETER_COUNT || !strpbrk(value, ".eE"))) {
+    sqlite3_bind_int64(statement, at, (int64_t)number);
   } else {
-    sqlite3_bind_int64(statement, at, strtoll(value, NULL, 10));
+    sqlite3_bind_double(statement, at, number);
   }
 }
 

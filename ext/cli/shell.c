@@ -31,6 +31,8 @@ static int run_shell(Invocation *invocation) {
   for (size_t i = 0; i < 2; i++) {
     FileStatus status;
     const char *path = invocation->values[i];
+    if (text_is_one_of(text_of(path), "- /dev/stdin /dev/fd/0"))
+      return complain("shell reads your SQL from standard input, so a dump cannot come from there: save it to a file");
     int code = path && !strpbrk(path, "*?[") ? os_status(path, &status) : 0;
     if (code && code != ENOTDIR) return complain("cannot read '%s': %s", path, os_reason(code).text);
   }
@@ -39,8 +41,14 @@ static int run_shell(Invocation *invocation) {
   buffer_append(&load, LITERAL(".load"));
   append_quoted(&load, invocation->library);
   int status = run_sql(invocation, report_text("open_any.sql"), add_statement, &open);
-  const char *words[] = {"sqlite3", "-header", "-column", "-cmd", buffer_string(&load), "-cmd", buffer_string(&open),
-                         NULL};
+  // As in the command's own connection, "text" is never a string. The shell would print each setting.
+  const char *hush = ".once " NULL_DEVICE;
+  // clang-format off
+  const char *words[] = {"sqlite3", "-header", "-column",
+                         "-cmd", hush, "-cmd", ".dbconfig dqs_dml off",
+                         "-cmd", hush, "-cmd", ".dbconfig dqs_ddl off",
+                         "-cmd", buffer_string(&load), "-cmd", buffer_string(&open), NULL};
+  // clang-format on
   if (!status) status = load.failed || open.failed ? complain("out of memory") : replace_process(words);
   buffer_free(&load);
   buffer_free(&open);
