@@ -1,12 +1,13 @@
 #include "formats/format.h"
 
-extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_format,
-    hotspot_format, report_format;
+extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_diff_format,
+    benchmarkdotnet_format, hotspot_format, report_format;
 
 // The first that recognises a file reads it.
 static const Format *const formats[] = {&superpmi_details_format,
                                         &perfasm_format,
                                         &perf_annotate_format,
+                                        &benchmarkdotnet_diff_format,
                                         &benchmarkdotnet_format,
                                         &hotspot_format,
                                         &report_format,
