@@ -1,15 +1,18 @@
 #include "analysis/flow.h"
 
+#include "analysis/unseen_flow.h"
 #include "isa/operands.h"
 
 typedef struct {
   Body *body;
   uint32_t *last_source; // for each block and kind of edge, the latest block with such an edge to it, plus one
+  bool has_unplaced_target;
 } Builder;
 
 enum { EDGE_KINDS = EDGE_SWITCH + 1 };
 
 static void add_edge(Builder *builder, uint32_t from, int32_t to, EdgeKind kind) {
+  builder->has_unplaced_target |= to == UNKNOWN;
   if (to == UNKNOWN) return;
   uint32_t *last = &builder->last_source[(size_t)to * EDGE_KINDS + kind];
   if (*last != from + 1)
@@ -42,12 +45,16 @@ static bool ends_flow(const Meaning *meaning) {
   return text_take(&helper, LITERAL("CORINFO_HELP_")) && text_is_one_of(helper, "THROW* RETHROW RNGCHKFAIL OVERFLOW");
 }
 
-// The last instruction that is no padding, or UNKNOWN.
-static int64_t last_instruction(const Body *body, const Block *block) {
+int64_t last_instruction(const Body *body, const Block *block) {
   for (uint32_t i = block->first + block->count; i-- > block->first;) {
     if (body->meanings[i].category != CATEGORY_PADDING) return i;
   }
   return UNKNOWN;
+}
+
+bool falls_through(const Body *body, const Block *block) {
+  int64_t last = last_instruction(body, block);
+  return last == UNKNOWN || !ends_flow(&body->meanings[last]);
 }
 
 static void find_edges(Builder *builder) {
@@ -61,14 +68,12 @@ static void find_edges(Builder *builder) {
       add_edge(builder, from, meaning->target.block, EDGE_JUMP);
       if (meaning->target.block == UNKNOWN && !meaning->symbol.data) add_switch_edges(builder, i);
     }
-    int64_t last = last_instruction(body, block);
-    bool falls =
-        from + 1 < body->blocks.count && !block[1].after_gap && (last == UNKNOWN || !ends_flow(&body->meanings[last]));
-    if (falls) add_edge(builder, from, (int32_t)from + 1, EDGE_FALL);
+    if (from + 1 < body->blocks.count && !block[1].after_gap && falls_through(body, block))
+      add_edge(builder, from, (int32_t)from + 1, EDGE_FALL);
   }
 }
 
-static bool moves_stack_pointer(const Body *body, size_t index) {
+bool moves_stack_pointer(const Body *body, size_t index) {
   Text operands = body->instructions.items[index].operands;
   const Register *destination = isa_of(body)->find_register(take_token(&operands));
   return body->meanings[index].category == CATEGORY_STACK || (destination && destination->role == ROLE_STACK_POINTER);
@@ -114,11 +119,12 @@ bool body_prepare(Body *body, unsigned parts, Decoder *decoder) {
   if (!(parts & ~body->parts)) return !body->arena->failed;
   if (!format_read(body, parts & PART_FLOW ? parts | PART_MEANING : parts, decoder)) return false;
   if (!(parts & ~body->parts & PART_FLOW)) return true;
-  Builder builder = {body, arena_zeros(body->arena, uint32_t, body->blocks.count * EDGE_KINDS)};
+  Builder builder = {body, arena_zeros(body->arena, uint32_t, body->blocks.count * EDGE_KINDS), false};
   bool *is_root = arena_zeros(body->arena, bool, body->blocks.count);
   if (!builder.last_source || !is_root) return false;
   find_edges(&builder);
   find_loops(body, is_root);
+  if (builder.has_unplaced_target || body->listing->extent != EXTENT_WHOLE) doubt_loop_depths(body, is_root);
   find_kinds(body, is_root);
   body->parts |= PART_FLOW;
   return !body->arena->failed;
