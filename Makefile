@@ -30,7 +30,7 @@ COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD 
 SOURCES := $(filter-out $(FOREIGN_SOURCES),$(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_OBJECTS = $(call objects,$(filter-out ext/cli/%,$(SOURCES))) $(BUILD)/obj/view_files.o
-COMMAND_OBJECTS = $(call objects,$(filter ext/cli/% ext/base/%,$(SOURCES))) $(BUILD)/obj/report_files.o
+COMMAND_OBJECTS = $(call objects,$(filter ext/cli/% ext/base/% ext/source/packing.c,$(SOURCES))) $(BUILD)/obj/report_files.o
 LIBRARY = $(BUILD)/$(LIBRARY_NAME)
 COMMAND = $(BUILD)/bin/$(COMMAND_NAME)
 

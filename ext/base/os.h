@@ -32,15 +32,26 @@ int os_status(const char *path, FileStatus *status); // follows links; ENOTDIR i
 int os_list_directory(const char *path, Arena *arena, TextList *names);
 int os_glob(const char *pattern, Arena *arena, TextList *paths);
 int os_absolute_path(const char *path, Arena *arena, Text *absolute); // with `/` between its parts
+// The same for a file that need not exist, though its directory must: where writing to the path would land.
+int os_final_path(const char *path, Arena *arena, Text *final);
 bool os_is_separator(char c);
+// With its last separator; empty if the path has none.
+static inline Text os_directory_of(Text path) {
+  while (path.length && !os_is_separator(text_last(path))) path.length--;
+  return path;
+}
+int os_may_write(const char *path);
 int os_rename(const char *from, const char *to); // replaces `to`, in one step
 int os_remove(const char *path);                 // a file
 
 int os_open(const char *path, File *file); // for reading; never waits, as opening a FIFO would
 int os_open_temporary(File *file);         // has no name, and is gone once closed
+// A new file, for writing. If `model` exists, it gets its permissions and, where that is allowed, its owner.
+int os_create(const char *path, const char *model, File *file);
 // Reads, never maps: a mapped file that the JIT truncates would kill the host. Falls short only at the end of the file.
 int os_read(File file, uint64_t offset, char *into, size_t wanted, size_t *got);
 int os_write(File file, uint64_t offset, Text bytes);
+int os_flush(File file); // to the disk
 void os_close(File *file);
 
 typedef struct {

@@ -70,6 +70,32 @@ int os_absolute_path(const char *path, Arena *arena, Text *absolute) {
   return absolute->data ? 0 : ENOMEM;
 }
 
+int os_final_path(const char *path, Arena *arena, Text *final) {
+  enum { MOST_LINKS = 40 };
+  for (int links = 0; links < MOST_LINKS; links++) {
+    int code = os_absolute_path(path, arena, final);
+    if (code != ENOENT) return code;
+    Text given = os_directory_of(text_of(path));
+    Text directory = arena_format(arena, "%.*s.", (int)given.length, given.data);
+    code = directory.data ? os_absolute_path(directory.data, arena, &directory) : ENOMEM;
+    if (code) return code;
+    if (text_last(directory) == '/') directory.length--;
+    char link[PATH_MAX] = "";
+    bool is_link = readlink(path, link, sizeof link - 1) > 0; // to a file that is missing
+    *final = link[0] == '/' ? arena_copy(arena, text_of(link))
+                            : arena_format(arena, "%.*s/%s", (int)directory.length, directory.data,
+                                           is_link ? link : path + given.length);
+    if (!final->data) return ENOMEM;
+    if (!is_link) return 0;
+    path = final->data;
+  }
+  return ELOOP;
+}
+
+int os_may_write(const char *path) {
+  return access(path, W_OK) == 0 ? 0 : errno;
+}
+
 bool os_is_separator(char c) {
   return c == '/';
 }
@@ -100,6 +126,20 @@ int os_open_temporary(File *file) {
   return 0;
 }
 
+int os_create(const char *path, const char *model, File *file) {
+  struct stat old;
+  bool has_model = stat(model, &old) == 0;
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? 0600 : 0666);
+  *file = (File){descriptor, descriptor >= 0};
+  if (!file->is_open) return errno;
+  if (!has_model) return 0;
+  // The rights of the old group must not pass to another, which is given those of everyone else.
+  bool keeps_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 || fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+  mode_t mode = keeps_group ? old.st_mode & 0777 : (old.st_mode & 0707) | (old.st_mode & 07) << 3;
+  (void)fchmod(descriptor, mode); // some file systems have no permissions
+  return 0;
+}
+
 int os_read(File file, uint64_t offset, char *into, size_t wanted, size_t *got) {
   for (*got = 0; *got < wanted;) {
     ssize_t count = pread((int)file.handle, into + *got, wanted - *got, (off_t)(offset + *got));
@@ -117,6 +157,10 @@ int os_write(File file, uint64_t offset, Text bytes) {
     if (count > 0) done += (size_t)count;
   }
   return 0;
+}
+
+int os_flush(File file) {
+  return fsync((int)file.handle) == 0 || errno == EINVAL ? 0 : errno; // some file systems cannot
 }
 
 void os_close(File *file) {

@@ -22,18 +22,18 @@ static int keep_handle(HANDLE handle, File *file) {
   return file->is_open ? 0 : last_errno();
 }
 
-static int open_path(const char *path, DWORD access, DWORD flags, File *file) {
+static int open_path(const char *path, DWORD access, DWORD creation, DWORD flags, File *file) {
   *file = (File){0};
   wchar_t *wide;
   int code = wide_path(path, &wide);
-  if (!code) code = keep_handle(CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING, flags, NULL), file);
+  if (!code) code = keep_handle(CreateFileW(wide, access, SHARE_ALL, NULL, creation, flags, NULL), file);
   free(wide);
   return code;
 }
 
 static int find_status(const char *path, FileStatus *status) {
   File file;
-  int code = open_path(path, FILE_READ_ATTRIBUTES, FILE_FLAG_BACKUP_SEMANTICS, &file);
+  int code = open_path(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, &file);
   if (code) return code;
   HANDLE handle = (HANDLE)file.handle;
   BY_HANDLE_FILE_INFORMATION found;
@@ -77,7 +77,7 @@ int os_status(const char *path, FileStatus *status) {
 }
 
 int os_open(const char *path, File *file) {
-  return open_path(path, GENERIC_READ, FILE_ATTRIBUTE_NORMAL, file);
+  return open_path(path, GENERIC_READ, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, file);
 }
 
 int os_open_temporary(File *file) {
@@ -92,6 +92,11 @@ int os_open_temporary(File *file) {
                          file);
   if (code) DeleteFileW(path);
   return code;
+}
+
+// It takes its permissions from its directory, as most files on Windows do.
+int os_create(const char *path, const char *model, File *file) {
+  return open_path(path, GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, file);
 }
 
 static OVERLAPPED place(uint64_t offset) {
@@ -117,6 +122,10 @@ int os_write(File file, uint64_t offset, Text bytes) {
     if (!WriteFile((HANDLE)file.handle, bytes.data + done, wanted, &count, &at)) return last_errno();
   }
   return 0;
+}
+
+int os_flush(File file) {
+  return FlushFileBuffers((HANDLE)file.handle) ? 0 : last_errno();
 }
 
 void os_close(File *file) {

@@ -12,6 +12,7 @@ int last_errno(void) {
   case ERROR_INVALID_DRIVE:
   case ERROR_BAD_NETPATH:
   case ERROR_BAD_NET_NAME: return ENOENT;
+  case ERROR_FILE_EXISTS: return EEXIST;
   case ERROR_DIRECTORY: return ENOTDIR;
   case ERROR_ACCESS_DENIED:
   case ERROR_WRITE_PROTECT: return EACCES;
@@ -79,6 +80,45 @@ int os_absolute_path(const char *path, Arena *arena, Text *absolute) {
   *absolute = narrow_path(arena, full);
   free(full);
   return absolute->data ? 0 : ENOMEM;
+}
+
+// Unknown if the drive cannot tell, as some virtual ones cannot.
+static Text follow_links(const char *path, Arena *arena) {
+  enum { LONGEST_PATH = 32768 };
+  wchar_t *wide = arena_array(arena, wchar_t, LONGEST_PATH);
+  File file;
+  if (!wide || os_open(path, &file) != 0) return NO_TEXT;
+  DWORD length = GetFinalPathNameByHandleW((HANDLE)file.handle, wide, LONGEST_PATH, 0);
+  os_close(&file);
+  Text final = length && length < LONGEST_PATH ? narrow_path(arena, wide) : NO_TEXT;
+  if (text_take(&final, LITERAL("//?/UNC"))) return arena_format(arena, "/%s", final.data);
+  text_take(&final, LITERAL("//?/"));
+  return final;
+}
+
+int os_final_path(const char *path, Arena *arena, Text *final) {
+  *final = follow_links(path, arena);
+  if (final->data) return 0;
+  wchar_t *full;
+  int code = full_path(path, 0, &full);
+  if (!code) *final = narrow_path(arena, full);
+  free(full);
+  if (code) return code;
+  const char *directory = arena_copy(arena, os_directory_of(*final)).data;
+  FileStatus status;
+  return directory ? os_status(directory, &status) : ENOMEM;
+}
+
+// On a directory, the attribute does not mean read-only.
+int os_may_write(const char *path) {
+  wchar_t *wide;
+  int code = wide_path(path, &wide);
+  DWORD attributes = code ? 0 : GetFileAttributesW(wide);
+  if (attributes == INVALID_FILE_ATTRIBUTES) code = last_errno();
+  if (!code && (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == FILE_ATTRIBUTE_READONLY)
+    code = EACCES;
+  free(wide);
+  return code;
 }
 
 bool os_is_separator(char c) {

@@ -1,24 +1,32 @@
 // `jitsql analyze`: jit-analyze's flags, its summary, and the files that it writes.
-#include <stdio.h>
+#include "cli/output.h"
 
-#include "cli/command.h"
+static const struct {
+  OutputKind kind;
+  const char *script;
+  Audience audience;
+} files[] = {
+    {{"md", {"```*\nSummary of *```\n<details>\n\n<summary>Detail diffs</summary>\n*"}, .is_format = true},
+     "analyze_md.sql",
+     FOR_PEOPLE},
+    {{"tsv", .heads = {"File\tMethod\tBase *"}}, "analyze_tsv.sql", FOR_PROGRAMS},
+    {{"json", .heads = {"[{\"metric\":*", "[]\n"}}, "analyze_json.sql", FOR_PROGRAMS},
+};
 
-static int write_files(Invocation *invocation) {
-  static const char *const formats[] = {"md", "tsv", "json"};
-  int status = 0;
-  for (size_t i = 0; !status && i < COUNT_OF(formats); i++) {
-    char script[32];
-    sqlite3_snprintf(sizeof script, script, "analyze_%s.sql", formats[i]);
-    const char *path = value_of(invocation, formats[i]);
-    if (path) status = run_script_into(invocation, script, path);
-  }
-  return status;
-}
+enum { FILES = COUNT_OF(files) };
 
 static int run_analyze(Invocation *invocation) {
-  int status = run_script(invocation, "analyze_open.sql");
+  Output outputs[FILES];
+  for (size_t i = 0; i < FILES; i++)
+    outputs[i] = (Output){&files[i].kind, .path = value_of(invocation, files[i].kind.flag)};
+  int status = outputs_check(invocation, outputs, FILES);
+  if (!status) status = run_script(invocation, "analyze_open.sql");
   if (!status) status = run_script(invocation, "analyze.sql");
-  if (!status) status = write_files(invocation);
+  for (size_t i = 0; !status && i < FILES; i++) {
+    if (outputs[i].path) status = run_script_into(invocation, files[i].script, files[i].audience, &outputs[i].text);
+  }
+  if (!status) status = outputs_write(invocation, outputs, FILES);
+  for (size_t i = 0; i < FILES; i++) buffer_free(&outputs[i].text);
   return status ? status : run_script(invocation, "analyze_status.sql");
 }
 
@@ -34,7 +42,7 @@ const Command analyze_command = {"analyze", "jit-analyze's summary, with its fla
   {"warn", PARAMETER_SWITCH, .letter = 'w', .doc = "list the files and methods that are on one side only"},
   {"file-extension", PARAMETER_TEXT, .doc = "of the files to read in a directory; .dasm by default"},
   {"filter", PARAMETER_TEXT, .doc = "a pattern, with * and ?, for their names without the extension"},
-  {"note", PARAMETER_TEXT, .doc = "text to print above the summary"},
+  {"note", PARAMETER_TEXT, .doc = "text to print above the summary", .is_prose = true},
   {"no-reconcile", PARAMETER_SWITCH, .doc = "leave out methods that are on one side only"},
   {"skip-text-diff", PARAMETER_SWITCH, .doc = "do not report files whose text alone differs"},
   {"concat-files", PARAMETER_SWITCH, .doc = "treat each side as one file"},

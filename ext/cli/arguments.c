@@ -22,6 +22,12 @@ const char *value_of(const Invocation *invocation, const char *name) {
   return NULL;
 }
 
+void replace_value(Invocation *invocation, const char *name, const char *value) {
+  for (size_t i = 0; i < parameter_count(invocation->command); i++) {
+    if (strcmp(invocation->command->parameters[i].name, name) == 0) invocation->values[i] = value;
+  }
+}
+
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n) {
   for (size_t i = 0; i < invocation->list_items.count; i++) {
     const ListItem *item = &invocation->list_items.items[i];

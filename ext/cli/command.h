@@ -2,8 +2,10 @@
 #pragma once
 
 #include <sqlite3.h>
+#include <stdio.h>
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/resource.h"
 
 enum { EXIT_USAGE = 2, MOST_PARAMETERS = 32 };
@@ -32,6 +34,7 @@ typedef struct {
   const char *doc;
   char letter;         // of its short form, or 0
   const char *choices; // separated by spaces; NULL for any value
+  bool is_prose;       // its line breaks are meant to be printed
 } Parameter;
 
 typedef struct Invocation Invocation;
@@ -83,6 +86,7 @@ int open_connection(const char *library, sqlite3 **db); // with the extension; t
 // arguments.c
 bool parse_arguments(Invocation *invocation, int count, char **words); // says what is wrong
 const char *value_of(const Invocation *invocation, const char *name);
+void replace_value(Invocation *invocation, const char *name, const char *value);
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
 bool is_whole(double number);                                                       // and small enough to be exact
 void print_overview(void);
@@ -90,26 +94,37 @@ void print_command_help(const Command *command);
 
 // script.c
 
-PRINTF_LIKE(1) int complain(const char *format, ...); // on standard error; returns EXIT_USAGE
+PRINTF_LIKE(1) int complain(const char *format, ...); // one line on standard error; returns EXIT_USAGE
 const char *report_text(const char *file_name);
 const char *read_sql_file(Invocation *invocation, const char *path); // NULL after saying what is wrong
 // Takes a statement that is ready to step. Returns what its last step returned, or SQLITE_OK.
 typedef int RowPrinter(sqlite3_stmt *statement, void *context);
 // Binds the parameters, with :color as 0 or 1 and :width as the terminal's, and runs each statement.
 int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *context);
-// Prints each row as a line. A column named exit_status is not printed, but becomes the result; a column named
-// error is a message for standard error that ends the script with EXIT_USAGE.
+// Prints each row as a line, as visible.h has it. A column named exit_status is not printed, but becomes the result; a
+// column named error is a message for standard error that ends the script with EXIT_USAGE.
 int run_script(Invocation *invocation, const char *file_name);
-int run_script_into(Invocation *invocation, const char *file_name, const char *path); // the same, into a file
+typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience; // programs get every character as it is
+int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text);
 // Runs open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
 
 // query.c
 RowPrinter print_table;
 
+// signals.c. Between the first and the last, a signal to stop interrupts the connection, and does not kill.
+void catch_stop_signals(sqlite3 *db);
+bool was_asked_to_stop(void);
+void release_stop_signals(void);
+
 // terminal_posix.c and terminal_windows.c
 void terminal_prepare(void); // for UTF-8, colours and plain line feeds
-bool output_is_terminal(void);
+enum { MOST_STOP_SIGNALS = 4 };
+extern const int stop_signals[MOST_STOP_SIGNALS]; // 0 where there are fewer
+void fail_writes_past_size_limit(void);           // from now on, where the process would be killed
+int descriptor_named(const char *path);           // as /dev/stdout names 1; else UNKNOWN
+FILE *open_stream(const char *path); // such a descriptor, a pipe or a device, for writing; else NULL, with errno
+bool is_terminal(FILE *stream);
 int terminal_width(void);                             // 0 if there is no terminal
 int progress_width(void);                             // that of standard error, if it is a terminal and ours; else 0
 Text find_program(const char *program, Arena *arena); // this one's absolute path, from argv[0]

@@ -1,31 +1,25 @@
-// `jitsql export`. Ctrl-C interrupts SQLite and does not kill the process, so that the unfinished file is removed.
-#include <signal.h>
-
+// `jitsql export`: the flags of jit_export, which also judges what may be replaced.
 #include "cli/command.h"
 
-static sqlite3 *volatile running; // a signal handler has no other way to it
-
-static void interrupt(int number) {
-  sqlite3_interrupt(running); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only sets a flag
+// With no dump open yet, jit_export checks the place, and then fails for want of one.
+static int check_place(sqlite3_stmt *statement, void *context) {
+  int code = sqlite3_step(statement);
+  return text_starts(text_of(sqlite3_errmsg(sqlite3_db_handle(statement))), LITERAL("no dump is open")) ? SQLITE_OK
+                                                                                                        : code;
 }
 
 static int run_export(Invocation *invocation) {
-  if (!value_of(invocation, "output")) return complain("export needs a file to write: -o FILE");
-  int status = run_script(invocation, "open.sql");
-  if (status) return status;
-  running = invocation->db;
-  void (*on_interrupt)(int) = signal(SIGINT, interrupt);
-  void (*on_terminate)(int) = signal(SIGTERM, interrupt);
-  status = run_script(invocation, "export.sql");
-  (void)signal(SIGINT, on_interrupt);
-  (void)signal(SIGTERM, on_terminate);
-  return status;
+  Text path = text_of(value_of(invocation, "output"));
+  if (!path.length) return complain("export needs a file to write: -o FILE");
+  if (text_equal(path, LITERAL("-"))) return complain("an export is a database, and cannot go to standard output");
+  int status = run_sql(invocation, "SELECT 1 FROM jit_export(:output)", check_place, NULL);
+  return status ? status : run_report(invocation);
 }
 
 // clang-format off
 const Command export_command = {"export", "Write the tables and views to a SQLite file that needs no extension.", {
   COMPARISON_OPERANDS,
-  {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file; one that exists is replaced only if it is an export"},
+  {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file; one that exists is replaced only if it is an export, with nothing added"},
   {"detail", PARAMETER_TEXT, .doc = "whose code to include; changed by default", .choices = "methods changed all"},
   COMPARISON_FLAGS,
 }, run_export};

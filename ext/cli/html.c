@@ -1,10 +1,5 @@
 // `jitsql html`: fills the template html_page.html, in which {{FILE}} stands for another file of sql/reports.
-#include <errno.h>
-#include <stdio.h>
-
-#include "base/buffer.h"
-#include "base/os.h"
-#include "cli/command.h"
+#include "cli/output.h"
 
 // In JSON a `<` can only be inside a string. With it escaped, no name can end the element or open a comment.
 static void append_json(Buffer *page, Text json) {
@@ -52,27 +47,17 @@ static int fill_template(Invocation *invocation, Buffer *page) {
   return page->failed ? complain("out of memory") : 0;
 }
 
-static int write_page(const char *path, Text page) {
-  if (!path || strcmp(path, "-") == 0) {
-    (void)fwrite(page.data, 1, page.length, stdout); // main reports a failure
-    return 0;
-  }
-  FILE *file = fopen(path, "wb");
-  bool is_written = file && fwrite(page.data, 1, page.length, file) == page.length;
-  if (file && fclose(file) != 0) is_written = false;
-  return is_written ? 0 : complain("cannot write '%s': %s", path, os_reason(errno).text);
-}
-
-// The page is complete before the file is opened, so bad input leaves an earlier report as it was.
 static int run_html(Invocation *invocation) {
+  static const OutputKind kind = {"output", .heads = {"<!doctype html>\n*<title>jitsql report</title>\n*"}};
   const char *path = value_of(invocation, "output");
-  if (!path && output_is_terminal()) return complain("html needs -o FILE, or a pipe to write to");
-  Buffer page = {0};
-  int status = run_script(invocation, "open.sql");
+  if (!path && is_terminal(stdout)) return complain("html needs -o FILE, or a pipe to write to");
+  Output page = {&kind, .path = path ? path : "-"};
+  int status = outputs_check(invocation, &page, 1);
+  if (!status) status = run_script(invocation, "open.sql");
   if (!status) status = run_script(invocation, "html_choose.sql");
-  if (!status) status = fill_template(invocation, &page);
-  if (!status) status = write_page(path, buffer_text(&page));
-  buffer_free(&page);
+  if (!status) status = fill_template(invocation, &page.text);
+  if (!status) status = outputs_write(invocation, &page, 1);
+  buffer_free(&page.text);
   return status;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/os.h"
 #include "cli/command.h"
+#include "cli/visible.h"
 
 enum { SECOND_NS = 1000000000, REDRAW_NS = SECOND_NS / 5, STEPS_BETWEEN_LOOKS = 10000 };
 
@@ -35,10 +36,10 @@ static int draw(void *context) {
 static void note_stage(ProgressLine *line, const char *stage) {
   if (!stage) return;
   line->stage_ns = os_now_ns();
-  (void)snprintf(line->stage, sizeof line->stage, "%s", stage);
-  for (char *c = line->stage; *c; c++) {
-    if ((unsigned char)*c < ' ') *c = '?';
-  }
+  Buffer visible = {0};
+  append_visible_line(&visible, text_of(stage));
+  (void)snprintf(line->stage, sizeof line->stage, "%s", buffer_string(&visible) ? visible.data : "working");
+  buffer_free(&visible);
 }
 
 static bool runs_inside_another(sqlite3 *db, const sqlite3_stmt *statement) {

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/visible.h"
 
 typedef VECTOR(Text) Cells;
 
@@ -18,6 +19,37 @@ static void put(Text text) {
   if (text.length) (void)fwrite(text.data, 1, text.length, stdout);
 }
 
+// How the cells of one statement are shown to people.
+typedef struct {
+  sqlite3_stmt *statement;
+  Names names;
+  Buffer text;
+} Display;
+
+static Display display_for(sqlite3_stmt *statement) {
+  return (Display){statement, .names = {.db = sqlite3_db_handle(statement)}};
+}
+
+// Good until the next call. A query may read a dump by its path, whose names the connection does not list, so the
+// columns that hold names are kept to one line in any case.
+static Text visible_cell(Display *display, Text text, int column) {
+  buffer_clear(&display->text);
+  if (text_find_char(text, '\n') &&
+      text_is_one_of(text_of(sqlite3_column_name(display->statement, column)), "*file path dump method_key message")) {
+    append_visible_line(&display->text, text);
+  } else {
+    append_visible_lines(&display->text, text, &display->names);
+  }
+  return text.data && buffer_string(&display->text) ? buffer_text(&display->text) : NO_TEXT;
+}
+
+static int display_end(Display *display, int code) {
+  if (display->text.failed) code = SQLITE_NOMEM;
+  buffer_free(&display->text);
+  arena_free(&display->names.arena);
+  return code;
+}
+
 // A spreadsheet runs a cell that starts like a formula, so such text gets an apostrophe. A lone sign is harmless.
 static void print_csv_cell(Text text, bool is_text, int column) {
   size_t blanks = text.length ? strspn(text.data, " \t\r\n") : 0; // some spreadsheets trim them first
@@ -31,29 +63,43 @@ static void print_csv_cell(Text text, bool is_text, int column) {
   if (is_quoted) putchar('"');
 }
 
+// A file or a pipe gets every character as it is.
 static int print_csv(sqlite3_stmt *statement, void *context) {
   int columns = sqlite3_column_count(statement);
   int code = sqlite3_step(statement);
   if (!columns || (code != SQLITE_ROW && code != SQLITE_DONE)) return code;
-  for (int i = 0; i < columns; i++) print_csv_cell(text_of(sqlite3_column_name(statement, i)), true, i);
+  bool is_shown = is_terminal(stdout);
+  Display display = display_for(statement);
+  for (int i = 0; i < columns; i++) {
+    Text name = text_of(sqlite3_column_name(statement, i));
+    print_csv_cell(is_shown ? visible_cell(&display, name, i) : name, true, i);
+  }
   for (putchar('\n'); code == SQLITE_ROW; code = sqlite3_step(statement)) {
     for (int i = 0; i < columns; i++) {
       bool is_text = !is_number(statement, i);
-      print_csv_cell(cell_text(statement, i), is_text, i);
+      Text text = cell_text(statement, i);
+      print_csv_cell(is_shown ? visible_cell(&display, text, i) : text, is_text, i);
     }
     putchar('\n');
   }
-  return code;
+  return display_end(&display, code);
 }
 
+// JSON's own escapes keep the data, and keep it from a terminal. A byte that is not UTF-8 has none.
 static void print_json_string(Text text) {
+  enum { REPLACEMENT_CHARACTER = 0xFFFD };
   putchar('"');
-  for (size_t i = 0; i < text.length; i++) {
-    unsigned char c = (unsigned char)text.data[i];
-    if (c == '"' || c == '\\') putchar('\\');
-    if (c == '\n') put(LITERAL("\\n"));
-    if (c < ' ' && c != '\n') printf("\\u%04x", c);
-    if (c >= ' ') putchar(c);
+  while (text.length) {
+    Character character = first_character(text);
+    if (character.code == '"' || character.code == '\\') putchar('\\');
+    if (character.code == '\n') {
+      put(LITERAL("\\n"));
+    } else if (character.is_hidden) {
+      printf("\\u%04x", character.code == UNKNOWN ? REPLACEMENT_CHARACTER : (unsigned)character.code);
+    } else {
+      for (size_t i = 0; i < character.length; i++) putchar(text.data[i]);
+    }
+    text = text_from(text, character.length);
   }
   putchar('"');
 }
@@ -132,17 +178,18 @@ int print_table(sqlite3_stmt *statement, void *context) {
   size_t columns = (size_t)sqlite3_column_count(statement);
   Arena arena = {0};
   Cells cells = {0};
+  Display display = display_for(statement);
   Layout *layouts = arena_zeros(&arena, Layout, columns);
   int code = layouts ? SQLITE_ROW : SQLITE_NOMEM;
   for (int i = 0; layouts && i < (int)columns; i++)
-    add_cell(&arena, &cells, &layouts[i], text_of(sqlite3_column_name(statement, i)));
+    add_cell(&arena, &cells, &layouts[i], visible_cell(&display, text_of(sqlite3_column_name(statement, i)), i));
   while (code == SQLITE_ROW && !arena.failed && (code = sqlite3_step(statement)) == SQLITE_ROW) {
     for (int i = 0; i < (int)columns; i++) {
       layouts[i].has_text |= !is_number(statement, i) && sqlite3_column_type(statement, i) != SQLITE_NULL;
-      add_cell(&arena, &cells, &layouts[i], cell_text(statement, i));
+      add_cell(&arena, &cells, &layouts[i], visible_cell(&display, cell_text(statement, i), i));
     }
   }
-  if (arena.failed) code = SQLITE_NOMEM;
+  code = display_end(&display, arena.failed ? SQLITE_NOMEM : code);
   for (size_t first = 0; code == SQLITE_DONE && first < cells.count; first += columns) {
     print_row(cells.items + first, layouts, columns);
     if (!first) print_rule(layouts, columns);

@@ -2,18 +2,27 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/buffer.h"
 #include "cli/command.h"
+#include "cli/visible.h"
+
+// Takes over the message.
+static int print_error(Buffer *message) {
+  (void)fflush(stdout);
+  (void)fprintf(stderr, "jitsql: %s\n", buffer_string(message) ? message->data : "out of memory");
+  buffer_free(message);
+  return EXIT_USAGE;
+}
 
 int complain(const char *format, ...) {
+  Arena arena = {0};
   va_list arguments;
   va_start(arguments, format);
-  (void)fflush(stdout);
-  (void)fputs("jitsql: ", stderr);
-  (void)vfprintf(stderr, format, arguments);
-  (void)fputc('\n', stderr);
+  Text text = arena_vformat(&arena, format, arguments);
   va_end(arguments);
-  return EXIT_USAGE;
+  Buffer message = {.failed = arena.failed};
+  append_visible_line(&message, text);
+  arena_free(&arena);
+  return print_error(&message);
 }
 
 const char *report_text(const char *file_name) {
@@ -43,7 +52,7 @@ const char *read_sql_file(Invocation *invocation, const char *path) {
 static bool uses_color(const Invocation *invocation) {
   Text choice = text_of(value_of(invocation, "color"));
   if (text_is_one_of(choice, "always never")) return text_equal(choice, LITERAL("always"));
-  return output_is_terminal() && !text_of(getenv("NO_COLOR")).length &&
+  return is_terminal(stdout) && !text_of(getenv("NO_COLOR")).length &&
          !text_equal(text_of(getenv("TERM")), LITERAL("dumb"));
 }
 
@@ -82,36 +91,63 @@ int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *co
     code = sqlite3_prepare_v2(invocation->db, sql, -1, &statement, &sql);
     if (statement) {
       bind_all(invocation, statement);
+      bool writes_file = sqlite3_strlike("%jit\\_export%", sqlite3_sql(statement), '\\') == 0;
+      if (writes_file) catch_stop_signals(invocation->db);
       code = print(statement, context);
+      if (writes_file) release_stop_signals();
     }
     if (code != SQLITE_OK && code != SQLITE_DONE && code != SQLITE_ABORT)
       status = complain("%s", sqlite3_errmsg(invocation->db));
+    if (!status && was_asked_to_stop()) status = complain("interrupted");
     sqlite3_finalize(statement);
   }
   return status;
 }
 
 typedef struct {
-  FILE *file;
+  const Invocation *invocation;
+  Audience audience;
+  Buffer *text;
+  bool prints; // each line, so that the text holds only one
   int status;
-} Output;
+} Lines;
 
-static int print_lines(sqlite3_stmt *statement, void *context) {
-  Output *output = context;
-  int code;
-  while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+static Names names_for(const Invocation *invocation) {
+  Names names = {.db = invocation->db};
+  for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+    if (!invocation->command->parameters[i].is_prose) names_add(&names, text_of(invocation->values[i]));
+  }
+  return names;
+}
+
+static void add_line(Lines *lines, Text line, Names *names) {
+  if (lines->audience == FOR_PEOPLE) append_visible_lines(lines->text, line, names);
+  if (lines->audience == FOR_PROGRAMS) buffer_append(lines->text, line);
+  buffer_append_char(lines->text, '\n');
+  if (!lines->prints || lines->text->failed) return;
+  (void)fwrite(lines->text->data, 1, lines->text->length, stdout); // main reports a failure
+  buffer_clear(lines->text);
+}
+
+static int add_lines(sqlite3_stmt *statement, void *context) {
+  Lines *lines = context;
+  Names names = names_for(lines->invocation);
+  int code = SQLITE_ROW;
+  while (code == SQLITE_ROW && (code = sqlite3_step(statement)) == SQLITE_ROW) {
     Text column = text_of(sqlite3_column_name(statement, 0)); // a step may prepare anew, which frees the old name
-    const char *line = (const char *)sqlite3_column_text(statement, 0);
+    Text line = text_of((const char *)sqlite3_column_text(statement, 0));
     if (text_equal(column, LITERAL("error"))) {
-      output->status = complain("%s", line ? line : "");
-      return SQLITE_ABORT;
-    }
-    if (text_equal(column, LITERAL("exit_status"))) {
-      output->status = sqlite3_column_int(statement, 0);
+      Buffer message = {0};
+      append_visible_lines(&message, line, &names);
+      lines->status = print_error(&message);
+      code = SQLITE_ABORT;
+    } else if (text_equal(column, LITERAL("exit_status"))) {
+      lines->status = sqlite3_column_int(statement, 0);
     } else {
-      (void)fprintf(output->file, "%s\n", line ? line : "");
+      add_line(lines, line, &names);
     }
   }
+  arena_free(&names.arena);
   return code;
 }
 
@@ -120,25 +156,25 @@ static bool is_main_script(const Invocation *invocation, const char *file_name) 
   return text_take(&rest, text_of(invocation->command->name)) && text_equal(rest, LITERAL(".sql"));
 }
 
-static int print_script(Invocation *invocation, const char *file_name, FILE *file) {
+static int run_lines(Invocation *invocation, const char *file_name, Lines *lines) {
   const char *copy = is_main_script(invocation, file_name) ? value_of(invocation, "script") : NULL;
   const char *sql = copy ? read_sql_file(invocation, copy) : report_text(file_name);
-  if (copy && !sql) return EXIT_USAGE;
-  Output output = {file, 0};
-  int failure = sql ? run_sql(invocation, sql, print_lines, &output) : complain("this build lacks %s", file_name);
-  return failure ? failure : output.status;
+  if (!sql) return copy ? EXIT_USAGE : complain("this build lacks %s", file_name);
+  if (lines->audience == FOR_PEOPLE) sql = with_marked_colors(&invocation->arena, sql);
+  int failure = sql ? run_sql(invocation, sql, add_lines, lines) : 0;
+  if (!failure && (!sql || lines->text->failed)) failure = complain("out of memory");
+  return failure ? failure : lines->status;
 }
 
 int run_script(Invocation *invocation, const char *file_name) {
-  return print_script(invocation, file_name, stdout);
+  Buffer line = {0};
+  int status = run_lines(invocation, file_name, &(Lines){invocation, FOR_PEOPLE, &line, .prints = true});
+  buffer_free(&line);
+  return status;
 }
 
-int run_script_into(Invocation *invocation, const char *file_name, const char *path) {
-  FILE *file = fopen(path, "wb");
-  if (!file) return complain("cannot write '%s': %s", path, strerror(errno));
-  int status = print_script(invocation, file_name, file);
-  bool failed = ferror(file);
-  return fclose(file) == 0 && !failed ? status : complain("cannot write '%s': %s", path, strerror(errno));
+int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text) {
+  return run_lines(invocation, file_name, &(Lines){invocation, audience, .text = text});
 }
 
 int run_report(Invocation *invocation) {

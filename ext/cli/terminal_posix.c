@@ -1,4 +1,5 @@
 // What the command needs of the operating system.
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -8,8 +9,31 @@
 
 void terminal_prepare(void) {}
 
-bool output_is_terminal(void) {
-  return isatty(STDOUT_FILENO);
+const int stop_signals[MOST_STOP_SIGNALS] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+void fail_writes_past_size_limit(void) {
+  (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+int descriptor_named(const char *path) {
+  Text rest = text_of(path);
+  if (text_equal(rest, LITERAL("/dev/stdout"))) return STDOUT_FILENO;
+  if (text_equal(rest, LITERAL("/dev/stderr"))) return STDERR_FILENO;
+  if (!text_take(&rest, LITERAL("/dev/fd/")) && !text_take(&rest, LITERAL("/proc/self/fd/"))) return UNKNOWN;
+  int descriptor = text_take_int32(&rest);
+  return rest.length ? UNKNOWN : descriptor;
+}
+
+// Opening a descriptor's file anew would truncate it, or write over what the shell has put there.
+FILE *open_stream(const char *path) {
+  int descriptor = descriptor_named(path);
+  if (descriptor < 0) return fopen(path, "wb");
+  int copy = dup(descriptor);
+  return copy < 0 ? NULL : fdopen(copy, "wb");
+}
+
+bool is_terminal(FILE *stream) {
+  return isatty(fileno(stream));
 }
 
 int terminal_width(void) {

@@ -2,6 +2,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>
 #include <io.h>
+#include <signal.h>
 #include <stdio.h>
 #include <windows.h>
 
@@ -42,8 +43,22 @@ static int console_width(DWORD stream) {
   return screen.srWindow.Right - screen.srWindow.Left + 1;
 }
 
-bool output_is_terminal(void) {
-  return terminal_width() > 0;
+const int stop_signals[MOST_STOP_SIGNALS] = {SIGINT, SIGTERM, SIGBREAK};
+
+// Windows has no such limit, and no names for descriptors.
+void fail_writes_past_size_limit(void) {}
+
+int descriptor_named(const char *path) {
+  return UNKNOWN;
+}
+
+FILE *open_stream(const char *path) {
+  return fopen(path, "wb");
+}
+
+bool is_terminal(FILE *stream) {
+  CONSOLE_SCREEN_BUFFER_INFO screen;
+  return GetConsoleScreenBufferInfo((HANDLE)_get_osfhandle(_fileno(stream)), &screen);
 }
 
 int terminal_width(void) {

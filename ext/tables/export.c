@@ -81,13 +81,16 @@ static bool start(Cursor *cursor) {
   *export = (Export){.source = cursor->connection, .arena = &result->arena, .error = &cursor->error};
   result->path = cursor_argument(cursor, 0);
   if (!result->path.length) return fail(&cursor->error, "jit_export: the argument 'path' is NULL or empty");
+  export->failure = arena_format(export->arena, "cannot export to '%.*s'", TEXT_ARGS(result->path)).data;
+  if (!export->failure) return fail_memory(&cursor->error);
+  // The place comes before the dumps, so that the command can have it checked before it opens them.
+  Replacement place;
   if (!parse_detail(cursor_argument(cursor, 1), &export->detail, &cursor->error) ||
-      !require_open_dump(catalog, &cursor->error))
+      !export_find_place(export, result->path, &place) || !require_open_dump(catalog, &cursor->error))
     return false;
   result->detail = text_of(detail_names[export->detail]);
   export->has_diff = catalog_find_named(catalog, LITERAL("base")) && catalog_find_named(catalog, LITERAL("diff"));
-  export->failure = arena_format(export->arena, "cannot export to '%.*s'", TEXT_ARGS(result->path)).data;
-  return export_replace(export, result->path, fill);
+  return export_replace(export, &place, fill);
 }
 
 static bool next(Cursor *cursor) {
@@ -114,7 +117,7 @@ static const Column columns[] = {
 const Table jit_export_table = {
   "jit_export", "Writes the open dumps, their `diff` and the views to a SQLite file that needs no extension.",
   COLUMNS(columns),
-  .arguments = {{"path", "The file. One that exists is replaced only if it is an export.", true},
+  .arguments = {{"path", "The file. One that exists is replaced only if it is an export to which nothing was added.", true},
                 {"detail", "Whose code to include: `methods` (none), `changed` (the default) or `all`.", false}},
   .is_function = true, .state_size = sizeof(Result), .start = start, .next = next, .stop = stop};
 // clang-format on

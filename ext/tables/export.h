@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/file_kinds.h"
+#include "base/replacement.h"
 #include "tables/table.h"
 
 typedef enum { DETAIL_METHODS, DETAIL_CHANGED, DETAIL_ALL } Detail;
@@ -42,5 +43,11 @@ bool export_lacks_rows(const Export *export, const Table *table); // has the tab
 // export_views.c. Of the live tables, only the functions may still be registered.
 bool export_views(Export *export);
 
-// export_file.c. Has `fill` write to export->db, and only then puts that file in the place of `path`.
-bool export_replace(Export *export, Text path, bool (*fill)(Export *export));
+// export_target.c
+bool export_may_replace(Export *export, const Replacement *place); // says why not
+bool export_is_abandoned(const char *partial);
+
+// export_file.c
+bool export_find_place(Export *export, Text path, Replacement *place); // fails if nothing may be written there
+// Has `fill` write to export->db, and only then puts that file in its place.
+bool export_replace(Export *export, Replacement *place, bool (*fill)(Export *export));
