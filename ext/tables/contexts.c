@@ -1,5 +1,6 @@
 // The lines of SuperPMI's details CSV. The figures are in the index; texts are read from the spool when asked for.
 #include "formats/report/details.h"
+#include "formats/report/numbers.h"
 #include "formats/report/superpmi_names.h"
 #include "tables/dump_walk.h"
 
@@ -106,8 +107,11 @@ static Value get_extra(Cursor *cursor, const Column *column) {
     if (json->length > 1) buffer_append_char(json, ',');
     append_json_string(json, file->columns[i].name);
     buffer_append_char(json, ':');
-    if (!cell.length || is_json_number(cell)) {
-      buffer_append(json, cell.length ? cell : LITERAL("null"));
+    PlainNumber plain;
+    Text number =
+        file->decimal_mark == '.' && is_json_number(cell) ? cell : plain_number(cell, file->decimal_mark, &plain);
+    if (!cell.length || number.data == cell.data || is_json_number(number)) {
+      buffer_append(json, cell.length ? number : LITERAL("null"));
     } else {
       append_json_string(json, cell);
     }

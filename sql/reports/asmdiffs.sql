@@ -37,6 +37,25 @@ SELECT is_csv, path, dump, file, is_named OR stated IS NOT NULL AS is_named, NUL
   coalesce(stated, iif(name IN ('', '.', '..'), 'unnamed', replace(name, '.mch', '')) || '.mch') AS collection
 FROM numberless;
 
+-- superpmi.py's `-tag` goes before the collection in a folder's name, but not in a CSV's. The collection is the end of
+-- the name that a CSV has too; else the end that is CONTENT.METHOD.TARGET, as the published ones are; else another folder's.
+WITH RECURSIVE ends (path, name) AS (
+  SELECT path, collection FROM asmdiffs_sources WHERE is_named AND NOT is_csv
+  UNION ALL
+  SELECT path, substr(name, instr(name, '.') + 1) FROM ends WHERE name GLOB '*.*.mch'),
+methods (pattern) AS (
+  SELECT method.value || '.' || os.value || '.*'
+  FROM json_each('["run", "run_[^.]*", "pmi", "crossgen", "crossgen2", "nativeaot"]') AS method,
+       json_each('["windows", "linux", "osx"]') AS os),
+ranked AS MATERIALIZED (
+  SELECT path, name, name IN (SELECT collection FROM asmdiffs_sources WHERE is_csv) AS has_csv,
+    EXISTS (SELECT 1 FROM methods WHERE lower(substr(name, instr(name, '.') + 1)) GLOB pattern) AS is_published
+  FROM ends WHERE is_published OR name IN (SELECT collection FROM asmdiffs_sources))
+UPDATE asmdiffs_sources AS s
+SET collection = (SELECT name FROM ranked WHERE path = s.path
+                  ORDER BY has_csv * length(name) DESC, is_published DESC, length(name) LIMIT 1)
+WHERE is_named AND NOT is_csv;
+
 -- One CSV and one folder belong together, unless both are named.
 UPDATE asmdiffs_sources SET collection = (SELECT collection FROM asmdiffs_sources ORDER BY is_named DESC, is_csv LIMIT 1)
 WHERE (SELECT count(*) = 2 AND sum(is_csv) = 1 AND sum(is_named) < 2 FROM asmdiffs_sources);
@@ -62,15 +81,16 @@ paired AS MATERIALIZED (
     max(method_id) FILTER (WHERE side = 'base') AS base_id, max(method_id) FILTER (WHERE side = 'diff') AS diff_id
   FROM listings GROUP BY collection, leaf, name, tier, occurrence)
 SELECT p.collection, leaf, method, p.base_id, p.diff_id, status, base_size, size_delta, size_pct, base_perf_score, diff_perf_score,
-  coalesce(tier IN ('MinOpts', 'Tier0', 'Tier-0', 'Instrumented Tier0', 'Tier0-MinOpts'),
-           (SELECT NOT optimized FROM jit_methods WHERE method_id = p.diff_id)) AS minopts
+  CASE WHEN tier GLOB '*MinOpts' OR tier IN ('Debug', 'Tier0', 'Tier-0', 'Instrumented Tier0') THEN 1
+       ELSE coalesce((SELECT NOT optimized FROM jit_methods WHERE method_id = p.diff_id), iif(tier NOTNULL, 0, NULL)) END AS minopts
 FROM paired AS p CROSS JOIN jit_diff_pair(p.base_id, p.diff_id) WHERE p.base_id + p.diff_id IS NOT NULL
 UNION ALL
 SELECT collection, leaf, method, base_id, diff_id, 'unknown', NULL, NULL, NULL, NULL, NULL, NULL
 FROM paired WHERE base_id + diff_id IS NULL;
 
 -- The sums of each collection at each level, from its CSV, or else from its listings. Grouping a CSV would sort all its
--- lines, so each level is a scan of its own. As in SuperPMI, a PerfScore below 1 counts as 1.
+-- lines, so each level is a scan of its own. As in SuperPMI, a PerfScore below 1 counts as 1, and the ratios of all
+-- compared contexts are multiplied, even where the code is the same: the two means differ only in the root that they take.
 DROP TABLE IF EXISTS temp.asmdiffs_sums;
 CREATE TEMP TABLE asmdiffs_sums AS
 WITH used AS MATERIALIZED (SELECT * FROM asmdiffs_sources WHERE is_used),
@@ -83,21 +103,23 @@ scans AS MATERIALIZED (
        AND coalesce(base_result, 'Success') = 'Success' AND coalesce(diff_result, 'Success') = 'Success') AS sums
   FROM used AS s, json_each(iif((SELECT minopts FROM jit_contexts WHERE dump = s.dump AND file = s.file LIMIT 1) ISNULL,
                                 '[null]', '[0, 1]')) AS level WHERE is_csv),
--- The contexts that differ, or that a JIT did not compile.
+-- The contexts whose code or PerfScore differs, or that a JIT did not compile. For the last, `delta` is NULL.
 notable AS (
-  SELECT s.collection, minopts, base_result, diff_result, base_perf_score, diff_perf_score,
+  SELECT s.collection, minopts, has_diff IS NOT 0 AS differs, base_result, diff_result, base_perf_score, diff_perf_score,
     iif(coalesce(base_result, 'Success') = 'Success' AND coalesce(diff_result, 'Success') = 'Success', diff_size - base_size, NULL) AS delta
   FROM used AS s CROSS JOIN jit_contexts AS c ON c.dump = s.dump AND c.file = s.file
-  WHERE is_csv AND (has_diff IS NOT 0 OR base_result <> 'Success' OR diff_result <> 'Success')
+  WHERE is_csv AND (has_diff IS NOT 0 OR base_result <> 'Success' OR diff_result <> 'Success' OR base_perf_score <> diff_perf_score)
   UNION ALL
-  SELECT collection, minopts, NULL, NULL, base_perf_score, diff_perf_score, size_delta FROM listed WHERE status = 'changed'),
+  SELECT collection, minopts, 1, NULL, NULL, base_perf_score, diff_perf_score, size_delta FROM listed WHERE status = 'changed'),
 counts AS MATERIALIZED (
   SELECT collection, minopts, count(*) - count(delta) AS not_diffed, total(base_result = 'Miss') AS missed_base,
     total(diff_result = 'Miss') AS missed_diff, total(base_result NOT IN ('Success', 'Miss')) AS failed_base,
-    total(diff_result NOT IN ('Success', 'Miss')) AS failed_diff, total(delta < 0) AS improved, total(delta > 0) AS regressed,
-    total(delta = 0) AS same_size, total(min(delta, 0)) AS improved_bytes, total(max(delta, 0)) AS regressed_bytes,
+    total(diff_result NOT IN ('Success', 'Miss')) AS failed_diff, total(differs AND delta < 0) AS improved,
+    total(differs AND delta > 0) AS regressed, total(differs AND delta = 0) AS same_size,
+    total(differs * min(delta, 0)) AS improved_bytes, total(differs * max(delta, 0)) AS regressed_bytes,
     total(ln(max(diff_perf_score, 1.0) / max(base_perf_score, 1.0)) + 0 * delta) AS log_ratio,
-    count(base_perf_score + diff_perf_score + delta) AS scored
+    count(base_perf_score + diff_perf_score + delta) AS scored,
+    count(base_perf_score + diff_perf_score + delta) FILTER (WHERE differs) AS scored_diffs
   FROM notable GROUP BY collection, minopts),
 sizes (collection, minopts, contexts, base_size, size_delta) AS (
   SELECT collection, minopts, sums ->> 0, sums ->> 1, (sums ->> 2) - (sums ->> 1) FROM scans
@@ -115,7 +137,7 @@ SELECT (SELECT target FROM used WHERE collection = z.collection) AS target, z.co
   total(missed_base) AS missed_base, total(missed_diff) AS missed_diff, total(failed_base) AS failed_base, total(failed_diff) AS failed_diff,
   total(improved) AS improved, total(regressed) AS regressed, total(same_size) AS same_size,
   total(improved + regressed + same_size) AS with_diffs, total(improved_bytes) AS improved_bytes, total(regressed_bytes) AS regressed_bytes,
-  100 * (exp(total(log_ratio) / sum(scored)) - 1) AS perf_score_pct,
+  100 * (exp(total(log_ratio) / sum(scored_diffs)) - 1) AS perf_score_pct,
   iif(sum(scored), 100 * (exp(total(log_ratio) / sum(contexts)) - 1), NULL) AS overall_perf_score_pct
 FROM sizes AS z LEFT JOIN counts AS c ON c.collection = z.collection AND c.minopts IS z.minopts
 JOIN levels ON levels.minopts ISNULL OR levels.minopts = z.minopts

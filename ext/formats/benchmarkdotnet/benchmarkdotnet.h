@@ -50,7 +50,7 @@ typedef struct {
 
 Text bdn_content(Text line); // without the indentation or quoting of Markdown
 BdnLine bdn_classify(Text content);
-Text bdn_take_hex_column(Text *content);        // an address or code bytes; unknown if there is none
+Text bdn_take_hex_column(Text *content);         // an address or code bytes; unknown if there is none
 Text bdn_find_label(Text content, Label *label); // that the line defines or branches to; unknown if none
 void labels_note(Labels *labels, Text content);
 int32_t labels_last_missing(const Labels *labels); // the highest that is named but not defined, or UNKNOWN

@@ -113,7 +113,8 @@ static bool is_readable(Batch *batch, const CaseDiff *diff) {
                                    : "could not run git for this diff");
     return false;
   }
-  if (diff->is_cut && !diff->lines.count) batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_CUT_OFF, "its last diff is cut off");
+  if (diff->is_cut && !diff->lines.count)
+    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_CUT_OFF, "its last diff is cut off");
   return diff->lines.count;
 }
 

@@ -156,7 +156,8 @@ static void add_span(Side *side, const Span *span, Traits traits) {
   listing.traits = batch_traits(batch, &traits);
   if (draft.text.failed) fail_memory(&batch->error);
   Text name = span->name ? text_from(span->name->content, 2) : span->method ? NO_TEXT : traits.tags[TAG_BENCHMARK];
-  const Listing *added = batch_ok(batch) ? batch_add_made_listing(batch, &listing, name, buffer_text(&draft.text)) : NULL;
+  const Listing *added =
+      batch_ok(batch) ? batch_add_made_listing(batch, &listing, name, buffer_text(&draft.text)) : NULL;
   if (added && is_cut) {
     batch_add_problem(batch, added, last->number, PROBLEM_CUT_OFF, "the diff stops within %.*s",
                       TEXT_ARGS(name.data ? name : LITERAL("a listing without a name")));
@@ -169,7 +170,8 @@ void bdn_add_side(Batch *batch, const CaseDiff *diff, Traits traits, char hidden
   const DiffLine *end = diff->lines.items + diff->lines.count;
   for (const DiffLine *line = diff->lines.items; line < end;) {
     // The other side's lines belong to a listing only at the diff's start: elsewhere one of this side's is above them.
-    bool may_start = is_shown(&side, line) ? line->kind >= BDN_GAP : line == diff->lines.items && line->kind >= BDN_LABEL;
+    bool may_start =
+        is_shown(&side, line) ? line->kind >= BDN_GAP : line == diff->lines.items && line->kind >= BDN_LABEL;
     if (!may_start) {
       line++;
       continue;

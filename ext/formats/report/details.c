@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "formats/report/numbers.h"
+
 #define PROBLEM_BAD_ROW "bad-row"
 
 enum { MOST_LINES_ABOVE_HEADER = 20, MOST_PROBLEMS = 100 };
@@ -108,31 +110,94 @@ static bool read_header(Reader *reader) {
   return !kept->failed;
 }
 
-static bool read_count(Text cell, int64_t *count) {
-  *count = text_take_integer(&cell);
-  // A spreadsheet may have made it a fraction.
-  return !cell.length || (*count != UNKNOWN && text_is_one_of(cell, ".0 .00 ,0 ,00"));
+static bool has_column(const DetailsFile *file, Role role) {
+  for (size_t i = 0; i < file->column_count; i++) {
+    if (file->columns[i].role == role) return true;
+  }
+  return false;
 }
 
-static bool read_size(Text cell, int32_t *size) {
+// A column under a heading that we do not know would leave its figures NULL without a word.
+static void check_headings(Reader *reader) {
+  const DetailsFile *file = reader->file;
+  bool has_results = has_column(file, ROLE_BASE_RESULT) || has_column(file, ROLE_DIFF_RESULT);
+  bool has_minopts = has_column(file, ROLE_MINOPTS);
+  bool has_verdict = has_column(file, ROLE_HAS_DIFF);
+  bool has_base = has_verdict;
+  for (Role role = ROLE_BASE_RESULT; role <= ROLE_BASE_INSTRUCTIONS; role += 2) has_base |= has_column(file, role);
+  bool has_scores = has_column(file, ROLE_BASE_PERF_SCORE) || has_column(file, ROLE_DIFF_PERF_SCORE);
+  // The results, `MinOpts` and `Has diff` came in together.
+  bool needs_results = has_results || (has_minopts && has_verdict);
+  const struct {
+    Role role;
+    bool is_needed;
+    const char *headings;
+  } columns[] = {
+      {ROLE_BASE_SIZE, has_base, "'Base size' or 'Base ActualCodeBytes'"},
+      {ROLE_DIFF_SIZE, true, has_base ? "'Diff size' or 'Diff ActualCodeBytes'" : "'Size' or 'ActualCodeBytes'"},
+      {ROLE_BASE_RESULT, has_base && needs_results, "'Base result'"},
+      {ROLE_DIFF_RESULT, has_base && needs_results, "'Diff result'"},
+      {ROLE_MINOPTS, has_results && has_verdict, "'MinOpts'"},
+      {ROLE_HAS_DIFF, has_base && has_results && has_minopts, "'Has diff'"},
+      {ROLE_BASE_PERF_SCORE, has_base && has_scores, "'Base PerfScore'"},
+      {ROLE_DIFF_PERF_SCORE, has_base && has_scores, "'Diff PerfScore'"},
+  };
+  for (size_t i = 0; i < COUNT_OF(columns); i++) {
+    if (!columns[i].is_needed || has_column(file, columns[i].role)) continue;
+    batch_add_problem(reader->batch, NULL, reader->line, PROBLEM_BAD_ROW,
+                      "the header has no column %s, so that is unknown for every context", columns[i].headings);
+  }
+}
+
+static bool is_count(Role role) {
+  return role == ROLE_CONTEXT || role == ROLE_BASE_SIZE || role == ROLE_DIFF_SIZE || role >= ROLE_BASE_INSTRUCTIONS;
+}
+
+// That of the first number that tells. Between commas, as SuperPMI writes, it is otherwise a point.
+static char find_decimal_mark(const DetailsFile *file, Text rows) {
+  if (file->separator == ',' && !text_find_char(rows, '"')) return '.';
+  while (rows.length) {
+    Text line = text_take_line(&rows);
+    for (size_t i = 0; i < file->column_count && line.length; i++) {
+      Text cell = details_take_cell(&line, file->separator);
+      char mark = decimal_mark_in(cell, is_count(file->columns[i].role));
+      if (mark) return mark;
+    }
+  }
+  return file->separator == ',' ? '.' : 0;
+}
+
+static bool read_count(const DetailsFile *file, Text cell, int64_t *count) {
+  Text rest = cell;
+  *count = text_take_integer(&rest);
+  if (!rest.length) return true;
+  PlainNumber plain;
+  rest = plain_number(cell, file->decimal_mark, &plain);
+  *count = text_take_integer(&rest);
+  // A spreadsheet may have given it decimals.
+  if (text_take(&rest, LITERAL("."))) {
+    while (text_take(&rest, LITERAL("0"))) continue;
+  }
+  if (rest.length) *count = UNKNOWN;
+  return *count != UNKNOWN;
+}
+
+static bool read_size(const DetailsFile *file, Text cell, int32_t *size) {
   int64_t count;
-  bool ok = read_count(cell, &count) && count <= INT32_MAX;
+  bool ok = read_count(file, cell, &count) && count <= INT32_MAX;
   *size = ok ? (int32_t)count : UNKNOWN;
   return ok;
 }
 
-static bool read_score(Text cell, char separator, double *score) {
-  char copy[40];
-  const char *comma = separator == ',' ? NULL : text_find_char(cell, ',');
-  if (comma && cell.length <= sizeof copy) {
-    memcpy(copy, cell.data, cell.length);
-    copy[comma - cell.data] = '.';
-    cell.data = copy;
-  }
-  *score = text_take_real(&cell);
-  if (!cell.length) return true;
-  *score = NAN;
-  return false;
+static bool read_score(const DetailsFile *file, Text cell, double *score) {
+  Text rest = cell;
+  *score = text_take_real(&rest);
+  if (!cell.length || (!rest.length && file->decimal_mark == '.')) return true;
+  PlainNumber plain;
+  rest = plain_number(cell, file->decimal_mark, &plain);
+  *score = text_take_real(&rest);
+  if (rest.length) *score = NAN;
+  return !isnan(*score);
 }
 
 static bool read_flag(Text cell, int8_t *flag) {
@@ -147,8 +212,10 @@ static bool read_flag(Text cell, int8_t *flag) {
 static const char succeeded[] = "Success";
 
 static bool read_result(Reader *reader, Text cell, const char **result) {
-  if (text_equal(cell, (Text){succeeded, sizeof succeeded - 1})) {
+  if (text_equal(cell, LITERAL("Success")) || is_spelt(cell, LITERAL("Success"))) {
     *result = succeeded;
+  } else if (is_spelt(cell, LITERAL("Miss"))) {
+    *result = "Miss";
   } else if (cell.length) {
     *result = arena_copy(&reader->batch->kept, cell).data;
   }
@@ -156,20 +223,20 @@ static bool read_result(Reader *reader, Text cell, const char **result) {
 }
 
 static bool read_cell(Reader *reader, Role role, Text cell, Context *context) {
-  char separator = reader->file->separator;
+  const DetailsFile *file = reader->file;
   // clang-format off
   switch (role) {
-  case ROLE_CONTEXT: return read_count(cell, &context->context) && cell.length;
+  case ROLE_CONTEXT: return read_count(file, cell, &context->context) && cell.length;
   case ROLE_MINOPTS: return read_flag(cell, &context->minopts);
   case ROLE_HAS_DIFF: return read_flag(cell, &context->has_diff);
   case ROLE_BASE_RESULT: return read_result(reader, cell, &context->base_result);
   case ROLE_DIFF_RESULT: return read_result(reader, cell, &context->diff_result);
-  case ROLE_BASE_SIZE: return read_size(cell, &context->base_size);
-  case ROLE_DIFF_SIZE: return read_size(cell, &context->diff_size);
-  case ROLE_BASE_PERF_SCORE: return read_score(cell, separator, &context->base_perf_score);
-  case ROLE_DIFF_PERF_SCORE: return read_score(cell, separator, &context->diff_perf_score);
-  case ROLE_BASE_INSTRUCTIONS: return read_count(cell, &context->base_jit_instructions);
-  case ROLE_DIFF_INSTRUCTIONS: return read_count(cell, &context->diff_jit_instructions);
+  case ROLE_BASE_SIZE: return read_size(file, cell, &context->base_size);
+  case ROLE_DIFF_SIZE: return read_size(file, cell, &context->diff_size);
+  case ROLE_BASE_PERF_SCORE: return read_score(file, cell, &context->base_perf_score);
+  case ROLE_DIFF_PERF_SCORE: return read_score(file, cell, &context->diff_perf_score);
+  case ROLE_BASE_INSTRUCTIONS: return read_count(file, cell, &context->base_jit_instructions);
+  case ROLE_DIFF_INSTRUCTIONS: return read_count(file, cell, &context->diff_jit_instructions);
   default: return true;
   }
   // clang-format on
@@ -221,8 +288,11 @@ static bool read_row(Reader *reader, Text line, Context *context) {
     return false;
   }
   if (bad_column && may_report(reader)) {
-    batch_add_problem(reader->batch, NULL, reader->line, PROBLEM_BAD_ROW, "'%.*s' cannot be read as %s; %s",
+    PlainNumber plain;
+    bool is_ambiguous = !file->decimal_mark && plain_number(bad_cell, '.', &plain).data;
+    batch_add_problem(reader->batch, NULL, reader->line, PROBLEM_BAD_ROW, "'%.*s' cannot be read as %s%s; %s",
                       TEXT_ARGS(bad_cell), bad_column->name.data,
+                      is_ambiguous ? ", as no number of the file tells thousands from decimals" : "",
                       context->context == UNKNOWN ? "the line was skipped" : "it counts as unknown");
   }
   forget_failure(context->base_result, &context->base_size, &context->base_perf_score);
@@ -246,6 +316,8 @@ static void index_file(Batch *batch, Text text) {
   if (!file || !contexts || !read_header(&reader)) return;
   file->contexts = contexts;
   reader.line = (int64_t)text_count_char(text_between(text.data, reader.header.data), '\n') + 1;
+  check_headings(&reader);
+  file->decimal_mark = find_decimal_mark(file, rest);
   while (rest.length) {
     Text line = text_take_line(&rest);
     reader.line++;

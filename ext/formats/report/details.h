@@ -50,6 +50,7 @@ typedef struct {
   size_t column_count, count;
   uint64_t offset; // of the file's text in the spool
   char separator;
+  char decimal_mark; // 0 if no number tells
 } DetailsFile;
 
 // Takes a cell and the separator after it. A quoted cell loses its outer quotes, but those inside stay doubled.

@@ -14,15 +14,6 @@ typedef struct {
 
 static const Method no_method = {.label_hash = UNKNOWN};
 
-static bool read_label(Text text, int64_t *hash, int32_t *group) {
-  Text digits = text_from(text, 3);
-  int32_t number = ryujit_take_label(&text);
-  if (number == UNKNOWN) return false;
-  *hash = text_take_integer(&digits);
-  *group = number;
-  return true;
-}
-
 static void follow(Method *method, const Line *line) {
   if (line->kind == LINE_HEADER || line->kind == LINE_FOOTER) *method = no_method;
   if (line->kind < LINE_COMMENT || line->kind == LINE_FOOTER) return;
@@ -78,6 +69,13 @@ static bool is_cut_off(const Diff *diff) {
   return !last->is_restored && (diff->base_left != diff->diff_left || diff->base_left > CONTEXT);
 }
 
+static void add_methods(Reader *reader, size_t start, size_t end, bool is_cut) {
+  for (size_t boundary; start < end; start = boundary) {
+    boundary = find_boundary(&reader->diff, start, end);
+    add_listings(reader, start, boundary, is_cut && boundary == end);
+  }
+}
+
 void diff_finish(Reader *reader) {
   Diff *diff = &reader->diff;
   Method method = no_method;
@@ -85,13 +83,13 @@ void diff_finish(Reader *reader) {
   for (size_t i = 0; i < diff->lines.count; i++) {
     follow(&method, &diff->lines.items[i]);
     if (diff->lines.items[i].kind != LINE_GAP || continues(diff, i, &method)) continue;
-    add_listings(reader, start, i, false);
+    add_methods(reader, start, i, false);
     start = i;
     method = no_method;
     continues(diff, i, &method);
   }
   if (diff->lines.count) {
-    add_listings(reader, start, diff->lines.count, is_cut_off(diff));
+    add_methods(reader, start, diff->lines.count, is_cut_off(diff));
     diff->title = (Title){0};
   }
   diff->lines.count = 0;

@@ -43,8 +43,7 @@ static bool starts_title(Text text) {
   return read_title(text, &title);
 }
 
-// What starts a line wherever it stands.
-static bool starts_any_line(Text rest) {
+bool starts_any_line(Text rest) {
   return starts_like(rest, "```|@@ -#|<details>|</details>|<summary>|Top method |Top file |Summary of |Summary:|"
                            "Diffs are based on |diff --git |Note: some changes|Larger list of diffs|Unwind Info:") ||
          starts_title(rest);

@@ -131,7 +131,7 @@ static void begin_list(Reader *reader, Text line) {
   summary->kind = starts_like(line, "Top file") ? LITERAL("file") : LITERAL("method");
   summary->ranking = arena_format(&reader->batch->kept, "%s (%.*s)",
                                   starts_like(line, "Top * imp") ? "improvements" : "regressions", TEXT_ARGS(unit));
-  summary->rank = 0;
+  summary->rank = summary->stray_line = 0;
 }
 
 // Takes `15 (2.54 % of base) : ` or `-196 : `.
@@ -196,14 +196,26 @@ static bool read_entry(Reader *reader, Text line) {
 
 static bool read_list_line(Reader *reader, Text line) {
   Title title;
-  if (!reader->summary.kind.data) return false;
-  if (!read_title(line, &title) && read_entry(reader, line)) return true;
-  if (starts_like(line, "#") && !starts_like(line, "# total |# files ") && !read_title(line, &title)) {
-    report_bad_line(reader, "this line of a top list", line);
-    reader->summary.rank++;
+  Summary *summary = &reader->summary;
+  if (!summary->kind.data) return false;
+  bool is_title = read_title(line, &title);
+  bool is_adjacent = summary->rank && !reader->follows_blank;
+  if (!is_title && read_entry(reader, line)) {
+    if (summary->stray_line) {
+      batch_add_problem(reader->batch, NULL, summary->stray_line, PROBLEM_BAD_LINE,
+                        "this line of a top list is no entry; if the list was wrapped, the name above it is cut short");
+    }
+    summary->stray_line = 0;
     return true;
   }
-  reader->summary.kind = NO_TEXT;
+  if (starts_like(line, "#") && !starts_like(line, "# total |# files ") && !is_title) {
+    report_bad_line(reader, "this line of a top list", line);
+    summary->rank++;
+    return true;
+  }
+  // A blank line ends a list. Other text may lie amid it, as the next entry will show.
+  if (!is_adjacent || is_title) summary->kind = NO_TEXT;
+  if (!summary->stray_line) summary->stray_line = reader->line;
   return false;
 }
 

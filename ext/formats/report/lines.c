@@ -84,6 +84,26 @@ Line classify_line(Text text, int64_t number, bool is_restored) {
   return line;
 }
 
+bool read_label(Text text, int64_t *hash, int32_t *group) {
+  Text digits = text_from(text, 3);
+  int32_t number = ryujit_take_label(&text);
+  if (number == UNKNOWN) return false;
+  *hash = text_take_integer(&digits);
+  *group = number;
+  return true;
+}
+
+Text name_in_comment(const Line *line) {
+  if (line->kind != LINE_COMMENT) return NO_TEXT;
+  Text name = text_trim_start(text_from(line->content, 1));
+  Text rest = name;
+  Text first = text_take_word(&rest);
+  bool is_signature = text_matches(first, LITERAL("*:*(*")) && text_find_char(name, ')');
+  // The JIT's own comments among the code are indented.
+  bool is_flush_left = line->content.data - line->text.data < X86_INDENT;
+  return is_signature && is_flush_left ? name : NO_TEXT;
+}
+
 bool read_title(Text line, Title *title) {
   double pct;
   Title read = {.delta = take_number(&line)};

@@ -164,6 +164,13 @@ static void judge(Reader *reader, const Span *span, Listing *listing, Text foote
   }
 }
 
+static Text name_above_code(const Span *span) {
+  for (const Line *line = span->start; line < span->end && line->kind < LINE_FOOTER; line++) {
+    if (is_shown(span, line) && name_in_comment(line).data) return name_in_comment(line);
+  }
+  return NO_TEXT;
+}
+
 static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side) {
   Text text = buffer_text(&draft->text);
   Listing listing = BLANK_LISTING;
@@ -182,9 +189,10 @@ static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side)
   Text comments = text_head(text, listing.code_start);
   listing.frame_size = ryujit_frame_size(comments);
   // A title comes last, since the rendered page drops from it whatever looks like markup.
-  Text name = span->header         ? ryujit_header_name(text_take_line(&comments))
-              : footer_name.length ? footer_name
-                                   : reader->diff.title.name;
+  Text name = span->header                   ? ryujit_header_name(text_take_line(&comments))
+              : footer_name.length           ? footer_name
+              : reader->diff.title.name.data ? reader->diff.title.name
+                                             : name_above_code(span);
   Text tier = ryujit_split_tier(&name);
   Text footer_tier = ryujit_split_tier(&footer_name);
   listing.traits = read_traits(reader, comments, tier.length ? tier : footer_tier, side, &listing.osr_entry);

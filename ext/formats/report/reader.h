@@ -55,6 +55,7 @@ typedef struct {
   ReportTotal *total; // NULL until a line states one
   Text kind, ranking; // of the top list; unknown outside one
   int64_t rank;
+  int64_t stray_line; // the first since the last entry, or 0
 } Summary;
 
 enum { MOST_TABLE_COLUMNS = 24 };
@@ -71,7 +72,7 @@ typedef struct {
   Batch *batch;
   int64_t line;
   Text target_heading, target, collection; // in batch->kept
-  bool is_superpmi;
+  bool is_superpmi, follows_blank;
   Summary summary;
   Tables tables;
   Diff diff;
@@ -94,11 +95,25 @@ bool is_bare_mnemonic(Text word); // of an instruction that has no operands
 bool starts_instruction(Text text);
 bool is_gc_note(Text text);
 bool read_title(Text line, Title *title);
+bool read_label(Text text, int64_t *hash, int32_t *group); // the two numbers of `G_M123_IG04`
+Text name_in_comment(const Line *line); // `; Class:Method(int)`, by which people head the hunks that they trim
 
 // flat.c
 
 bool has_lost_line_breaks(Text line);
 Text take_restored_line(Text *flat);
+bool starts_any_line(Text rest); // whether the words start a line wherever they stand
+
+// wraps.c
+
+size_t find_wrap_width(Text text); // in characters; 0 if the text is not hard-wrapped
+// Takes a line with those that continue it, and counts them in `lines`. A joined one is a copy in the arena.
+Text take_unwrapped_line(Text *text, size_t width, Arena *arena, int64_t *lines);
+
+// boundaries.c
+
+// The line at which the next method starts without a header, or else `end`.
+size_t find_boundary(const Diff *diff, size_t start, size_t end);
 
 // These three say whether the line was theirs.
 bool summary_read_line(Reader *reader, Text line);     // jit_analyze.c

@@ -65,13 +65,17 @@ static void index_file(Batch *batch, Text text) {
   }
   size_t found_before = batch->listings.count + batch->records.count + batch->problems.count;
   Reader reader = {.batch = batch};
+  size_t width = find_wrap_width(text);
+  int64_t lines = 1;
   for (Text rest = text; rest.length && batch_ok(batch);) {
-    Text line = text_take_line(&rest);
-    reader.line++;
+    reader.line += lines;
+    Text line = take_unwrapped_line(&rest, width, batch->scratch, &lines);
     if (!has_lost_line_breaks(line)) {
       read_line(&reader, line, false);
+      reader.follows_blank = ryujit_margin(line) == line.length;
       continue;
     }
+    reader.follows_blank = true; // for all that can be told
     for (line = text_from(line, ryujit_margin(line)); line.length;) read_line(&reader, take_restored_line(&line), true);
   }
   reader.diff.ends_file = true;
@@ -84,6 +88,11 @@ static void index_file(Batch *batch, Text text) {
   }
 }
 
+// Comments, and the mark that a draft has for a gap between hunks.
+static bool is_remark(const Body *body, Text line) {
+  return starts_like(text_trim_start(line), ";|//|@@$");
+}
+
 const Format report_format = {
     .name = "report",
     .recognises = recognises,
@@ -91,6 +100,7 @@ const Format report_format = {
     .read_details = ryujit_read_details,
     .read_locals = ryujit_read_locals,
     .read_code = ryujit_read_code,
+    .is_remark = is_remark,
     .work_out_layout = ryujit_work_out_layout,
     .uses_frame_pointer = ryujit_uses_frame_pointer,
     .link = ryujit_link,

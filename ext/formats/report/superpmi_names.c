@@ -28,11 +28,26 @@ bool is_target(Text text) {
   return text_is_one_of(system, systems) && text_is_one_of(text_trim(text), architectures);
 }
 
+// `-tag` puts a word before the name of a directory. The published collections are called CONTENT.METHOD.TARGET, so
+// whatever stands before such a name is a tag.
+static Text without_tag(Text name) {
+  for (Text rest = name; rest.length; text_take_until(&rest, '.')) {
+    Text parts = rest;
+    text_take_until(&parts, '.');
+    if (text_is_one_of(text_take_until(&parts, '.'), "run run_* pmi crossgen crossgen2 nativeaot") &&
+        text_is_one_of(text_take_until(&parts, '.'), systems)) {
+      return rest;
+    }
+  }
+  return name;
+}
+
 // The collection that one part of a path names, without `.mch`.
 static Text stem_of_collection(Text part) {
   Text system;
   Text architecture;
   bool is_output_directory = text_take(&part, LITERAL("asm."));
+  if (is_output_directory) part = without_tag(part);
   const char *extension = text_find(part, LITERAL(".mch"));
   if (extension) return text_between(part.data, extension);
   Text rest = find_target(part, &system, &architecture);
