@@ -30,7 +30,7 @@ static bool recognises_listings(Text text) {
   bool is_likely = has_landmark(text);
   for (Text rest = text; rest.length;) {
     Text content = bdn_content(text_take_line(&rest));
-    if (!starts_like(content, "; |M#_L")) continue;
+    if (text_at(content, 0) != ';' && text_at(content, 0) != 'M') continue;
     BdnLine kind = bdn_classify(content);
     Text after = rest;
     if (kind == BDN_LABEL || (kind == BDN_NAME && (is_likely || starts_paste(content, text_take_line(&after)))))
@@ -40,13 +40,13 @@ static bool recognises_listings(Text text) {
 }
 
 static bool recognises_diff(Text text) {
-  if (!may_be_ours(text)) return false;
-  if (text_contains(text, LITERAL(" method between:"))) {
+  if (text_contains(text, LITERAL("Diff for ")) && may_be_ours(text)) {
     for (Text rest = text; rest.length;) {
       if (bdn_diff_title(bdn_content(text_take_line(&rest))).data) return true;
     }
   }
   if (!text_contains(text, LITERAL("```diff")) && !text_contains(text, LITERAL("@@ -"))) return false;
+  if (!may_be_ours(text)) return false;
   for (bool is_in_diff = false; text.length;) {
     Text line = text_take_line(&text);
     Text content = bdn_content(line);

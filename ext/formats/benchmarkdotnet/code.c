@@ -26,7 +26,9 @@ static Block *begin_block(Body *body, Text label, int32_t line) {
 static Syntax x86_syntax(const Body *body) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     Text operands = body->instructions.items[i].operands;
-    if (is_lower(text_at(text_after(operands, LITERAL("%")), 0)) || text_at(operands, 0) == '*') return SYNTAX_ATT;
+    const char *mark = text_find_char(operands, '%');
+    if ((mark && is_lower(mark[1])) || text_at(operands, 0) == '*') return SYNTAX_ATT;
+    if (text_find_char(operands, '[') && !text_find_char(operands, '(')) break;
   }
   return SYNTAX_INTEL_BARE_HEX;
 }

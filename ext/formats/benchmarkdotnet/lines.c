@@ -29,6 +29,7 @@ static bool read_label(Text word, Label *label) {
 
 // They are printed on request, in upper case.
 Text bdn_take_hex_column(Text *content) {
+  if (is_lower(text_at(*content, 0))) return NO_TEXT;
   Text rest = *content;
   Text word = text_take_word(&rest);
   for (size_t i = 0; i < word.length; i++) {
@@ -55,6 +56,7 @@ BdnLine bdn_classify(Text content) {
 }
 
 Text bdn_find_label(Text content, Label *label) {
+  if (!text_find_char(content, '_')) return NO_TEXT;
   Text code = text_trim_end(text_take_until(&content, ';'));
   code.length -= text_last(code) == ':';
   size_t start = code.length;

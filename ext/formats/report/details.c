@@ -34,6 +34,19 @@ Text details_take_cell(Text *line, char separator) {
   return text_trim_end(cell);
 }
 
+// Takes the words from the start of a heading, in any case, and however blanks or underscores part its letters.
+static bool take_words(Text *heading, Text words) {
+  Text rest = *heading;
+  for (size_t i = 0; i < words.length; i++) {
+    if (words.data[i] == ' ') continue;
+    while (text_at(rest, 0) == ' ' || text_at(rest, 0) == '_') rest = text_from(rest, 1);
+    if ((text_at(rest, 0) | 0x20) != (words.data[i] | 0x20)) return false;
+    rest = text_from(rest, 1);
+  }
+  *heading = rest;
+  return true;
+}
+
 static Role role_of(Text name) {
   static const struct {
     Text name;
@@ -50,10 +63,11 @@ static Role role_of(Text name) {
       {TEXT_INIT("PerfScore"), ROLE_DIFF_PERF_SCORE},
       {TEXT_INIT("Instructions"), ROLE_DIFF_INSTRUCTIONS},
   };
-  bool is_base = is_spelt(text_head(name, 5), LITERAL("Base "));
-  bool has_side = is_base || is_spelt(text_head(name, 5), LITERAL("Diff "));
+  bool is_base = take_words(&name, LITERAL("Base"));
+  bool has_side = is_base || take_words(&name, LITERAL("Diff"));
   for (size_t i = 0; i < COUNT_OF(known); i++) {
-    if (!is_spelt(text_from(name, has_side ? 5 : 0), known[i].name)) continue;
+    Text rest = name;
+    if (!take_words(&rest, known[i].name) || rest.length) continue;
     if (known[i].role >= ROLE_BASE_RESULT) return is_base ? known[i].role - 1 : known[i].role;
     return has_side ? ROLE_EXTRA : known[i].role;
   }

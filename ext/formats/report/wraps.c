@@ -16,7 +16,7 @@ static size_t width_of(Text line) {
 
 // A console counts columns, and some programs bytes.
 static bool is_full(Text line, size_t width) {
-  return line.length == width || width_of(line) == width;
+  return line.length == width || ((line.length > width || text_find_char(line, '\t')) && width_of(line) == width);
 }
 
 static bool is_table_row(Text line) {
