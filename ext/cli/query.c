@@ -33,6 +33,7 @@ static Display display_for(sqlite3_stmt *statement) {
 // Good until the next call. A query may read a dump by its path, whose names the connection does not list, so the
 // columns that hold names are kept to one line in any case.
 static Text visible_cell(Display *display, Text text, int column) {
+  if (plain_length(text) == text.length) return text;
   buffer_clear(&display->text);
   if (text_find_char(text, '\n') &&
       text_is_one_of(text_of(sqlite3_column_name(display->statement, column)), "*file path dump method_key message")) {
@@ -40,7 +41,7 @@ static Text visible_cell(Display *display, Text text, int column) {
   } else {
     append_visible_lines(&display->text, text, &display->names);
   }
-  return text.data && buffer_string(&display->text) ? buffer_text(&display->text) : NO_TEXT;
+  return buffer_string(&display->text) ? buffer_text(&display->text) : NO_TEXT;
 }
 
 static int display_end(Display *display, int code) {
@@ -85,21 +86,29 @@ static int print_csv(sqlite3_stmt *statement, void *context) {
   return display_end(&display, code);
 }
 
-// JSON's own escapes keep the data, and keep it from a terminal. A byte that is not UTF-8 has none.
-static void print_json_string(Text text) {
+// JSON's own escapes keep the data, and keep it from a terminal. A byte that is not UTF-8 has none. Returns the length.
+static size_t print_json_character(Text text) {
   enum { REPLACEMENT_CHARACTER = 0xFFFD };
+  Character character = first_character(text);
+  if (character.code == '\n') {
+    put(LITERAL("\\n"));
+  } else if (character.is_hidden) {
+    printf("\\u%04x", character.code == UNKNOWN ? REPLACEMENT_CHARACTER : (unsigned)character.code);
+  } else {
+    if (character.code == '"' || character.code == '\\') putchar('\\');
+    put(text_head(text, character.length));
+  }
+  return character.length;
+}
+
+static void print_json_string(Text text) {
   putchar('"');
   while (text.length) {
-    Character character = first_character(text);
-    if (character.code == '"' || character.code == '\\') putchar('\\');
-    if (character.code == '\n') {
-      put(LITERAL("\\n"));
-    } else if (character.is_hidden) {
-      printf("\\u%04x", character.code == UNKNOWN ? REPLACEMENT_CHARACTER : (unsigned)character.code);
-    } else {
-      for (size_t i = 0; i < character.length; i++) putchar(text.data[i]);
-    }
-    text = text_from(text, character.length);
+    size_t plain = 0;
+    while (plain < text.length && is_plain(text.data[plain]) && text.data[plain] != '"' && text.data[plain] != '\\')
+      plain++;
+    put(text_head(text, plain));
+    text = text_from(text, plain ? plain : print_json_character(text));
   }
   putchar('"');
 }

@@ -12,6 +12,12 @@ static bool is_hidden(int32_t code) {
   return is_control || is_separator || sets_direction;
 }
 
+size_t plain_length(Text text) {
+  size_t length = 0;
+  while (length < text.length && is_plain(text.data[length])) length++;
+  return length;
+}
+
 Character first_character(Text text) {
   uint8_t first = (uint8_t)text.data[0];
   if (first < 0x80) return (Character){1, first, is_hidden(first)};
@@ -97,9 +103,7 @@ static void spell(Buffer *into, char first, int32_t code) {
 // Without `names`, the text is one line.
 static void append_visible(Buffer *into, Text text, Names *names) {
   size_t copied = 0;
-  for (size_t at = 0, length; at < text.length; at += length) {
-    length = 1;
-    if (text.data[at] >= ' ' && text.data[at] < DELETE) continue;
+  for (size_t at = 0, length; (at += plain_length(text_from(text, at))) < text.length; at += length) {
     Character character = first_character(text_from(text, at));
     length = character.length;
     if (!character.is_hidden || (names && is_layout(names, text, at))) continue;

@@ -34,6 +34,11 @@ typedef struct {
   bool is_hidden; // and so must be spelt out
 } Character;
 
+// Printable ASCII, which is nearly all text.
+static inline bool is_plain(char c) {
+  return c >= ' ' && c <= '~';
+}
+size_t plain_length(Text text);       // of what is plain at its start
 Character first_character(Text text); // of text that is not empty
 
 void append_visible_line(Buffer *into, Text text);
