@@ -6,7 +6,32 @@
 
 enum { ARM64_INSTRUCTION_SIZE = 4 };
 
+int32_t native_code_bytes(Text text) {
+  size_t digits = 0;
+  while (hex_digit(text_at(text, digits)) != UNKNOWN) digits++;
+  if ((digits != 2 && digits != 8) || (digits != text.length && !is_blank(text.data[digits]))) return 0;
+  // arm64 has `dc zva, x0`.
+  Text rest = text;
+  bool is_mnemonic = text_take(&rest, LITERAL("dc")) && digits == 2 && text_last(text_take_word(&rest)) == ',';
+  return is_mnemonic ? 0 : (int32_t)digits / 2;
+}
+
+Text native_take_code_bytes(Text *text, int32_t *size) {
+  enum { MOST_BYTES = 64 };
+  Text encoding = NO_TEXT;
+  const char *start = text->data;
+  *size = 0;
+  for (int32_t bytes; *size < MOST_BYTES && (bytes = native_code_bytes(*text)) != 0; *size += bytes) {
+    encoding = text_between(start, text->data + (size_t)bytes * 2);
+    *text = text_trim_start(text_from(*text, (size_t)bytes * 2));
+  }
+  return encoding;
+}
+
+// A prefix in braces may hold blanks, as `{rex2 0x10}` does.
 static const char *skip_word(const char *at, const char *end) {
+  const char *brace = *at == '{' ? text_find_char(text_between(at, end), '}') : NULL;
+  if (brace) return brace + 1;
   while (at != end && (unsigned char)*at > ' ' && *at != ';') at++;
   return at;
 }
@@ -44,13 +69,14 @@ static const char *find_comment(const char *at, const char *end) {
 
 Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
   text = text_trim(text);
-  if (!is_lower(text_at(text, 0)) && !text_is_one_of(text, "(bad)* {*vex}* .inst* .byte* .word*")) return NULL;
+  if (!native_is_instruction(text)) return NULL;
   const char *end = text_end(text);
   const char *word = text.data;
   const char *word_end = skip_word(word, end);
   const char *operands = skip_blanks(word_end, end);
   Text mnemonic = text_between(word, word_end);
-  while (operands != end && is_lower(*operands) && x86_is_prefix(text_between(word, word_end))) {
+  while (operands != end && (is_lower(*operands) || *operands == '{') &&
+         (*word == '{' || x86_is_prefix(text_between(word, word_end)))) {
     word = operands;
     word_end = skip_word(word, end);
     operands = skip_blanks(word_end, end);

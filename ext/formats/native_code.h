@@ -6,6 +6,19 @@
 
 #include "isa/isa.h"
 
+// Whether the text starts as an instruction does: with a mnemonic, a prefix such as `{evex}`, or what a disassembler
+// prints for bytes that it cannot decode, such as `(bad)` or `.inst`.
+static inline bool native_is_instruction(Text text) {
+  char first = text_at(text, 0);
+  if (first == '{' || first == '.') return is_lower(text_at(text, 1));
+  return is_lower(first) || text_starts(text, LITERAL("(bad)")) || text_starts(text, LITERAL("<unknown>"));
+}
+
+// The code bytes in the text's first word, if it is one such as `8b`, or an arm64 word; else 0.
+int32_t native_code_bytes(Text text);
+// Takes all such words from before a mnemonic, and counts their bytes. Unknown if there is none.
+Text native_take_code_bytes(Text *text, int32_t *size);
+
 // `text` runs from the mnemonic to the end of the line. Prefixes such as `lock` become part of the mnemonic. The caller
 // sets the address, or else the offset, and the encoding and size. NULL if it is no instruction, or without memory.
 Instruction *native_add_instruction(Body *body, uint32_t line, Text text);

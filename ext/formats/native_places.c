@@ -80,6 +80,7 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   // LLVM prints a displacement, and the address as a comment.
   if (!is_marked && text_starts(comment, LITERAL("0x"))) return take_address(&comment);
   if (!is_immediate) return is_negative ? UNKNOWN : value;
+  if (places->by_offset) return UNKNOWN;
   // Capstone's number is an address, or a displacement if it was not told where the code lies.
   enum { FARTHEST_BRANCH = 1 << 27 };
   if (!is_marked) value = text_take_integer(&decimal);
@@ -88,6 +89,14 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   if (!is_displacement) return value;
   if (instruction->address == UNKNOWN) return UNKNOWN;
   return (int64_t)((uint64_t)instruction->address + (is_negative ? 0 - bytes : bytes));
+}
+
+// perf's --asm-raw shows no addresses, but leaves objdump's `<name+0x10>` on a branch.
+static int64_t offset_in_symbol(const Body *body, Text symbol) {
+  Text name = listing_name(body->listing);
+  if (!name.length || !text_take(&symbol, LITERAL(" <")) || !text_take(&symbol, name)) return UNKNOWN;
+  int64_t offset = text_take(&symbol, LITERAL("+")) ? take_address(&symbol) : 0;
+  return text_equal(symbol, LITERAL(">")) ? offset : UNKNOWN;
 }
 
 static Destination find_destination(const Places *places, const Instruction *instruction) {
@@ -101,8 +110,10 @@ static Destination find_destination(const Places *places, const Instruction *ins
     if (first < body->instructions.count) destination.instruction = first;
   } else if (!rest.length || (!places->by_offset && text_starts(text_trim_start(rest), LITERAL("<")))) {
     destination.position = read_position(places, instruction, word);
-    if (destination.position != UNKNOWN) destination.instruction = instruction_at(places, destination.position);
+  } else if (places->by_offset) {
+    destination.position = offset_in_symbol(body, rest);
   }
+  if (destination.position != UNKNOWN) destination.instruction = instruction_at(places, destination.position);
   return destination;
 }
 
@@ -170,17 +181,33 @@ static int64_t distance_in_method(const Places *places, const Instruction *instr
   return is_inside || may_be_left_out ? distance : 0;
 }
 
+// UNKNOWN for an instruction inside a block: its place was learnt only after the blocks were made.
+static int32_t block_led_by(const Body *body, int64_t instruction) {
+  if (instruction == UNKNOWN) return UNKNOWN;
+  uint32_t block = body->instructions.items[instruction].block;
+  return body->blocks.items[block].first == instruction ? (int32_t)block : UNKNOWN;
+}
+
+static void link_data(const Places *places, Target *target) {
+  Text spelling = target->spelling;
+  int64_t position = take_address(&spelling);
+  if (position == UNKNOWN || places->by_offset) return;
+  int64_t instruction = instruction_at(places, position);
+  target->block = block_led_by(places->body, instruction);
+  if (target->block == UNKNOWN && instruction != UNKNOWN) target->distance = position - places->places[0].position;
+}
+
 void native_link(Body *body) {
   Places places;
   if (!body->instructions.count || !places_init(&places, body)) return;
+  for (size_t i = 0; i < body->data.count; i++) link_data(&places, &body->data.items[i].target);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
     if (meaning->category != CATEGORY_BRANCH && meaning->category != CATEGORY_JUMP) continue;
     const Instruction *instruction = &body->instructions.items[i];
     Destination destination = find_destination(&places, instruction);
-    if (destination.instruction != UNKNOWN) {
-      meaning->target.block = (int32_t)body->instructions.items[destination.instruction].block;
-    } else {
+    meaning->target.block = block_led_by(body, destination.instruction);
+    if (meaning->target.block == UNKNOWN) {
       meaning->target.distance =
           meaning->callee.data ? 0 : distance_in_method(&places, instruction, destination.position);
       if (!meaning->target.distance) continue;

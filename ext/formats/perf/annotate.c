@@ -6,7 +6,6 @@
 #define PROBLEM_NOT_DISASSEMBLED "not-disassembled"
 
 static const Layout stdio_layout = {.is_stdio = true};
-static const Layout unknown_layout = {.source_column = SIZE_MAX};
 
 typedef struct {
   Batch *batch;
@@ -19,14 +18,14 @@ static int32_t size_of(const Draft *draft) {
   enum { ARM64_INSTRUCTION_SIZE = 4 };
   const PerfLine *last = &draft->last;
   uint64_t size = draft->instructions * ARM64_INSTRUCTION_SIZE;
-  if (draft->arch != ARCH_ARM64 || draft->layout.is_stdio) {
+  if (draft->arch != ARCH_ARM64 || draft->has_addresses) {
     int32_t last_size = last->size                                            ? last->size
                         : draft->arch == ARCH_ARM64                           ? ARM64_INSTRUCTION_SIZE
                         : text_is_one_of(last->text, "ret retq int3 hlt nop") ? 1
                         : text_is_one_of(last->text, "ud2")                   ? 2
                                                                               : UNKNOWN;
     if (last_size == UNKNOWN || last->place == UNKNOWN) return UNKNOWN;
-    size = (uint64_t)last->place - (draft->layout.is_stdio ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
+    size = (uint64_t)last->place - (draft->has_addresses ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
   }
   return size <= INT32_MAX ? (int32_t)size : UNKNOWN;
 }
@@ -35,7 +34,7 @@ static int32_t size_of(const Draft *draft) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->counts_follow, draft->columns};
+  *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
   for (size_t i = 0; i < draft->columns; i++) {
@@ -49,24 +48,13 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   return symbol;
 }
 
-// Whether more samples are missing than rounding explains.
-static bool lacks_samples(const Draft *draft) {
-  if (draft->figures == FIGURES_SAMPLES) return draft->sums[0] < (double)draft->sample_count;
-  bool has_samples = draft->sample_count > 0 || draft->sums[0] > 0;
-  return draft->figures == FIGURES_LOCAL_PERCENT && has_samples &&
-         draft->sums[0] < 99.9 - 0.005 * (double)draft->instructions;
-}
-
-static void report_doubts(Batch *batch, const Draft *draft, const Listing *listing) {
+static void report_doubts(Batch *batch, const Draft *draft, const Listing *listing, Problem damage) {
   if (!draft->has_header) {
     batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
                       "perf's header is missing, so this symbol has no event and no share of the profile");
   }
-  if (listing->extent == EXTENT_DAMAGED) {
-    double percent =
-        draft->figures == FIGURES_SAMPLES ? 100 * draft->sums[0] / (double)draft->sample_count : draft->sums[0];
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
-                      "lines are missing: these instructions hold only %d%% of the symbol's samples", (int)percent);
+  if (damage.kind) {
+    batch_add_problem(batch, listing, damage.line, damage.kind, "%.*s", TEXT_ARGS(damage.message));
   } else if (draft->is_cut) {
     batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
                       "this symbol ends in `--`, where grep has left out lines, so its end may be missing");
@@ -91,16 +79,13 @@ static void add_listing(Reader *reader) {
   listing.line = draft->line <= UINT32_MAX ? (uint32_t)draft->line : 0;
   listing.code_start = (uint32_t)(draft->code - draft->start);
   listing.code_end = (uint32_t)text.length;
-  bool has_start = draft->has_symbol_line || (draft->has_header && draft->layout.is_stdio);
-  listing.extent = !has_start             ? EXTENT_REGION
-                   : lacks_samples(draft) ? EXTENT_DAMAGED
-                   : draft->is_cut        ? EXTENT_REGION
-                                          : EXTENT_WHOLE;
+  Problem damage = perf_find_damage(draft, batch->scratch);
+  listing.extent = damage.kind ? EXTENT_DAMAGED : draft->has_start && !draft->is_cut ? EXTENT_WHOLE : EXTENT_REGION;
   if (listing.extent == EXTENT_WHOLE) listing.size = size_of(draft);
   const Listing *added = listing.extras ? batch_add_listing(batch, &listing, name, text) : NULL;
   if (!added) return;
   arena_push(batch->scratch, &reader->symbols, symbol);
-  report_doubts(batch, draft, added);
+  report_doubts(batch, draft, added, damage);
 }
 
 static void finish_symbol(Reader *reader) {
@@ -121,12 +106,30 @@ static Draft *begin_symbol(Reader *reader, const char *start, int64_t line, Layo
   return &reader->draft;
 }
 
-static void count_instruction(Draft *draft, const PerfLine *line, Text text) {
-  if (!draft->instructions) {
-    if (!draft->code) draft->code = text.data;
-    draft->first_place = line->place;
-    draft->counts_follow = draft->sample_count > 0 && draft->figures == FIGURES_LOCAL_PERCENT;
-  }
+static void begin_code(Draft *draft, const PerfLine *line, Text text, int64_t number) {
+  if (!draft->code) draft->code = text.data;
+  draft->first_place = line->place;
+  draft->counts_follow = draft->sample_count > 0 && draft->figures == FIGURES_LOCAL_PERCENT;
+  draft->has_start =
+      draft->has_symbol_line || (draft->has_header && draft->layout.is_stdio) || number == draft->top_line;
+  // With use_offset off, the other layout has addresses too. The first offset would be 0.
+  draft->has_addresses = draft->layout.is_stdio || (draft->has_start && line->place != UNKNOWN && line->place != 0);
+}
+
+// The bytes of --asm-raw give the offsets that perf then leaves out.
+static void infer_place(const Draft *draft, PerfLine *line) {
+  if (line->place != UNKNOWN || !line->size) return;
+  if (!draft->instructions && draft->has_start) line->place = 0;
+  if (draft->instructions && !draft->has_addresses && draft->last.size && (uint64_t)draft->last.place <= INT32_MAX)
+    line->place = draft->last.place + draft->last.size;
+}
+
+static void count_instruction(Draft *draft, PerfLine *line, Text text, int64_t number) {
+  if (!draft->instructions) begin_code(draft, line, text, number);
+  if (!draft->has_start && line->arrow == ARROW_LOCAL_JUMP && line->place != UNKNOWN && text_last(line->text) == '>')
+    draft->has_addresses = true;
+  infer_place(draft, line);
+  perf_watch_instruction(draft, line, number);
   draft->instructions += line->text.length > 0;
   draft->end = text_end(text);
   draft->last = *line;
@@ -139,40 +142,12 @@ static void count_instruction(Draft *draft, const PerfLine *line, Text text) {
   draft->counts_follow = fabs(count - round(count)) <= 0.00501 * per_percent;
 }
 
-// Without the symbol's line, the first instruction with a figure shows the columns.
-static size_t find_source_column(Text text) {
-  enum { ARROW_WIDTH = 2 };
-  while (text.length) {
-    Text next = text_take_line(&text);
-    PerfLine line;
-    perf_read_line(next, unknown_layout, &line);
-    if (line.kind == LINE_INSTRUCTION && line.column >= ARROW_WIDTH) return line.column - ARROW_WIDTH;
-    if (perf_is_screen_header(perf_without_margin(next)) || perf_is_event_line(perf_without_margin(next))) break;
-    Text source = perf_without_margin(next);
-    if (!perf_symbol_name(source).data && !perf_symbol_name(line.text).data) continue;
-    // The symbol's address must not be taken for a figure.
-    Text margin = text_between(next.data, perf_symbol_name(source).data ? source.data : line.text.data);
-    size_t column = 0;
-    for (size_t i = 0; i < margin.length; i++)
-      column += margin.data[i] == '\t' ? 8 - column % 8 : (margin.data[i] & 0xC0) != 0x80;
-    return column;
-  }
-  return SIZE_MAX;
-}
-
-// What stands between a header and the first instruction.
-static void read_preamble(Draft *draft, const PerfLine *line, Text content, const char *next_line) {
-  Text name = line->kind == LINE_SOURCE && !draft->has_symbol_line ? perf_symbol_name(line->text) : NO_TEXT;
-  if (name.data) {
-    draft->name = name;
-    draft->has_symbol_line = true;
-    draft->code = next_line;
-  } else if (!draft->layout.is_stdio && !draft->name.data && content.length) {
-    draft->name = perf_name_in_title(content);
-    perf_read_percent_type(draft, content);
-  } else if (!draft->layout.is_stdio && !draft->has_symbol_line) {
-    perf_read_column_heading(draft, content);
-  }
+static void read_symbol_line(Draft *draft, const PerfLine *line, const char *next_line) {
+  Text name = perf_symbol_name(line->text);
+  if (!name.data) return;
+  draft->name = name;
+  draft->has_symbol_line = true;
+  draft->code = next_line;
 }
 
 // Within a symbol, objdump prints a label of hand-written code in the same way, but the code then simply goes on.
@@ -183,23 +158,37 @@ static bool starts_other_symbol(const Draft *draft, const PerfLine *line) {
   return (uint64_t)take_address(&address) - (uint64_t)draft->last.place - 1 >= FARTHEST_NEXT;
 }
 
-static void read_body_line(Reader *reader, Text text, int64_t number, const char *next_line) {
+// `previous` is the line before `text`.
+static void read_body_line(Reader *reader, Text text, Text previous, int64_t number, const char *next_line) {
   Draft *draft = &reader->draft;
   PerfLine line;
-  perf_read_line(text, draft->start ? draft->layout : stdio_layout, &line);
+  perf_read_line(text, draft->start ? &draft->layout : &stdio_layout, &line);
   if (!draft->start || (line.kind == LINE_SOURCE && starts_other_symbol(draft, &line))) {
     if (line.kind != LINE_INSTRUCTION && !perf_symbol_name(line.text).data) return;
     begin_symbol(reader, text.data, number, stdio_layout, false);
   }
+  draft->watch.widest = MAX_OF(draft->watch.widest, previous.length);
   if (line.kind == LINE_INSTRUCTION) {
-    count_instruction(draft, &line, text);
-  } else if (!draft->instructions) {
-    read_preamble(draft, &line, perf_without_margin(text), next_line);
+    count_instruction(draft, &line, text, number);
+    return;
   }
+  perf_watch_other_line(draft, &line, text, previous, number);
+  if (line.kind == LINE_SOURCE && !draft->instructions && !draft->has_symbol_line)
+    read_symbol_line(draft, &line, next_line);
+}
+
+// The line after `Samples:`. A copy of the TUI's screen has another title, and may start anywhere in the symbol.
+static void read_title(Draft *draft, Text line, int64_t number, Text rest) {
+  Text content = perf_without_margin(line);
+  draft->name = perf_name_in_title(content);
+  perf_read_percent_type(draft, content);
+  if (perf_is_title(content) && !text_contains(content, LITERAL("[Percent: "))) draft->top_line = number + 1;
+  perf_find_screen_layout(draft, line, rest);
 }
 
 static void index_file(Batch *batch, Text text) {
   Reader reader = {.batch = batch};
+  Draft *draft = &reader.draft;
   Text previous = text_head(text, 0);
   bool has_listings = false;
   for (int64_t number = 1; text.length && batch_ok(batch); number++) {
@@ -208,16 +197,17 @@ static void index_file(Batch *batch, Text text) {
     if (is_upper(text_at(content, 0)) && perf_is_stdio_header(content)) {
       perf_read_stdio_header(begin_symbol(&reader, line.data, number, stdio_layout, true), content);
     } else if (perf_is_screen_header(content)) {
-      perf_read_screen_header(begin_symbol(&reader, line.data, number, (Layout){false, find_source_column(text)}, true),
-                              content);
-    } else if (perf_is_event_line(content) && text_contains(previous, LITERAL("() "))) {
-      Draft *draft = begin_symbol(&reader, previous.data, number - 1, (Layout){false, find_source_column(text)}, true);
+      perf_read_screen_header(begin_symbol(&reader, line.data, number, (Layout){0}, true), content);
+    } else if (perf_is_event_line(content) && (!draft->end || previous.data >= draft->end) && perf_is_title(previous)) {
+      begin_symbol(&reader, previous.data, number - 1, (Layout){0}, true);
       draft->name = perf_name_in_title(perf_without_margin(previous));
       draft->events = text_after(content, LITERAL(": "));
+      draft->top_line = number + 2;
+      perf_find_screen_layout(draft, line, text);
     } else if (text_starts(content, LITERAL("```")) ||
                (text_equal(content, LITERAL("--")) && content.data == line.data)) {
-      reader.draft.is_cut = content.data[0] == '-' && reader.draft.instructions;
-      if (reader.draft.instructions) finish_symbol(&reader);
+      draft->is_cut = content.data[0] == '-' && draft->instructions;
+      if (draft->instructions) finish_symbol(&reader);
     } else if (content.data == line.data && perf_is_failure(content)) {
       batch_add_problem(batch, NULL, number, PROBLEM_NOT_DISASSEMBLED,
                         "perf could not disassemble a symbol (JIT code needs `perf inject --jit`): %.*s",
@@ -227,13 +217,15 @@ static void index_file(Batch *batch, Text text) {
       finish_symbol(&reader);
       batch_add_problem(batch, NULL, number, PROBLEM_FOREIGN_TEXT,
                         "RyuJIT listings are not read from a profile's file; save them in one of their own");
+    } else if (draft->has_header && !draft->layout.is_stdio && !draft->name.data) {
+      if (content.length) read_title(draft, line, number, text);
     } else {
-      read_body_line(&reader, line, number, text.data);
+      read_body_line(&reader, line, previous, number, text.data);
     }
-    previous = line.length && line.data < reader.draft.end ? text_head(text, 0) : line;
+    previous = line;
   }
   finish_symbol(&reader);
-  perf_weigh_symbols(reader.symbols.items, reader.symbols.count, batch->scratch);
+  perf_weigh_symbols(reader.symbols.items, reader.symbols.count, batch);
 }
 
 const Format perf_annotate_format = {
@@ -241,6 +233,7 @@ const Format perf_annotate_format = {
     .recognises = perf_recognises,
     .index = index_file,
     .read_code = perf_read_code,
+    .is_remark = perf_is_remark,
     .read_source = perf_read_source,
     .work_out_layout = native_work_out_layout,
     .uses_frame_pointer = native_uses_frame_pointer,

@@ -51,12 +51,15 @@ static bool add_instruction(Body *body, uint32_t number, const PerfLine *line) {
   if (!line->text.length) return continue_encoding(body, line);
   Instruction *instruction = native_add_instruction(body, number, line->text);
   if (!instruction) return false;
-  if (symbol_of(body)->layout.is_stdio) {
+  const Instruction *last = body->instructions.count > 1 ? instruction - 1 : NULL;
+  if (symbol_of(body)->has_addresses) {
     instruction->address = line->place;
   } else if (line->place >= 0 && line->place <= INT32_MAX) {
     instruction->offset = (int32_t)line->place;
-  } else if (body->instructions.count == 1 && body->listing->extent != EXTENT_REGION) {
+  } else if (!last && body->listing->extent != EXTENT_REGION) {
     instruction->offset = 0;
+  } else if (last && last->offset != UNKNOWN && last->size != UNKNOWN && last->offset <= INT32_MAX - last->size) {
+    instruction->offset = last->offset + last->size;
   }
   instruction->encoding = line->encoding;
   if (line->size) instruction->size = line->size;
@@ -70,9 +73,10 @@ void perf_read_code(Body *body, Decoder *decoder) {
   for (uint32_t number = first_code_line(body); code.length && !body->arena->failed; number++) {
     Text text = text_take_line(&code);
     PerfLine line;
-    perf_read_line(text, symbol_of(body)->layout, &line);
-    bool is_lost = line.kind == LINE_INSTRUCTION ? !add_instruction(body, number, &line) : line.figure_count > 0;
-    if (is_lost) {
+    perf_read_line(text, &symbol_of(body)->layout, &line);
+    bool is_lost = line.kind == LINE_INSTRUCTION ? !add_instruction(body, number, &line)
+                                                 : line.kind == LINE_OTHER && perf_without_margin(text).length;
+    if (is_lost && (line.kind == LINE_INSTRUCTION || body->listing->extent != EXTENT_DAMAGED)) {
       body_add_problem(body, number, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
                        TEXT_ARGS(text_trim(text)));
     }
@@ -80,6 +84,15 @@ void perf_read_code(Body *body, Decoder *decoder) {
   // A copy of the screen starts at an offset that it does not show.
   if (body->blocks.count) body->blocks.items[0].after_gap = body->listing->extent == EXTENT_REGION;
   native_make_blocks(body, decoder);
+}
+
+// Code bytes that run on belong to the instruction above them, whose text says what they do.
+bool perf_is_remark(const Body *body, Text text) {
+  PerfLine line;
+  perf_read_line(text, &symbol_of(body)->layout, &line);
+  if (line.kind == LINE_SOURCE) return !perf_is_skip_of_zeros(&line);
+  if (line.kind == LINE_OTHER) return !perf_without_margin(text).length;
+  return !line.text.length && line.size && body->instructions.count && body->instructions.items[0].encoding.data;
 }
 
 // `hot.c:8` or `hot.c:8 (discriminator 1)`
@@ -122,7 +135,7 @@ void perf_read_source(Body *body) {
   SourceLine current = {.number = UNKNOWN};
   for (uint32_t number = first_code_line(body); code.length && current.instruction < count; number++) {
     PerfLine line;
-    perf_read_line(text_take_line(&code), symbol_of(body)->layout, &line);
+    perf_read_line(text_take_line(&code), &symbol_of(body)->layout, &line);
     if (number == body->instructions.items[current.instruction].line) {
       SourceLine source = current;
       read_trailing_location(line.text, &source);

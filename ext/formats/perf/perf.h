@@ -15,7 +15,11 @@ typedef enum { FIGURES_LOCAL_PERCENT, FIGURES_GLOBAL_PERCENT, FIGURES_SAMPLES, F
 
 typedef struct {
   bool is_stdio;
-  size_t source_column; // otherwise: where source text starts. Instructions start further right.
+  // The rest is for the other layout.
+  bool has_counts; // the figures are whole numbers, not percentages
+  size_t event_count, figure_width;
+  size_t margin;        // the column in which the figures start
+  size_t source_column; // where source text starts. Instructions start further right.
 } Layout;
 
 typedef struct {
@@ -29,6 +33,7 @@ typedef struct {
   Layout layout;
   Figures figures;
   int64_t sample_count; // of the first event, or UNKNOWN
+  bool has_addresses;   // else the places are offsets
   bool counts_follow;   // from the first event's percentages, as they do when each sample has the same period
   size_t event_count;
   Event events[];
@@ -36,23 +41,39 @@ typedef struct {
 
 typedef enum { LINE_OTHER, LINE_SOURCE, LINE_INSTRUCTION } LineKind;
 
+typedef enum { ARROW_NONE, ARROW_LOCAL_JUMP, ARROW_OTHER } Arrow;
+
 typedef struct {
   LineKind kind;
   double figures[MOST_EVENTS];
   size_t figure_count;
-  int64_t place; // an address in --stdio, else an offset; or UNKNOWN
+  int64_t place; // an address or an offset; or UNKNOWN
   Text encoding;
   int32_t size; // of the encoding
   Text text;    // empty for code bytes that run on from the line before
-  size_t column;
+  // Not in --stdio:
+  Arrow arrow;
+  size_t column;   // of the encoding or text
+  size_t side_end; // the column after the last number that is neither figure nor place; or 0
 } PerfLine;
+
+// The signs of damage so far. Lines are those of the file, or 0; places are offsets.
+typedef struct {
+  int64_t stray_line;  // the first that perf cannot have printed
+  int64_t broken_line; // the same, once an instruction has followed it
+  int64_t gap_line;
+  bool is_wrapped, skips_zeros;
+  size_t widest;
+  uint64_t farthest_place, farthest_target, last_target;
+} Watch;
 
 // The symbol being read.
 typedef struct {
   const char *start, *code, *end; // `end` is that of its last instruction so far
   int64_t line;
   Text name, events;
-  bool has_header, has_symbol_line, is_cut;
+  int64_t top_line; // where the first instruction is if the source is hidden; or 0
+  bool has_header, has_symbol_line, has_start, has_addresses, is_cut;
   Layout layout;
   Figures figures;
   int64_t sample_count;
@@ -62,6 +83,7 @@ typedef struct {
   Arch arch;
   int64_t first_place;
   PerfLine last;
+  Watch watch;
 } Draft;
 
 // recognise.c. The lines are without their margin.
@@ -69,6 +91,7 @@ bool perf_recognises(Text text);
 bool perf_is_stdio_header(Text line);
 bool perf_is_screen_header(Text line);
 bool perf_is_event_line(Text line);
+bool perf_is_title(Text line);
 bool perf_is_failure(Text line);
 
 // header.c
@@ -80,15 +103,28 @@ Text perf_name_in_title(Text line);
 void perf_take_tier(Text *name, Traits *traits);
 
 // shares.c
-void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Arena *scratch);
+void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Batch *batch);
+
+// damage.c
+void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number); // before it is counted
+void perf_watch_other_line(Draft *draft, const PerfLine *line, Text text, Text previous, int64_t number);
+Problem perf_find_damage(const Draft *draft, Arena *arena); // without a kind if there is none
 
 // lines.c
 Text perf_without_margin(Text line);
-void perf_read_line(Text text, Layout layout, PerfLine *line);
+void perf_read_line(Text text, const Layout *layout, PerfLine *line);
+bool perf_take_figure(Text *text, PerfLine *line);
+bool perf_take_place(Text *text, PerfLine *line);
+bool perf_is_skip_of_zeros(const PerfLine *line);
 Text perf_symbol_name(Text source); // in `0000000000000080 <name>:`; else unknown
+
+// screen.c
+void perf_find_screen_layout(Draft *draft, Text last_header_line, Text text); // `text` follows that line
+void perf_read_screen_line(Text text, const Layout *layout, PerfLine *line);
 
 // code.c
 void perf_read_code(Body *body, Decoder *decoder);
+bool perf_is_remark(const Body *body, Text text);
 void perf_read_source(Body *body);
 void perf_link(Body *body);
 

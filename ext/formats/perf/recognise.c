@@ -1,4 +1,5 @@
 // The lines that give `perf annotate` away.
+#include "formats/native_code.h"
 #include "formats/perf/perf.h"
 
 bool perf_is_stdio_header(Text line) {
@@ -9,7 +10,12 @@ bool perf_is_screen_header(Text line) {
   return text_starts(line, LITERAL("Samples: ")) && text_contains(line, LITERAL(" of event"));
 }
 
-// The TUI's dump starts with `NAME() PATH`, and then this.
+// `NAME() PATH`
+bool perf_is_title(Text line) {
+  return text_contains(line, LITERAL("() "));
+}
+
+// The TUI's dump starts with the title, and then this.
 bool perf_is_event_line(Text line) {
   return text_starts(line, LITERAL("Event: "));
 }
@@ -54,17 +60,28 @@ static bool starts_without_header(Text text) {
   enum { MOST_LINES = 12 };
   for (int i = 0; i < MOST_LINES && text.length; i++) {
     PerfLine line;
-    perf_read_line(text_take_line(&text), (Layout){.is_stdio = true}, &line);
-    if (line.kind == LINE_INSTRUCTION && is_lower(text_at(line.text, 0))) return true;
+    perf_read_line(text_take_line(&text), &(Layout){.is_stdio = true}, &line);
+    if (line.kind == LINE_INSTRUCTION && native_is_instruction(line.text)) return true;
   }
   return false;
+}
+
+// After the title, the event and a blank line comes the heading of the figures, or a figure in its place.
+static bool starts_like_dump(Text text) {
+  enum { FARTHEST = 4096 };
+  const char *event = text_find(text_head(text, FARTHEST), LITERAL("Event: "));
+  if (!event || !perf_is_event_line(line_around(text, event))) return false;
+  if (text_contains(text, LITERAL("Disassembly of section"))) return true;
+  Text rest = text_between(event, text_end(text));
+  text_take_line(&rest);
+  if (!perf_is_title(text_between(text.data, event)) || perf_without_margin(text_take_line(&rest)).length) return false;
+  Text first = perf_without_margin(text_take_line(&rest));
+  return text_is_one_of(first, "Percent* Samples* Period*") || perf_take_figure(&first, &(PerfLine){0});
 }
 
 bool perf_recognises(Text text) {
   bool is_perf = has_line(text, LITERAL("& Disassembly of "), perf_is_stdio_header) ||
                  has_line(text, LITERAL("', "), perf_is_screen_header) || starts_without_header(text) ||
-                 holds_only_failures(text) ||
-                 (has_line(text_head(text, 4096), LITERAL("Event: "), perf_is_event_line) &&
-                  text_contains(text, LITERAL("Disassembly of section")));
+                 holds_only_failures(text) || starts_like_dump(text);
   return is_perf && !text_contains(text, LISTING_HEADER);
 }

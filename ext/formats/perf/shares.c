@@ -11,6 +11,7 @@ static double weight_of(const Symbol *symbol, size_t column) {
 typedef struct {
   double weight;
   size_t symbols;
+  double global_pct; // printed as shares of the whole profile
 } Total;
 
 static Total *total_of(const HashMap *map, Total *totals, uint32_t *count, const Symbol *symbol, size_t column) {
@@ -20,8 +21,21 @@ static Total *total_of(const HashMap *map, Total *totals, uint32_t *count, const
   return &totals[*slot - 1];
 }
 
+// A file may hold several runs one after another, and each has a whole profile to share out.
+static void check_totals(const Total *totals, uint32_t count, Batch *batch) {
+  enum { MOST_WITH_ROUNDING = 105 };
+  for (uint32_t i = 0; i < count; i++) {
+    if (totals[i].symbols == 1 || totals[i].global_pct <= MOST_WITH_ROUNDING) continue;
+    batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_MISMATCH,
+                      "the symbols' shares of the profile add up to %d%%; save each run in a file of its own",
+                      (int)fmin(totals[i].global_pct, INT32_MAX));
+    return;
+  }
+}
+
 // Percentages are local to a symbol. The whole profile is all the symbols that the file has for an event.
-void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Arena *scratch) {
+void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Batch *batch) {
+  Arena *scratch = batch->scratch;
   size_t most = 0;
   for (size_t i = 0; i < symbol_count; i++) most += symbols[i]->event_count;
   HashMap map;
@@ -36,6 +50,7 @@ void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Arena *scra
         if (!is_summed) {
           total->weight += weight_of(symbol, column);
           total->symbols++;
+          if (symbol->figures == FIGURES_GLOBAL_PERCENT) total->global_pct += symbol->events[column].sum;
         } else if (total->symbols == 1 && symbol->sample_count != UNKNOWN) {
           symbol->events[column].share = 1;
         } else if (total->weight > 0) {
@@ -44,4 +59,5 @@ void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Arena *scra
       }
     }
   }
+  check_totals(totals, count, batch);
 }
