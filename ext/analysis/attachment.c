@@ -173,11 +173,14 @@ static void add_events(const Attacher *attacher, const Body *profile, const Cand
   }
 }
 
+static bool is_dotnet(const Listing *profile) {
+  return listing_tag(profile, TAG_TIER).data || text_matches(listing_name(profile), LITERAL("* [*] *::*(*)"));
+}
+
 static bool attach(Attacher *attacher, const Listing *profile) {
   Text tier = listing_tag(profile, TAG_TIER);
   Signature signature;
-  bool is_dotnet = tier.data || text_matches(listing_name(profile), LITERAL("* [*] *::*(*)"));
-  if (!is_dotnet || !signature_read(listing_name(profile), &signature)) return true;
+  if (!is_dotnet(profile) || !signature_read(listing_name(profile), &signature)) return true;
   const Body *body = NULL;
   Search search = {0};
   for (uint32_t next = *hash_map_slot(&attacher->last_namesake, signature_key(&signature)); next;
@@ -207,6 +210,29 @@ static int compare_rows(const void *a, const void *b) {
   return (left->order > right->order) - (left->order < right->order);
 }
 
+// Without its set-up for JIT code, perf annotates only the runtime, whose symbols then seem to hold all of the time.
+static void check_for_dotnet_code(const Attacher *attacher) {
+  const Index *index = attacher->index;
+  size_t listed = 0;
+  const Listing *profile = NULL;
+  for (size_t i = 0; i < index->listings.count; i++) {
+    const Listing *listing = &index->listings.items[i];
+    listed += listing->traits->format == &ryujit_format;
+    if (listing->traits->format != &perf_annotate_format) continue;
+    if (is_dotnet(listing)) return;
+    if (!profile) profile = listing;
+  }
+  if (!profile) return;
+  Text subject = listed == 1 ? LITERAL("the dump's listing has no sample")
+                             : arena_format(attacher->kept, "none of the %llu listings has a sample", (unsigned long long)listed);
+  Text message = arena_format(attacher->kept,
+                              "%.*s: perf annotated no JIT code, so the shares are among the other symbols alone. Run "
+                              "with DOTNET_PerfMapEnabled=1, `perf record -k 1` and `perf inject --jit`",
+                              TEXT_ARGS(subject));
+  arena_push(attacher->kept, &attacher->result->problems,
+             (Problem){PROBLEM_UNMATCHED_PROFILE, message, UNKNOWN, UNKNOWN, profile->file});
+}
+
 static bool attach_all(Attacher *attacher) {
   if (!list_namesakes(attacher)) return fail_memory(attacher->error);
   for (size_t i = 0; i < attacher->index->listings.count; i++) {
@@ -217,6 +243,7 @@ static bool attach_all(Attacher *attacher) {
       return false;
   }
   Attachments *result = attacher->result;
+  check_for_dotnet_code(attacher);
   if (result->blocks.count) qsort(result->blocks.items, result->blocks.count, sizeof(ProfiledBlock), compare_rows);
   return !attacher->kept->failed || fail_memory(attacher->error);
 }

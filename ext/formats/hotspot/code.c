@@ -2,13 +2,16 @@
 
 #include "base/simd.h"
 #include "formats/native_code.h"
+#include "isa/operands.h"
 
 typedef struct {
   Body *body;
   uint32_t line;
   bool has_escapes, has_problem;
+  int64_t code_start; // the address that printed offsets count from, or UNKNOWN
   int64_t last_address;
-  Text bare_address;
+  int64_t last_constant; // the address of the last one of eight bytes
+  JvmLine bare;          // an address whose instruction is yet to come
   uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
@@ -40,7 +43,7 @@ static void set_label(Reader *reader, Text label) {
 
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
-  int64_t address = jvm_address(line);
+  int64_t address = jvm_address(line, reader->code_start);
   check_address(reader, address);
   if (line->label.data) set_label(reader, line->label);
   if (reader->label.data || reader->after_gap) {
@@ -48,15 +51,41 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
     if (block) block->after_gap = reader->after_gap && body->instructions.count;
   }
   reader->label = NO_TEXT;
-  reader->bare_address = NO_TEXT;
+  reader->bare.address = NO_TEXT;
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
   Instruction *instruction = native_add_instruction(body, reader->line, text);
   if (!instruction) return false;
   instruction->address = address;
   instruction->encoding = line->encoding;
-  if (line->encoding.data) instruction->size = (int32_t)(line->encoding.length + 1) / 3;
+  if (line->encoding.data) native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
   return true;
+}
+
+// An entry of a jump table, or another address in the JVM's code cache.
+static bool points_near(int64_t value, int64_t address) {
+  enum { CACHE_BITS = 31, TABLE_BITS = 20 };
+  uint64_t distance = value > address ? (uint64_t)value - (uint64_t)address : (uint64_t)address - (uint64_t)value;
+  return distance >> (address > UINT32_MAX ? CACHE_BITS : TABLE_BITS) == 0;
+}
+
+// Each line has four bytes. Every other one also has them together with the next four.
+static void add_constant(Reader *reader, const JvmLine *line) {
+  Body *body = reader->body;
+  int64_t address = jvm_address(line, reader->code_start);
+  if ((uint64_t)address - (uint64_t)reader->last_constant == 4) return;
+  Data data = {.value = text_trim_end(line->text), .target = NO_TARGET, .line = reader->line};
+  Text rest = data.value;
+  Text word = text_take_word(&rest);
+  Text wide = text_take_word(&rest);
+  if (text_starts(wide, LITERAL("0x"))) {
+    reader->last_constant = address;
+    data.value = arena_format(body->arena, "dq %.*s", TEXT_ARGS(wide));
+    if (points_near(take_address(&(Text){wide.data, wide.length}), address)) data.target.spelling = wide;
+  } else if (!wide.length) {
+    data.value = arena_format(body->arena, "dd %.*s", TEXT_ARGS(word));
+  }
+  arena_push(body->arena, &body->data, data);
 }
 
 static bool is_section_marker(Text text) {
@@ -66,20 +95,28 @@ static bool is_section_marker(Text text) {
 static void read_other_line(Reader *reader, JvmLine *line) {
   Text text = text_trim_end(line->text);
   if (is_section_marker(text)) {
-    if (!reader->label.data) set_label(reader, text_from(text_head(text, text.length - 1), 1));
+    // The marks above the first instruction are in the code only when constants precede them.
+    bool is_above_code = reader->body->data.count && !reader->body->instructions.count;
+    if (!reader->label.data && !is_above_code) set_label(reader, text_from(text_head(text, text.length - 1), 1));
   } else if (text_is_one_of(text, "... [...]")) {
     reader->after_gap = true;
   } else if (text_starts(text, LITERAL("<writer thread="))) {
     reader->resumed_line = reader->line + 1;
-  } else if (reader->bare_address.data && reader->line == reader->resumed_line && is_lower(text_at(text, 0))) {
-    line->address = reader->bare_address;
+  } else if (reader->bare.address.data && reader->line == reader->resumed_line && native_is_instruction(text)) {
+    line->address = reader->bare.address;
+    line->is_offset = reader->bare.is_offset;
     add_instruction(reader, line);
+  } else if (reader->body->listing->extent == EXTENT_WHOLE && !jvm_line_is_remark(line)) {
+    body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
+                     TEXT_ARGS(text));
   }
 }
 
 void jvm_read_code(Body *body, Decoder *decoder) {
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
+  reader.code_start = jvm_range_start(text_after(body_head(body), MAIN_CODE));
+  reader.last_constant = UNKNOWN;
   reader.line = (uint32_t)text_count_char(body_head(body), '\n');
   enum { USUAL_BYTES_IN_REGION = 200, USUAL_BYTES = 56 }; // of text for an instruction; a guess that spares copying
   size_t expected = rest.length / (body->listing->extent == EXTENT_REGION ? USUAL_BYTES_IN_REGION : USUAL_BYTES);
@@ -95,7 +132,9 @@ void jvm_read_code(Body *body, Decoder *decoder) {
     if (line.kind == JVM_INSTRUCTION) {
       if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
     } else if (line.kind == JVM_BARE_ADDRESS) {
-      reader.bare_address = line.address;
+      reader.bare = line;
+    } else if (line.kind == JVM_CONSTANT) {
+      add_constant(&reader, &line);
     } else if (line.kind == JVM_OTHER) {
       read_other_line(&reader, &line);
     }

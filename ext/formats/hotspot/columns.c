@@ -8,13 +8,20 @@ static const JvmEvent *event_of(const JvmProfile *profile, size_t column) {
   return profile && column < profile->event_count ? &profile->events[column] : &unknown;
 }
 
+// showCounts=raw prints whole numbers. Those of `norm` have decimals, and only the table of totals gives their scale.
+static bool is_raw_count(Text figure) {
+  return text_take_integer(&figure) != UNKNOWN && !figure.length;
+}
+
 double jvm_profile_pct(const JvmProfile *profile, size_t column, Text figure) {
   if (text_last(figure) == '%') return jvm_number(figure);
-  double total = event_of(profile, column)->total;
+  const JvmEvent *event = event_of(profile, column);
+  double total = is_raw_count(figure) && event->sample_count > 0 ? (double)event->sample_count : event->total;
   return total > 0 ? 100 * jvm_number(figure) / total : NAN;
 }
 
-static double count_from_share(const JvmEvent *event, double profile_pct) {
+static double count_of(const JvmEvent *event, Text figure, double profile_pct) {
+  if (is_raw_count(figure)) return jvm_number(figure);
   // What is printed at all, if only as 0.00%, was sampled.
   return event->sample_count > 0 && !isnan(profile_pct)
              ? fmax(1, round(profile_pct * (double)event->sample_count / 100))
@@ -22,7 +29,7 @@ static double count_from_share(const JvmEvent *event, double profile_pct) {
 }
 
 double jvm_sample_count(const JvmProfile *profile, size_t column, Text figure) {
-  return count_from_share(event_of(profile, column), jvm_profile_pct(profile, column, figure));
+  return count_of(event_of(profile, column), figure, jvm_profile_pct(profile, column, figure));
 }
 
 static size_t end_of(Text text, Text figure) {
@@ -51,14 +58,25 @@ static void find_ends(JvmColumns *columns, size_t named) {
     columns->ends[columns->count] = FIRST_END + WIDTH * columns->count;
 }
 
+// A saved log names no events, and a method may have samples of only the second. Percentages have a known width.
+static void divide_width(JvmColumns *columns, size_t width) {
+  enum { NARROWEST_PERCENTAGE = 9, BLANKS_AFTER = 2 };
+  size_t count = MIN_OF(width / NARROWEST_PERCENTAGE, MOST_JVM_EVENTS);
+  if (count <= columns->count) return;
+  columns->count = count;
+  for (size_t i = 0; i < count; i++) columns->ends[i] = width / count * (i + 1) - BLANKS_AFTER;
+}
+
 void jvm_columns_begin(JvmColumns *columns, Body *body) {
-  *columns = (JvmColumns){.body = body, .profile = body->listing->extras->context};
-  if (body->listing->extent != EXTENT_REGION) return;
+  const JvmFigures *figures = body->listing->extras->context;
+  *columns = (JvmColumns){.body = body, .figures = figures, .profile = figures ? figures->profile : NULL};
+  if (!figures) return;
   size_t named = columns->profile ? columns->profile->event_count : 0;
   if (named == 1) {
     columns->count = 1;
   } else {
     find_ends(columns, named);
+    divide_width(columns, figures->width);
   }
 }
 
@@ -81,6 +99,8 @@ static bool has_lost_positions(const JvmColumns *columns) {
 
 void jvm_columns_add(JvmColumns *columns, Text text, const JvmLine *line) {
   Body *body = columns->body;
+  if (!columns->count) return;
+  const bool *is_repeated = columns->figures->is_repeated;
   bool is_full = line->figure_count >= columns->count;
   if (!is_full && has_lost_positions(columns)) {
     if (!columns->has_doubts) {
@@ -95,12 +115,36 @@ void jvm_columns_add(JvmColumns *columns, Text text, const JvmLine *line) {
     size_t column = is_full ? i : nearest_column(columns, end_of(text, figure));
     double number = jvm_number(figure);
     if (isnan(number)) continue;
+    columns->figure_count++;
+    columns->has_percentages |= text_last(figure) == '%';
+    if (is_repeated && is_repeated[vector_last(&body->instructions)->line]) {
+      columns->repeated[column] += number;
+      continue;
+    }
     double share = text_last(figure) == '%' ? number : jvm_profile_pct(columns->profile, column, figure);
     // Until the sums are known, method_pct holds the figure.
-    Sample sample = {event_name(columns, column), count_from_share(event_of(columns->profile, column), share), number,
+    Sample sample = {event_name(columns, column), count_of(event_of(columns->profile, column), figure, share), number,
                      share, (uint32_t)body->instructions.count - 1};
     arena_push(body->arena, &body->samples, sample);
     arena_push(body->arena, &columns->of_sample, (uint8_t)column);
+  }
+}
+
+// The most by which rounding can move a sum of the figures. showCounts=norm may print as little as one decimal.
+static double rounding_of(const JvmColumns *columns, Text figure) {
+  text_take_integer(&figure);
+  double unit = 1;
+  for (size_t i = 1; is_digit(text_at(figure, i)); i++) unit /= 10;
+  return figure.length ? 0.501 * unit * (double)(columns->figure_count + 1) : 0;
+}
+
+static void check_shares(const JvmColumns *columns, const double *sums) {
+  for (size_t i = 0; columns->has_percentages && i < columns->count; i++) {
+    if (sums[i] <= 100 + rounding_of(columns, LITERAL("0.01%"))) continue;
+    body_add_problem(columns->body, 0, PROBLEM_MISMATCH,
+                     "these instructions' shares add up to %d%%: lines are repeated or mixed in",
+                     (int)fmin(sums[i], INT32_MAX));
+    return;
   }
 }
 
@@ -119,7 +163,7 @@ static void check_sums(const JvmColumns *columns, double *sums) {
     size_t column =
         line.figure_count >= columns->count ? i : nearest_column(columns, end_of(last_line, line.figures[i]));
     double stated = jvm_number(line.figures[i]);
-    if (!(stated - sums[column] > 0.00501 * (double)(body->samples.count + 1))) continue;
+    if (!(stated - sums[column] - columns->repeated[column] > rounding_of(columns, line.figures[i]))) continue;
     if (!is_reported) {
       long long hundredths = llround(fmin(sums[column], 1e15) * 100);
       body_add_problem(body, text_count_char(text, '\n'), PROBLEM_MISMATCH,
@@ -137,6 +181,7 @@ void jvm_columns_finish(JvmColumns *columns) {
   double sums[MOST_JVM_EVENTS] = {0};
   Sample *samples = body->samples.items;
   for (size_t i = 0; i < body->samples.count; i++) sums[columns->of_sample.items[i]] += samples[i].method_pct;
+  check_shares(columns, sums);
   check_sums(columns, sums);
   for (size_t i = 0; i < body->samples.count; i++) {
     double sum = sums[columns->of_sample.items[i]];

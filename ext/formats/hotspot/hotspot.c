@@ -9,9 +9,24 @@
 
 static Draft *begin_method(Log *log, Text text) {
   method_finish(log);
-  log->method = (Method){.address = UNKNOWN, .first_address = UNKNOWN, .last_address = UNKNOWN};
+  log->method = (Method){.address = UNKNOWN, .first_address = UNKNOWN, .last_address = UNKNOWN,
+                         .code_start = UNKNOWN, .stubs_end = UNKNOWN};
+  log->printed.count = 0;
   draft_begin(log, &log->method.draft, &hotspot_format, text);
   return &log->method.draft;
+}
+
+// For a line that only ever starts a compiled method or a stub.
+static Draft *begin_with_header(Log *log, Text text) {
+  Draft *draft = begin_method(log, text);
+  log->method.indent = text.length - text_trim_start(text).length;
+  return draft;
+}
+
+// JMH's saveLog puts columns of figures before every line of the log, and they are blank before a header.
+bool method_is_in_saved_log(const Log *log) {
+  enum { NARROWEST_COLUMN = 8 };
+  return log->method.draft.is_open && log->method.indent >= NARROWEST_COLUMN;
 }
 
 // From the first instruction to the last one so far.
@@ -93,12 +108,49 @@ static void read_tag(Log *log, Text tag) {
   arena_push(log->batch->scratch, &log->osr_tasks, task);
 }
 
+// The most bytes that the last line so far can hold.
+static uint64_t last_line_bytes(const Method *method) {
+  enum { LONGEST_INSTRUCTION = 15, LONGEST_HEX_LINE = 32 };
+  return method->ends_in_hex ? LONGEST_HEX_LINE : LONGEST_INSTRUCTION;
+}
+
+// Old JDKs print no end. Compiled code has stubs there, and the wrapper of a native method is padded.
+static bool has_ending(const Method *method) {
+  if (method->is_closed || method->is_bracketed) return method->is_closed;
+  return method->has_stubs || method->draft.size != UNKNOWN || method->ends_in_padding;
+}
+
+// The bytes at either end of the range in the header that no line holds. A disassembler that gives up at a byte that
+// it cannot decode says nothing, and the JVM then closes the listing as usual.
+static uint64_t missing_bytes(const Method *method) {
+  if (method->draft.size == UNKNOWN || method->last_address == UNKNOWN) return 0;
+  uint64_t first = (uint64_t)method->first_address;
+  uint64_t start = method->code_start == UNKNOWN ? first : (uint64_t)method->code_start;
+  uint64_t last = (uint64_t)method->last_address;
+  bool knows_stubs = method->has_stubs && method->is_closed && method->stubs_end != UNKNOWN;
+  uint64_t end = knows_stubs ? (uint64_t)method->stubs_end : start + (uint64_t)method->draft.size;
+  bool stops_early = last < end && end - last > last_line_bytes(method) && (knows_stubs || !method->has_stubs);
+  return (first > start && first < end ? first - start : 0) + (stops_early ? end - last : 0);
+}
+
+// After a method that has no closing mark, the JVM may print code of its own under a heading that we do not know.
+static bool starts_other_code(const Method *method, const JvmLine *line) {
+  if (!method->draft.follows_stray || !line->address.data || method->last_address == UNKNOWN) return false;
+  uint64_t step = (uint64_t)jvm_address(line, method->code_start) - (uint64_t)method->last_address;
+  return step > last_line_bytes(method) && has_ending(method) && !missing_bytes(method);
+}
+
 static void read_code_line(Log *log, Text text, const JvmLine *line) {
   Method *method = &log->method;
-  Draft *draft = method->draft.is_open ? &method->draft : begin_method(log, text);
+  Draft *draft = &method->draft;
+  bool has_figures = line->figure_count && line->kind == JVM_INSTRUCTION && method_is_in_saved_log(log);
+  if (!draft->is_open || starts_other_code(method, line)) begin_method(log, text);
+  if (has_figures && !draft->figures)
+    draft_give_figures(log, draft, text_last(line->figures[0]) == '%' ? method->indent : 0);
   draft_add_code(log, draft, text, line);
-  if (!line->address.data) return;
-  method->last_address = jvm_address(line);
+  if (!line->address.data || line->kind == JVM_CONSTANT) return;
+  method->last_address = jvm_address(line, method->code_start);
+  method->ends_in_hex = line->kind == JVM_HEX;
   if (method->first_address == UNKNOWN) method->first_address = method->last_address;
   Text rest = line->text;
   method->ends_in_padding = text_is_one_of(text_take_word(&rest), "hlt .inst udf");
@@ -116,12 +168,25 @@ static void read_marker(Log *log, Text marker) {
   method_finish(log);
 }
 
-// The runtime's own code: `StubRoutines::jlong_arraycopy [0x..., 0x...] (131 bytes)`, `Decoding RuntimeStub - name
-// 0x...`.
+// The runtime's own code:
+//     StubRoutines::jlong_arraycopy [0x..., 0x...] (131 bytes)
+//     invokehandle  233 invokehandle  [0x..., 0x...]  704 bytes
+//     Decoding RuntimeStub - name 0x...
+//     Decoding VtableStub vtbl[5]@12
 static Text stub_name(Text content) {
-  const char *end = text_ends(content, LITERAL(" bytes)")) ? text_find(content, LITERAL(" [0x")) : NULL;
-  if (!end && text_take(&content, LITERAL("Decoding "))) end = text_find(content, LITERAL(" 0x"));
+  const char *end = text_is_one_of(content, "*bytes) *bytes") ? text_find(content, LITERAL(" [0x")) : NULL;
+  if (!end && text_take(&content, LITERAL("Decoding "))) {
+    end = text_starts(content, LITERAL("VtableStub ")) ? text_end(content) : text_find(content, LITERAL(" 0x"));
+  }
   return end ? text_trim_end(text_between(content.data, end)) : NO_TEXT;
+}
+
+bool hotspot_is_header(Text content) {
+  return text_starts(content, COMPILED_METHOD) || text_starts(content, DECODING_METHOD);
+}
+
+static int32_t stated_size(Text row) {
+  return (int32_t)MIN_OF(number_after(row, LITERAL("] = ")), INT32_MAX);
 }
 
 static bool read_header(Log *log, Text text, Text content) {
@@ -129,19 +194,23 @@ static bool read_header(Log *log, Text text, Text content) {
   bool awaits_code = draft->is_open && !draft->has_code;
   Text name;
   if (text_take(&content, COMPILED_METHOD)) {
-    read_compiled_method(log, begin_method(log, text), content);
+    read_compiled_method(log, begin_with_header(log, text), content);
+    draft->splits.count = text_last(content) != ')';
   } else if (text_take(&content, DECODING_METHOD)) {
-    if (!awaits_code || log->method.address != UNKNOWN) begin_method(log, text);
+    if (!awaits_code || log->method.address != UNKNOWN) begin_with_header(log, text);
     log->method.address = take_address(&content);
   } else if (text_take(&content, METHOD_LINE)) {
     bool is_anonymous = draft->has_code && !draft->name.data && log->method.address == UNKNOWN;
     if (!draft->is_open || is_anonymous || draft->traits.tags[TAG_DESCRIPTOR].data) begin_method(log, text);
     read_method_line(log, draft, content);
-  } else if (awaits_code && text_take(&content, LITERAL("main code"))) {
-    draft->size = (int32_t)MIN_OF(number_after(content, LITERAL("] = ")), INT32_MAX);
+  } else if (awaits_code && text_take(&content, MAIN_CODE)) {
+    draft->size = stated_size(content);
+    log->method.code_start = jvm_range_start(content);
+  } else if (awaits_code && text_take(&content, LITERAL("stub code"))) {
+    log->method.stubs_end = number_after(content, LITERAL(","));
   } else if ((name = stub_name(content)).length) {
     if (awaits_code) return true;
-    begin_method(log, text)->name = log_keep(log, name);
+    begin_with_header(log, text)->name = log_keep(log, name);
     log->method.is_closed = true; // a stub has no marks by which to tell
   } else {
     return false;
@@ -179,14 +248,29 @@ bool method_read_line(Log *log, Text text, const JvmLine *line) {
   return true;
 }
 
-// Old JDKs print no end. Compiled code has stubs there, and the wrapper of a native method is padded.
-static bool reaches_its_end(const Method *method) {
-  enum { LONGEST_INSTRUCTION = 15 };
-  if (method->is_closed || method->is_bracketed) return method->is_closed;
-  if (method->has_stubs) return true;
-  int32_t printed = printed_bytes(method);
-  if (method->draft.size != UNKNOWN) return printed >= method->draft.size - LONGEST_INSTRUCTION;
-  return method->ends_in_padding;
+static void report_cut(Log *log, const Listing *listing, bool is_cut) {
+  const Method *method = &log->method;
+  const Draft *draft = &method->draft;
+  Batch *batch = log->batch;
+  bool has_header = draft->name.data || method->address != UNKNOWN;
+  if (method->failure_line) {
+    batch_add_problem(batch, listing, method->failure_line, PROBLEM_CUT_OFF,
+                      "the disassembler gave up here, so the rest of the %s is missing",
+                      is_cut ? "method" : "method's stubs");
+  } else if (is_cut && (method->is_closed || method->has_stubs) && missing_bytes(method)) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
+                      "about %llu of the bytes that the header states are not listed: the disassembler gave up at an "
+                      "instruction that it does not know, or lines were lost",
+                      (unsigned long long)missing_bytes(method));
+  } else if (!draft->has_code && method->is_closed) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_NO_CODE,
+                      "no line of the method has an address; leave show-pc and print-raw out of PrintAssemblyOptions");
+  } else if (is_cut || !draft->has_code || !has_header) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
+                      is_cut       ? "the method's code stops before its end"
+                      : has_header ? "no code follows the method's header"
+                                   : "this code has no header, so its method is unknown");
+  }
 }
 
 void method_finish(Log *log) {
@@ -194,22 +278,16 @@ void method_finish(Log *log) {
   Draft *draft = &method->draft;
   if (!draft->is_open) return;
   bool has_header = draft->name.data || method->address != UNKNOWN;
-  bool is_cut = has_header && draft->has_code && !reaches_its_end(method);
+  bool is_cut = has_header && draft->has_code && (!has_ending(method) || missing_bytes(method));
   if (has_header && !is_cut && draft->size == UNKNOWN && method->ends_in_padding && printed_bytes(method) != UNKNOWN)
     draft->size = printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
-  Extent extent = is_cut ? EXTENT_DAMAGED : has_header && draft->has_instructions ? EXTENT_WHOLE : EXTENT_EXCERPT;
-  const Listing *listing = draft->has_code || !method->is_closed ? draft_add(log, draft, draft->end, extent) : NULL;
-  Batch *batch = log->batch;
-  if (listing && method->failure_line) {
-    batch_add_problem(batch, listing, method->failure_line, PROBLEM_CUT_OFF,
-                      "the disassembler gave up here, so the rest of the %s is missing",
-                      is_cut ? "method" : "method's stubs");
-  } else if (listing && (is_cut || !draft->has_code || !has_header)) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
-                      is_cut       ? "the method's code stops before its end"
-                      : has_header ? "no code follows the method's header"
-                                   : "this code has no header, so its method is unknown");
-  }
+  bool has_lost_code = !draft->has_code && method->is_closed && method->code_start != UNKNOWN;
+  Extent extent = is_cut || has_lost_code                  ? EXTENT_DAMAGED
+                  : has_header && draft->has_instructions ? EXTENT_WHOLE
+                                                          : EXTENT_EXCERPT;
+  bool is_listing = draft->has_code || !method->is_closed || has_lost_code;
+  const Listing *listing = is_listing ? draft_add(log, draft, draft->end, extent) : NULL;
+  if (listing) report_cut(log, listing, is_cut);
   draft->is_open = false;
 }
 
@@ -244,6 +322,7 @@ const Format hotspot_format = {
     .index = jvm_index,
     .index_runs = jvm_index_runs,
     .read_code = jvm_read_code,
+    .is_remark = jvm_is_remark,
     .read_source = jvm_read_frames,
     .work_out_layout = native_work_out_layout,
     .uses_frame_pointer = native_uses_frame_pointer,

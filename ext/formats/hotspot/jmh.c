@@ -3,6 +3,8 @@
 #include "formats/hotspot/score.h"
 #include "formats/line_breaks.h"
 
+#define PROBLEM_BAD_LINE "bad-line"
+
 const char score_record = 0;
 
 // `pkg.jmh_generated.Class_method_jmhTest::method_avgt_jmhStub` runs what the result table calls `Class.method`.
@@ -25,46 +27,71 @@ bool jmh_is_score_header(Text content) {
          text_matches(content, LITERAL("* Score* Units"));
 }
 
-// Splits what follows the benchmark's name at the mode, which is the last such word: a parameter may be one too.
-static Text find_mode(Text rest) {
-  Text mode = NO_TEXT;
-  for (Text word; (word = text_take_word(&rest)).length;) {
-    if (text_is_one_of(word, "thrpt avgt sample ss")) mode = word;
-  }
-  return mode;
+static bool is_figure(Text word) {
+  return !isnan(jvm_number(word)) || text_equal(word, LITERAL("NaN"));
 }
 
-// `5  148.279 ± 8.847  ns/op`. The count and the error may be missing, and ± is often lost to an encoding.
+// ± or ≈, in whatever form an encoding has left it.
+static bool is_sign(Text word) {
+  for (size_t i = 0; i < word.length; i++) {
+    if (is_word(word.data[i])) return false;
+  }
+  return word.length && !text_is_one_of(word, "# % ---");
+}
+
+// What follows ≈: `0`, or an order of magnitude such as `10⁻⁴`.
+static bool is_approximation(Text word) {
+  return text_equal(word, LITERAL("0")) || (text_starts(word, LITERAL("10")) && !is_figure(word));
+}
+
+// `5  148.279 ± 8.847  ns/op`. The count and the error may be missing. People add remarks after the unit.
 static bool read_figures(Text rest, Score *score) {
   double numbers[3];
   size_t count = 0;
-  bool has_sign = false;
-  for (Text word; (word = text_take_word(&rest)).length;) {
-    double number = jvm_number(word);
-    bool is_last = !text_trim_start(rest).length;
-    if (text_equal(word, LITERAL("≈"))) {
-      number = text_equal(text_take_word(&rest), LITERAL("0")) ? 0 : NAN; // else only an order of magnitude
-    } else if (isnan(number) && !text_equal(word, LITERAL("NaN"))) {
-      if (is_last && (is_word(word.data[0]) || word.length > 2 || text_is_one_of(word, "# %"))) score->unit = word;
-      has_sign |= !is_last;
-      continue;
+  size_t before_sign = 0;
+  while (!score->unit.data) {
+    Text word = text_take_word(&rest);
+    Text after = rest;
+    Text next = text_take_word(&after);
+    bool is_approximate = is_sign(word) && is_approximation(next);
+    if (is_approximate || is_figure(word)) {
+      if (count == COUNT_OF(numbers)) return false;
+      numbers[count++] = is_approximate ? (next.length == 1 ? 0 : NAN) : jvm_number(word);
+      if (is_approximate) rest = after;
+    } else if (!count || !word.length) {
+      return false;
+    } else if (!is_sign(word)) {
+      score->unit = word;
+    } else if (before_sign || !is_figure(next)) {
+      return false;
+    } else {
+      before_sign = count;
     }
-    if (count == COUNT_OF(numbers)) return false;
-    numbers[count++] = number;
   }
-  if (!score->unit.data || count <= has_sign) return false;
-  score->error = has_sign || count == 3 ? numbers[--count] : NAN;
+  // Only a secondary result has a unit that is no rate, and a stray word could pass for that.
+  bool is_rate = text_find_char(score->unit, '/') && text_last(score->unit) != '/';
+  if (!is_rate && (!text_find_char(score->benchmark, ':') || text_trim_start(rest).length)) return false;
+  if (before_sign && before_sign != count - 1) return false;
+  score->error = before_sign || count == 3 ? numbers[--count] : NAN;
   score->score = numbers[--count];
-  score->count = count && fabs(numbers[0]) < 1e18 ? (int64_t)numbers[0] : UNKNOWN;
+  if (count && !(numbers[0] == floor(numbers[0]) && fabs(numbers[0]) < 1e18)) return false;
+  score->count = count ? (int64_t)numbers[0] : UNKNOWN;
   return true;
 }
 
+// A parameter, or a word of a remark, may be spelt like a mode. The last one that figures follow is taken.
 static bool read_score(Text content, Score *score, Text *values) {
   score->benchmark = text_take_word(&content);
-  score->mode = find_mode(content);
-  if (!score->mode.data) return false;
-  *values = text_between(content.data, score->mode.data);
-  return read_figures(text_between(text_end(score->mode), text_end(content)), score);
+  Score blank = *score;
+  Text rest = content;
+  for (Text word; (word = text_take_word(&rest)).length;) {
+    Score candidate = blank;
+    candidate.mode = word;
+    if (!text_is_one_of(word, "thrpt avgt sample ss") || !read_figures(rest, &candidate)) continue;
+    *score = candidate;
+    *values = text_between(content.data, word.data);
+  }
+  return score->mode.data != NULL;
 }
 
 bool jmh_is_score(Text content) {
@@ -127,10 +154,16 @@ static Text full_name(const Log *log, Text shown) {
   return shown;
 }
 
+// A value may have blanks, so more words than parameters are in order if the first word is a benchmark's name.
+static bool fits_header(const Log *log, const Score *score, Text values) {
+  size_t params = text_count_char(log->score_header, '(');
+  return count_words(values) <= params || (params && text_find_char(score->benchmark, '.'));
+}
+
 static bool add_score(Log *log, Text content) {
   Score score = {.line = log->line, .higher_is_better = UNKNOWN};
   Text values;
-  if (!read_score(content, &score, &values)) return false;
+  if (!read_score(content, &score, &values) || !fits_header(log, &score, values)) return false;
   if (isnan(score.score) && text_equal(score.unit, LITERAL("---"))) return true; // a profiler that measures nothing
   Arena *kept = &log->batch->kept;
   Text secondary = score.benchmark;
@@ -149,10 +182,36 @@ static bool add_score(Log *log, Text content) {
   return true;
 }
 
+static bool names_mode(Text content) {
+  for (Text word; (word = text_take_word(&content)).length;) {
+    if (text_is_one_of(word, "*thrpt* *avgt* sample ss")) return true;
+  }
+  return false;
+}
+
+static bool starts_with_benchmark(Text content) {
+  Text name = text_take_word(&content);
+  return text_find_char(name, '.') && is_word(text_last(name));
+}
+
+// Other output may come between the rows, and prose may follow them.
+static void read_table_line(Log *log, Text content) {
+  if (text_is_one_of(content, "#* ```*")) {
+    log->score_header = NO_TEXT;
+  } else if (add_score(log, content)) {
+    log->last_score_line = log->line;
+  } else if (names_mode(content) && (log->line <= log->last_score_line + 1 || starts_with_benchmark(content))) {
+    log->last_score_line = log->line;
+    batch_add_problem(log->batch, NULL, log->line, PROBLEM_BAD_LINE, "this score cannot be read, and is left out: %.*s",
+                      TEXT_ARGS(content));
+  }
+}
+
 void jmh_read_line(Log *log, Text content) {
-  if (log->score_header.data && content.length && !add_score(log, content)) log->score_header = NO_TEXT;
+  if (log->score_header.data && content.length) read_table_line(log, content);
   if (jmh_is_score_header(content)) {
     log->score_header = log_keep(log, content);
+    log->last_score_line = log->line;
   } else if (text_take(&content, LITERAL("# Benchmark: "))) {
     log->benchmark = log_keep(log, content);
     log->params = log->fork = NO_TEXT;

@@ -1,6 +1,7 @@
 #include "formats/hotspot/lines.h"
 
 #include "base/simd.h"
+#include "formats/native_code.h"
 #include "isa/operands.h"
 
 enum { WIDEST_ADDRESS = 16 };
@@ -47,23 +48,40 @@ static size_t figure_length(Text text) {
   return ends_word(text, length) ? length : 0;
 }
 
+// show-offset prints `(+0x0010)`, and JDK 8 `(offset: 16)` for a constant.
+static Text take_offset(Text *text) {
+  Text rest = text_trim_start(*text);
+  if (!text_take(&rest, LITERAL("(+0x")) && !text_take(&rest, LITERAL("(offset:"))) return NO_TEXT;
+  rest = text_trim_start(rest);
+  Text digits = text_head(rest, count_hex_digits(rest));
+  if (!digits.length || digits.length >= WIDEST_ADDRESS || text_at(rest, digits.length) != ')') return NO_TEXT;
+  *text = text_from(rest, digits.length + 1);
+  return digits;
+}
+
 static bool take_place(Text *text, JvmLine *line) {
   enum { NARROWEST_ADDRESS = 4, LABEL_DIGITS = 4 };
   Text rest = *text;
-  size_t digits;
+  Text address = NO_TEXT;
+  Text label = NO_TEXT;
   if (text_take(&rest, LITERAL("0x"))) {
-    digits = text_at(rest, WIDEST_ADDRESS) == ':' && text_starts(rest, LITERAL("0000")) ? WIDEST_ADDRESS
-                                                                                        : count_hex_digits(rest);
-    if (digits < NARROWEST_ADDRESS || digits > WIDEST_ADDRESS || text_at(rest, digits) != ':') return false;
-    line->address = text_head(rest, digits);
-  } else if (text_take(&rest, LITERAL("L")) && text_at(rest, LABEL_DIGITS) == ':' &&
-             count_hex_digits(rest) == LABEL_DIGITS) {
-    digits = LABEL_DIGITS;
-    line->label = text_head(*text, digits + 1);
-  } else {
+    size_t digits = text_at(rest, WIDEST_ADDRESS) == ':' && text_starts(rest, LITERAL("0000")) ? WIDEST_ADDRESS
+                                                                                               : count_hex_digits(rest);
+    if (digits < NARROWEST_ADDRESS || digits > WIDEST_ADDRESS) return false;
+    address = text_head(rest, digits);
+    rest = text_from(rest, digits);
+    if (text_at(rest, 0) == ' ') take_offset(&rest);
+  } else if (text_at(rest, 0) == 'L' && count_hex_digits(text_from(rest, 1)) == LABEL_DIGITS) {
+    label = text_head(rest, LABEL_DIGITS + 1);
+    rest = text_from(rest, label.length);
+  } else if (text_at(rest, 0) != '(' || !(address = take_offset(&rest)).data) {
     return false;
   }
-  *text = text_trim_start(text_from(rest, digits + 1));
+  if (!text_take(&rest, LITERAL(":"))) return false;
+  line->address = address;
+  line->label = label;
+  line->is_offset = text->data[0] == '(';
+  *text = rest;
   return true;
 }
 
@@ -71,29 +89,56 @@ static bool starts_with_hex_word(Text text, size_t digits) {
   return ends_word(text, digits) && count_hex_digits(text) == digits;
 }
 
-// `fadd` is the one mnemonic that is four hex digits.
-static bool is_hex_dump(Text text) {
-  if (!starts_with_hex_word(text, 4)) return false;
-  Text rest = text_trim_start(text_from(text, 4));
-  return !text_starts(text, LITERAL("fadd")) || starts_with_hex_word(rest, 4) || text_at(rest, 0) == '|';
+// `addb`, `fadd` and others are hex digits too, but have operands, which are not.
+static bool starts_with_mnemonic(Text text) {
+  if (!native_is_instruction(text)) return false;
+  size_t digits = count_hex_digits(text);
+  if (!ends_word(text, digits)) return true;
+  for (size_t i = 0; i < digits; i++) {
+    if (is_digit(text.data[i])) return false;
+  }
+  Text operands = text_trim_start(text_from(text, digits));
+  return text_at(operands, 0) != '|' && !ends_word(operands, count_hex_digits(operands));
 }
 
-// Zing prints code bytes before the mnemonic.
-static Text take_encoding(Text *text) {
-  Text start = *text;
-  while (starts_with_hex_word(*text, 2)) *text = text_trim_start(text_from(*text, 2));
-  return text->length == start.length ? NO_TEXT : text_trim_end(text_head(start, start.length - text->length));
+// show-bytes puts words such as `48bf 780b  |` before the mnemonic. On x86 they are four bytes, however long it is.
+static Text after_shown_bytes(Text text) {
+  while (starts_with_hex_word(text, 4) || starts_with_hex_word(text, 2))
+    text = text_from(text, count_hex_digits(text) + 1);
+  text = text_trim_start(text);
+  text_take(&text, LITERAL("|"));
+  return text_trim_start(text);
+}
+
+// In hex; or with show-data-int and show-data-float as numbers, which are set farther apart than code bytes are.
+static bool is_constant(Text text, size_t blanks_before) {
+  if (text_starts(text, LITERAL("0x"))) return true;
+  if (blanks_before < 2 || (!is_digit(text_at(text, 0)) && text_at(text, 0) != '-')) return false;
+  text_take_word(&text);
+  if (text_trim_end(text).length && !is_blank(text_at(text, 1))) return false;
+  for (Text word; (word = text_take_word(&text)).length;) {
+    if (!is_digit(word.data[0]) && !text_is_one_of(word, "-* nan inf")) return false;
+  }
+  return true;
 }
 
 static JvmLineKind kind_after_address(Text *text, JvmLine *line) {
-  if (hex_digit(text_at(*text, 0)) != UNKNOWN && hex_digit(text_at(*text, 1)) != UNKNOWN) {
-    line->encoding = take_encoding(text);
-    if (line->encoding.data ? !text->length : is_hex_dump(*text)) return JVM_HEX;
-  }
+  size_t length = text->length;
+  *text = text_trim_start(*text);
   if (!text->length) return JVM_BARE_ADDRESS;
-  char first = text->data[0];
-  if (first == ';') return JVM_HEX;
-  return is_lower(first) || text_is_one_of(*text, "(bad)* {*vex}* .inst* .byte* .word*") ? JVM_INSTRUCTION : JVM_OTHER;
+  if (text->data[0] == ';') return JVM_HEX;
+  if (is_constant(*text, length - text->length)) return JVM_CONSTANT;
+  if (starts_with_hex_word(*text, 4) && !starts_with_mnemonic(*text)) {
+    Text instruction = after_shown_bytes(*text);
+    if (!starts_with_mnemonic(instruction)) return JVM_HEX;
+    *text = instruction;
+    return JVM_INSTRUCTION;
+  }
+  // Zing prints code bytes before the mnemonic.
+  int32_t size;
+  line->encoding = native_take_code_bytes(text, &size);
+  if (!text->length) return JVM_HEX;
+  return native_is_instruction(*text) ? JVM_INSTRUCTION : JVM_OTHER;
 }
 
 static void read_any_line(const char *at, const char *end, JvmLine *line) {
@@ -115,6 +160,7 @@ void jvm_read_line(Text text, JvmLine *line) {
   const char *at = skip_gutter(text.data, end);
   line->figure_count = 0;
   line->address = NO_TEXT;
+  line->is_offset = false;
   line->label = NO_TEXT;
   line->encoding = NO_TEXT;
   if (at != end && *at == ';') {
@@ -146,10 +192,17 @@ static uint64_t eight_hex_digits(const char *digits) {
   return (bytes | bytes >> 16) & 0xFFFFFFFFU;
 }
 
-int64_t jvm_address(const JvmLine *line) {
+int64_t jvm_address(const JvmLine *line, int64_t code_start) {
   const char *start = line->address.data;
-  if (line->address.length != WIDEST_ADDRESS) return take_address(&(Text){start, line->address.length});
-  return (int64_t)(eight_hex_digits(start) << 32 | eight_hex_digits(start + 8));
+  if (line->address.length == WIDEST_ADDRESS)
+    return (int64_t)(eight_hex_digits(start) << 32 | eight_hex_digits(start + 8));
+  int64_t place = take_address(&(Text){start, line->address.length});
+  return line->is_offset && code_start != UNKNOWN ? (int64_t)((uint64_t)code_start + (uint64_t)place) : place;
+}
+
+int64_t jvm_range_start(Text row) {
+  row = text_trim_start(row);
+  return text_take(&row, LITERAL("[")) ? take_address(&row) : UNKNOWN;
 }
 
 double jvm_number(Text word) {

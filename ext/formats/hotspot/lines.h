@@ -13,6 +13,7 @@ typedef enum {
   JVM_INSTRUCTION,
   JVM_COMMENT,      // the rest of the comment of the instruction before it
   JVM_HEX,          // code bytes, from a JVM without a disassembler
+  JVM_CONSTANT,     // a line of the constant pool
   JVM_BARE_ADDRESS, // another thread wrote to the log before the instruction was printed
 } JvmLineKind;
 
@@ -21,13 +22,16 @@ typedef struct {
   size_t figure_count;
   Text figures[MOST_JVM_EVENTS]; // with their percent signs
   Text address;                  // its hex digits
+  bool is_offset;                // they are an offset in the method: show-offset is on, and show-pc off
   Text label;                    // JITWatch prints one instead of the address
   Text encoding;
   Text text; // what follows all of these
 } JvmLine;
 
 void jvm_read_line(Text text, JvmLine *line);
-int64_t jvm_address(const JvmLine *line); // or UNKNOWN
+int64_t jvm_address(const JvmLine *line, int64_t code_start); // either may be UNKNOWN
+// The start of the range in a row of a method's header, such as `main code [0x..., 0x...] = 1128`; or UNKNOWN.
+int64_t jvm_range_start(Text row);
 // Without indentation, Markdown's quoting and perfasm's arrows.
 Text jvm_without_gutter(Text text);
 // A whole word that is a number, with a decimal point or comma and perhaps a percent sign; else NAN.

@@ -1,5 +1,6 @@
 #include "formats/hotspot/log.h"
 
+#include "formats/hard_wrap.h"
 #include "formats/native_code.h"
 
 static uint64_t offset_of(const Log *log, const char *at) {
@@ -7,10 +8,9 @@ static uint64_t offset_of(const Log *log, const char *at) {
                        : log->batch->text_offset + (uint64_t)(at - log->batch->text_start);
 }
 
-static Text text_of_draft(const Log *log, const Draft *draft) {
-  const char *start =
-      log->restored ? log->restored + draft->start : log->batch->text_start + (draft->start - log->batch->text_offset);
-  return (Text){start, (size_t)(draft->end - draft->start)};
+Text log_text(const Log *log, const char *restored, uint64_t start, uint64_t end) {
+  const char *data = restored ? restored + start : log->batch->text_start + (start - log->batch->text_offset);
+  return (Text){data, (size_t)(end - start)};
 }
 
 void draft_extend(const Log *log, Draft *draft, Text text) {
@@ -23,6 +23,7 @@ void draft_begin(const Log *log, Draft *draft, const Format *format, Text text) 
                    .start = offset_of(log, text.data),
                    .end = offset_of(log, text_end(text)),
                    .line = log->line,
+                   .splits = {.measured = offset_of(log, text.data)},
                    .traits = {.format = format, .optimized = UNKNOWN},
                    .extras = NO_EXTRAS,
                    .size = UNKNOWN,
@@ -32,18 +33,49 @@ void draft_begin(const Log *log, Draft *draft, const Format *format, Text text) 
   draft->traits.tags[TAG_FORK] = log->fork;
 }
 
-void draft_add_code(const Log *log, Draft *draft, Text text, const JvmLine *line) {
+void draft_give_figures(const Log *log, Draft *draft, size_t width) {
+  draft->traits.format = &perfasm_format;
+  draft->extras.context = draft->figures = arena_array(&log->batch->kept, JvmFigures, 1);
+  if (draft->figures) *draft->figures = (JvmFigures){log->profile, width, NULL};
+}
+
+void draft_watch_line(const Log *log, Draft *draft, Text text, const JvmLine *line) {
+  if (!draft->is_open || line->kind != JVM_OTHER || jvm_line_is_remark(line)) return;
+  draft->follows_stray = true;
+  Splits *splits = &draft->splits;
+  if (is_blank(text_at(text, 0)) || splits->are_damage) return;
+  size_t previous = 0;
+  for (Text before = log_text(log, log->restored, splits->measured, offset_of(log, text.data)); before.length;) {
+    previous = text_take_line(&before).length;
+    splits->widest = MAX_OF(splits->widest, previous);
+  }
+  splits->measured = offset_of(log, text.data);
+  if (!may_be_wrapped(previous, text, splits->widest)) return;
+  splits->count++;
+  if (!splits->first_line) splits->first_line = log->line;
+}
+
+// A program's own output may follow the longest line by chance, but hardly twice.
+static void judge_splits(Log *log, Splits *splits) {
+  if (splits->first_line && splits->count + log->is_wrapped >= 2) splits->are_damage = log->is_wrapped = true;
+}
+
+void draft_add_code(Log *log, Draft *draft, Text text, const JvmLine *line) {
   enum { X86_ADDRESS_DIGITS = 8 };
-  if (!draft->has_code) draft->code = offset_of(log, text.data);
-  draft->has_code = true;
+  if (!draft->has_code && !draft->has_constants) draft->code = offset_of(log, text.data);
+  draft->has_constants |= line->kind == JVM_CONSTANT;
+  draft->has_code |= line->kind != JVM_CONSTANT;
   draft_extend(log, draft, text);
+  if (line->kind != JVM_INSTRUCTION && line->kind != JVM_HEX) return;
+  draft->follows_stray = false;
+  judge_splits(log, &draft->splits);
   draft->has_hex |= line->kind == JVM_HEX;
   if (line->kind != JVM_INSTRUCTION) return;
   draft->has_instructions = true;
   if (draft->traits.arch != ARCH_UNKNOWN) return;
   Arch arch = native_arch_of(line->text);
   // 64-bit code may address memory through a 32-bit register.
-  draft->traits.arch = arch == ARCH_X86 && line->address.length > X86_ADDRESS_DIGITS ? ARCH_X64 : arch;
+  draft->traits.arch = arch == ARCH_X86 && (line->address.length > X86_ADDRESS_DIGITS || line->is_offset) ? ARCH_X64 : arch;
 }
 
 // JDK 8 writes C2, and later ones c2.
@@ -61,7 +93,7 @@ void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level) 
 
 const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent) {
   Batch *batch = log->batch;
-  Text text = text_of_draft(log, draft);
+  Text text = log_text(log, log->restored, draft->start, draft->end);
   Extras extras = draft->extras;
   if (log->restored) extras.line_map = arena_zeros(&batch->kept, uint32_t, text_count_char(text, '\n') + 1);
   Listing listing = BLANK_LISTING;
@@ -72,12 +104,16 @@ const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent
   listing.code_end = (uint32_t)(code_end - draft->start);
   listing.code_start =
       draft->has_code && draft->code < code_end ? (uint32_t)(draft->code - draft->start) : listing.code_end;
-  listing.size = draft->size;
+  if (draft->splits.are_damage) extent = EXTENT_DAMAGED;
+  listing.size = extent == EXTENT_DAMAGED ? UNKNOWN : draft->size;
   listing.osr_entry = draft->osr_entry;
   listing.extent = (uint8_t)extent;
   if (draft->has_hex && !draft->has_instructions && !log->hex_listings++) log->first_hex_line = draft->line;
   Text name = jvm_unescaped(batch->scratch, draft->name);
-  return (log->restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
+  const Listing *added = (log->restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
+  if (added && draft->splits.are_damage)
+    batch_add_problem(batch, added, draft->splits.first_line, PROBLEM_INTERLEAVED, HARD_WRAP_MESSAGE);
+  return added;
 }
 
 static void finish_listing(Log *log) {
@@ -92,6 +128,7 @@ static void read_line(Log *log, Text text) {
   if (region_read_line(log, text, &line) || method_read_line(log, text, &line)) return;
   Text content = text_trim_end(jvm_without_gutter(text));
   if (text_starts(content, LITERAL("```"))) method_finish(log);
+  draft_watch_line(log, &log->method.draft, text, &line);
   jmh_read_line(log, content);
 }
 
@@ -111,7 +148,7 @@ static const Stops *stops_for(const Log *log) {
   const Draft *draft = log->region.draft.is_open ? &log->region.draft : &method->draft;
   if (!draft->is_open || draft->is_indented || (draft->traits.arch == ARCH_UNKNOWN && !draft->has_hex)) return NULL;
   if (draft != &method->draft) return log->region.expects == REGION_CODE ? &in_region : NULL;
-  return method->stubs_follow && !method->has_stubs ? NULL : &in_method;
+  return (method->stubs_follow && !method->has_stubs) || draft->follows_stray ? NULL : &in_method;
 }
 
 static const char *start_of_line(Text text, const char *at) {
@@ -176,7 +213,7 @@ void jvm_index_runs(Batch *batch, LineRuns *runs) {
     if (!lines.length) break;
     read_lines(&log, lines);
     const Draft *draft = log.region.draft.is_open ? &log.region.draft : &log.method.draft;
-    keep_from = draft->is_open ? draft->start : UINT64_MAX;
+    keep_from = MIN_OF(draft->is_open ? draft->start : UINT64_MAX, overlaps_first_offset(&log));
   }
   finish_log(&log, findings);
 }

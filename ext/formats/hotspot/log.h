@@ -9,9 +9,17 @@
 
 extern const Format hotspot_format, perfasm_format;
 
+// The signs that a listing's lines were hard-wrapped.
+typedef struct {
+  uint64_t measured; // the offset up to which `widest` is known
+  size_t widest, count;
+  int64_t first_line;
+  bool are_damage;
+} Splits;
+
 // What is known so far of the listing being read.
 typedef struct {
-  bool is_open, has_code;
+  bool is_open, has_code, has_constants;
   bool is_indented;          // by Markdown
   uint64_t start, code, end; // offsets, since the text moves when a file is read in runs
   int64_t line;
@@ -20,13 +28,18 @@ typedef struct {
   Extras extras;
   int32_t size, osr_entry;
   bool has_instructions, has_hex;
+  JvmFigures *figures; // or NULL
+  bool follows_stray;  // a line that the JVM is not known to print has come since the last line of code
+  Splits splits;
 } Draft;
 
 typedef struct {
   Draft draft;
   int64_t address;                     // of the nmethod, by which the compilation log names it
   int64_t first_address, last_address; // of its code
-  bool ends_in_padding;
+  int64_t code_start, stubs_end;       // as its header states them
+  size_t indent;                       // of its header
+  bool ends_in_padding, ends_in_hex;
   int64_t failure_line; // where the disassembler gave up, or 0
   bool is_bracketed, is_closed, stubs_follow, has_stubs;
 } Method;
@@ -35,8 +48,18 @@ typedef struct {
   Draft draft;
   enum { REGION_TITLE, REGION_CODE, REGION_FOOTER } expects;
   bool has_heading;
-  Text excuse; // perfasm's, for printing no code
+  Text excuse;              // perfasm's, for printing no code
+  uint64_t lowest, highest; // of the addresses seen, which take in the first and the last
 } Region;
+
+// A finished region of the profile being read.
+typedef struct {
+  const char *restored; // what its offsets count from, if not the file's start
+  uint64_t start, end;
+  uint64_t lowest, highest;
+  int64_t rank;
+  JvmFigures *figures;
+} PrintedRegion;
 
 typedef struct {
   int64_t compile_id;
@@ -47,6 +70,7 @@ typedef struct {
   Batch *batch;
   int64_t line;
   const char *restored; // the lines being read, while they are put together from one whose breaks were lost
+  bool is_wrapped;
 
   Method method;
   VECTOR(OsrTask) osr_tasks;
@@ -54,10 +78,12 @@ typedef struct {
 
   Region region;
   JvmProfile *profile;
+  VECTOR(PrintedRegion) printed;
 
   Text benchmark, params, fork; // of the JMH run
   VECTOR(Text) benchmarks;      // all so far
-  Text score_header;            // unknown outside a result table
+  Text score_header;            // of the last result table, while more of it may follow
+  int64_t last_score_line;
 } Log;
 
 void jvm_index(Batch *batch, Text text);
@@ -68,9 +94,13 @@ static inline Text log_keep(const Log *log, Text text) {
   return arena_copy(log->batch->scratch, text);
 }
 
+Text log_text(const Log *log, const char *restored, uint64_t start, uint64_t end);
+
 void draft_begin(const Log *log, Draft *draft, const Format *format, Text text);
 void draft_extend(const Log *log, Draft *draft, Text text);
-void draft_add_code(const Log *log, Draft *draft, Text text, const JvmLine *line);
+void draft_add_code(Log *log, Draft *draft, Text text, const JvmLine *line);
+void draft_watch_line(const Log *log, Draft *draft, Text text, const JvmLine *line); // one that is no code
+void draft_give_figures(const Log *log, Draft *draft, size_t width);
 void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level);
 const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent);
 
@@ -82,6 +112,11 @@ bool region_read_line(Log *log, Text text, const JvmLine *line);
 void region_finish(Log *log);
 void jmh_read_line(Log *log, Text content);
 
+void overlaps_add(Log *log, const PrintedRegion *region);
+uint64_t overlaps_first_offset(const Log *log); // of the text that it may yet need
+
+bool method_is_in_saved_log(const Log *log);
+bool hotspot_is_header(Text content);
 bool hotspot_has_code(Text text);
 bool jmh_is_score_header(Text content);
 bool jmh_is_score(Text content);

@@ -22,9 +22,9 @@ static bool is_java_title(Text content) {
 
 static Region *begin_region(Log *log, Text text) {
   method_finish(log);
-  log->region = (Region){.expects = REGION_CODE};
+  log->region = (Region){.expects = REGION_CODE, .lowest = UINT64_MAX};
   draft_begin(log, &log->region.draft, &perfasm_format, text);
-  log->region.draft.extras.context = log->profile;
+  draft_give_figures(log, &log->region.draft, 0);
   return &log->region;
 }
 
@@ -76,6 +76,10 @@ static void add_region(Log *log, uint64_t code_end, bool has_total) {
   Text *benchmark = &draft->traits.tags[TAG_BENCHMARK];
   if (!benchmark->data) *benchmark = jmh_benchmark_of_stub(log->batch->scratch, draft->name);
   const Listing *listing = draft_add(log, draft, code_end, EXTENT_REGION);
+  if (listing && draft->figures && draft->extras.region != UNKNOWN) {
+    overlaps_add(log, &(PrintedRegion){log->restored, draft->start, draft->end, region->lowest, region->highest,
+                                       draft->extras.region, draft->figures});
+  }
   if (listing && !draft->has_instructions && !draft->has_hex) {
     Text why = region->excuse.data ? region->excuse : LITERAL("none follows its title");
     batch_add_problem(log->batch, listing, draft->line, PROBLEM_NO_CODE, "the region has no code: %.*s",
@@ -111,6 +115,16 @@ static bool interrupts_region(Text content) {
          starts_like(content, "```|....[|# JMH |# Benchmark|# Fork:|# Run |Benchmark (|Benchmark Mode ");
 }
 
+static void add_line(Log *log, Text text, const JvmLine *line) {
+  Region *region = &log->region;
+  draft_watch_line(log, &region->draft, text, line);
+  draft_add_code(log, &region->draft, text, line);
+  if (line->kind != JVM_INSTRUCTION || !line->address.data) return;
+  uint64_t address = (uint64_t)jvm_address(line, UNKNOWN);
+  region->lowest = MIN_OF(region->lowest, address);
+  region->highest = MAX_OF(region->highest, address);
+}
+
 bool region_continue(Log *log, Text text, const JvmLine *line) {
   Region *region = &log->region;
   Draft *draft = &region->draft;
@@ -124,32 +138,36 @@ bool region_continue(Log *log, Text text, const JvmLine *line) {
   } else if (is_title) {
     read_title(log, draft, log_keep(log, content));
     draft_extend(log, draft, text);
-  } else if (line->kind == JVM_OTHER && interrupts_region(content)) {
+  } else if (line->kind == JVM_OTHER &&
+             (interrupts_region(content) || (!region->has_heading && hotspot_is_header(content)))) {
     region_finish(log);
     return false;
   } else {
-    draft_add_code(log, draft, text, line);
+    add_line(log, text, line);
     if (text_take(&content, LITERAL("<")) && starts_like(content, "region is|no assembly"))
       region->excuse = log_keep(log, text_take_until(&content, '>'));
   }
   return true;
 }
 
-// `Column 1: cycles (6900 events)`
+// `Column 1: cycles (6900 events)`, or with a modifier `Column 1: cycles (cycles:ppp) (6900 events)`
 static void read_column(Log *log, Text rest) {
   Arena *kept = &log->batch->kept;
-  if (text_take_integer(&rest) == 1) log->profile = arena_zeros(kept, JvmProfile, 1);
+  if (text_take_integer(&rest) == 1) {
+    log->profile = arena_zeros(kept, JvmProfile, 1);
+    log->printed.count = 0;
+  }
   JvmProfile *profile = log->profile;
   if (!profile || profile->event_count == MOST_JVM_EVENTS) return;
   rest = text_from(rest, 1);
   Text name = text_trim(text_take_until(&rest, '('));
-  int64_t count = text_take_integer(&rest);
-  profile->events[profile->event_count++] = (JvmEvent){arena_copy(kept, name), count, count > 0 ? (double)count : NAN};
+  while (text_find_char(rest, '(')) text_take_until(&rest, '(');
+  profile->events[profile->event_count++] = (JvmEvent){arena_copy(kept, name), text_take_integer(&rest), NAN};
 }
 
-// With showCounts, the figures are counts for each operation, and only the table of totals gives their scale.
+// With showCounts=norm, the figures are counts for each operation, and only the table of totals gives their scale.
 static void read_totals(JvmProfile *profile, const JvmLine *line) {
-  if (!profile || line->figure_count != profile->event_count || text_last(line->figures[0]) == '%') return;
+  if (!profile || !line->figure_count || line->figure_count != profile->event_count || text_last(line->figures[0]) == '%') return;
   for (size_t i = 0; i < line->figure_count; i++) profile->events[i].total = jvm_number(line->figures[i]);
 }
 
@@ -164,15 +182,15 @@ static void begin_untitled_region(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &begin_region(log, text)->draft;
   if (before.is_open) {
     *draft = before;
-    draft->traits.format = &perfasm_format;
-    draft->extras.context = log->profile;
+    draft_give_figures(log, draft, 0);
   }
   region_continue(log, text, line);
 }
 
 bool region_read_line(Log *log, Text text, const JvmLine *line) {
-  if (is_sampled_code(line)) begin_untitled_region(log, text, line);
-  if (line->kind != JVM_OTHER) return is_sampled_code(line);
+  bool begins_region = is_sampled_code(line) && !method_is_in_saved_log(log);
+  if (begins_region) begin_untitled_region(log, text, line);
+  if (line->kind != JVM_OTHER) return begins_region;
   Text content = text_trim_end(line->text);
   if (is_heading(content)) {
     Region *region = begin_region(log, text);
@@ -186,12 +204,16 @@ bool region_read_line(Log *log, Text text, const JvmLine *line) {
     read_column(log, text_from(content, LITERAL("Column ").length));
   } else if (text_starts(content, LITERAL("<totals>"))) {
     read_totals(log->profile, line);
+    log->printed.count = 0;
   } else if (text_starts(content, LITERAL("WARNING: No hottest code region"))) {
     batch_add_problem(log->batch, NULL, log->line, PROBLEM_NO_CODE,
                       "no region of this profile was above perfasm's threshold; lower its hotThreshold");
   } else if (text_starts(content, LITERAL("ERROR: No address lines"))) {
     batch_add_problem(log->batch, NULL, log->line, PROBLEM_NO_DISASSEMBLER,
                       "perfasm got no code from the JVM, which lacks a disassembler plug-in (hsdis)");
+  } else if (text_starts(content, LITERAL("ERROR: No perf data"))) {
+    batch_add_problem(log->batch, NULL, log->line, PROBLEM_NO_CODE,
+                      "perfasm got no samples: perf does not work there, or its delay is longer than the benchmark");
   } else {
     return false;
   }
@@ -229,6 +251,7 @@ const Format perfasm_format = {
     .index = jvm_index,
     .index_runs = jvm_index_runs,
     .read_code = jvm_read_code,
+    .is_remark = jvm_is_remark,
     .read_source = jvm_read_frames,
     .work_out_layout = native_work_out_layout,
     .uses_frame_pointer = native_uses_frame_pointer,

@@ -1,0 +1,42 @@
+// The lines of a JVM's log that are known to be no code.
+#include "formats/hotspot/code.h"
+#include "formats/line_breaks.h"
+
+// perfasm's excuses look like tags, but stand for code.
+static bool is_tag(Text text) {
+  return text_last(text) == '>' && !starts_like(text, "<region is|<no assembly");
+}
+
+// A section, or a line of -Xlog.
+static bool is_bracketed_remark(Text text) {
+  return text_is_one_of(text, "[*Point] [*Code] [*Handler] [Constant* [*Disassembl*] [Instructions*] [*s][*]*");
+}
+
+// What HotSpot prints around a method, of which perfasm's margins take in a few lines.
+static bool describes_method(Text text) {
+  return text_is_one_of(text, "*bytes) *bytes *[0x*]*=* Address*hex* Code: *OopMap* *made*not*entrant*") ||
+         starts_like(text, "Compiled method (|Decoding |Loaded disassembler|pc offsets:");
+}
+
+bool jvm_line_is_remark(const JvmLine *line) {
+  Text text = text_trim_end(line->text);
+  if (line->kind == JVM_INSTRUCTION) return false;
+  if (line->kind == JVM_HEX) return text_at(text, 0) == ';';
+  if (line->kind != JVM_OTHER) return true;
+  if (line->address.data || line->label.data) return false;
+  switch (text_at(text, 0)) {
+  case '\0': return !line->figure_count;
+  case '#': return true;
+  case '<': return is_tag(text);
+  case '[': return is_bracketed_remark(text);
+  case '-': return text_is_one_of(text, "----* -*[BEGIN]* -*[END]*");
+  case '=': return text_is_one_of(text, "====* =*'*' =*&apos;"); // on arm64 a parameter's type has a line of its own
+  default: return describes_method(text);
+  }
+}
+
+bool jvm_is_remark(const Body *body, Text text) {
+  JvmLine line;
+  jvm_read_line(text, &line);
+  return jvm_line_is_remark(&line);
+}
