@@ -7,6 +7,7 @@
 enum { ARM64_INSTRUCTION_SIZE = 4 };
 
 int32_t native_code_bytes(Text text) {
+  if (MAX_OF(text_at(text, 0), text_at(text, 1)) > 'f') return 0;
   size_t digits = 0;
   while (hex_digit(text_at(text, digits)) != UNKNOWN) digits++;
   if ((digits != 2 && digits != 8) || (digits != text.length && !is_blank(text.data[digits]))) return 0;
@@ -29,7 +30,7 @@ Text native_take_code_bytes(Text *text, int32_t *size) {
 }
 
 // A prefix in braces may hold blanks, as `{rex2 0x10}` does.
-static const char *skip_word(const char *at, const char *end) {
+static inline const char *skip_word(const char *at, const char *end) {
   const char *brace = *at == '{' ? text_find_char(text_between(at, end), '}') : NULL;
   if (brace) return brace + 1;
   while (at != end && (unsigned char)*at > ' ' && *at != ';') at++;
@@ -43,10 +44,10 @@ static const char *skip_blanks(const char *at, const char *end) {
 
 // objdump's `<name+0x10>` may hold any character, brackets of its own too.
 static const char *skip_symbol(const char *start, const char *end) {
-  int depth = 0;
-  for (const char *at = start; at != end; at++) {
-    depth += (*at == '<') - (*at == '>');
-    if (!depth) return at;
+  size_t depth = 0;
+  for (const char *at = start, *close; (close = text_find_char(text_between(at, end), '>')) != NULL; at = close + 1) {
+    for (; (at = text_find_char(text_between(at, close), '<')) != NULL; at++) depth++;
+    if (!--depth) return close;
   }
   return start;
 }

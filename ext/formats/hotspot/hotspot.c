@@ -153,7 +153,7 @@ static void read_code_line(Log *log, Text text, const JvmLine *line) {
   method->ends_in_hex = line->kind == JVM_HEX;
   if (method->first_address == UNKNOWN) method->first_address = method->last_address;
   Text rest = line->text;
-  method->ends_in_padding = text_is_one_of(text_take_word(&rest), "hlt .inst udf");
+  method->ends_in_padding = !method->ends_in_hex && text_is_one_of(text_take_word(&rest), "hlt .inst udf");
   if (!method->stubs_follow || method->has_stubs) return;
   method->has_stubs = true;
   if (draft->size == UNKNOWN && draft->name.data) draft->size = printed_bytes(method);
@@ -161,9 +161,15 @@ static void read_code_line(Log *log, Text text, const JvmLine *line) {
 
 static void read_marker(Log *log, Text marker) {
   Method *method = &log->method;
-  if (text_is_one_of(marker, "[Disassembly] [MachCode]")) method->is_bracketed = true;
-  if (text_is_one_of(marker, "[Stub*Code] [Exception*Handler] [Deopt*Code]")) method->stubs_follow = true;
-  if (!method->draft.is_open || !text_is_one_of(marker, "[/Disassembly] [/MachCode]")) return;
+  bool closes = text_take(&marker, LITERAL("[/"));
+  text_take(&marker, LITERAL("["));
+  if (text_equal(marker, LITERAL("Stub Code]")) || text_equal(marker, LITERAL("Exception Handler]")) ||
+      text_starts(marker, LITERAL("Deopt "))) {
+    method->stubs_follow = true;
+  }
+  if (!text_equal(marker, LITERAL("Disassembly]")) && !text_equal(marker, LITERAL("MachCode]"))) return;
+  if (!closes) method->is_bracketed = true;
+  if (!closes || !method->draft.is_open) return;
   method->is_closed = true;
   method_finish(log);
 }
@@ -174,7 +180,8 @@ static void read_marker(Log *log, Text marker) {
 //     Decoding RuntimeStub - name 0x...
 //     Decoding VtableStub vtbl[5]@12
 static Text stub_name(Text content) {
-  const char *end = text_is_one_of(content, "*bytes) *bytes") ? text_find(content, LITERAL(" [0x")) : NULL;
+  bool has_size = text_ends(content, LITERAL(" bytes)")) || text_ends(content, LITERAL(" bytes"));
+  const char *end = has_size ? text_find(content, LITERAL(" [0x")) : NULL;
   if (!end && text_take(&content, LITERAL("Decoding "))) {
     end = text_starts(content, LITERAL("VtableStub ")) ? text_end(content) : text_find(content, LITERAL(" 0x"));
   }
@@ -187,6 +194,14 @@ bool hotspot_is_header(Text content) {
 
 static int32_t stated_size(Text row) {
   return (int32_t)MIN_OF(number_after(row, LITERAL("] = ")), INT32_MAX);
+}
+
+// The program, or JMH, may have left a line unfinished before it.
+static Text from_header_on(Text content) {
+  if (content.length <= COMPILED_METHOD.length) return content;
+  const char *header = text_find(content, COMPILED_METHOD);
+  if (!header) header = text_find(content, DECODING_METHOD);
+  return header ? text_between(header, text_end(content)) : content;
 }
 
 static bool read_header(Log *log, Text text, Text content) {
@@ -240,10 +255,7 @@ bool method_read_line(Log *log, Text text, const JvmLine *line) {
   } else if (text_at(content, 0) == '[') {
     read_marker(log, content);
   } else {
-    // The program, or JMH, may have left a line unfinished.
-    const char *header = content.length ? text_find(content, COMPILED_METHOD) : NULL;
-    if (!header && content.length) header = text_find(content, DECODING_METHOD);
-    return read_header(log, text, header ? text_between(header, text_end(content)) : content);
+    return content.length && read_header(log, text, from_header_on(content));
   }
   return true;
 }

@@ -196,7 +196,8 @@ static bool starts_with_benchmark(Text content) {
 
 // Other output may come between the rows, and prose may follow them.
 static void read_table_line(Log *log, Text content) {
-  if (text_is_one_of(content, "#* ```*")) {
+  enum { MOST_LINES_BETWEEN = 20 };
+  if (log->line - log->last_score_line > MOST_LINES_BETWEEN || text_is_one_of(content, "#* ```*")) {
     log->score_header = NO_TEXT;
   } else if (add_score(log, content)) {
     log->last_score_line = log->line;
@@ -212,6 +213,9 @@ void jmh_read_line(Log *log, Text content) {
   if (jmh_is_score_header(content)) {
     log->score_header = log_keep(log, content);
     log->last_score_line = log->line;
+  } else if (text_starts(content, LITERAL("Benchmark ")) && text_matches(content, LITERAL("* Mode  Cnt*"))) {
+    batch_add_problem(log->batch, NULL, log->line, PROBLEM_BAD_LINE,
+                      "this heading of a result table does not end in `Units`, so its scores are left out");
   } else if (text_take(&content, LITERAL("# Benchmark: "))) {
     log->benchmark = log_keep(log, content);
     log->params = log->fork = NO_TEXT;

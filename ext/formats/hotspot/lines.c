@@ -86,7 +86,7 @@ static bool take_place(Text *text, JvmLine *line) {
 }
 
 static bool starts_with_hex_word(Text text, size_t digits) {
-  return ends_word(text, digits) && count_hex_digits(text) == digits;
+  return ends_word(text, digits) && count_hex_digits(text_head(text, digits)) == digits;
 }
 
 // `addb`, `fadd` and others are hex digits too, but have operands, which are not.
@@ -122,11 +122,20 @@ static bool is_constant(Text text, size_t blanks_before) {
   return true;
 }
 
+// The kind of what follows an address, if a few characters tell it: hex is `8984 2400 | ...`. Else JVM_OTHER.
+static inline JvmLineKind obvious_kind(const char *at, const char *end) {
+  enum { BAR = 10 };
+  if (end - at < 2) return JVM_OTHER;
+  if (is_lower(at[0]) && (MAX_OF(at[0], at[1]) > 'f' || (end - at > 2 && at[2] > 'f' && at[2] <= 'z'))) return JVM_INSTRUCTION;
+  return *at == ';' || (end - at > BAR && at[BAR] == '|' && at[4] == ' ') ? JVM_HEX : JVM_OTHER;
+}
+
 static JvmLineKind kind_after_address(Text *text, JvmLine *line) {
   size_t length = text->length;
   *text = text_trim_start(*text);
   if (!text->length) return JVM_BARE_ADDRESS;
-  if (text->data[0] == ';') return JVM_HEX;
+  JvmLineKind kind = text->data[0] == ';' ? JVM_HEX : obvious_kind(text->data, text_end(*text));
+  if (kind != JVM_OTHER) return kind;
   if (is_constant(*text, length - text->length)) return JVM_CONSTANT;
   if (starts_with_hex_word(*text, 4) && !starts_with_mnemonic(*text)) {
     Text instruction = after_shown_bytes(*text);
@@ -153,7 +162,7 @@ static void read_any_line(const char *at, const char *end, JvmLine *line) {
   line->text = text;
 }
 
-// Nearly all lines are comments, or have a 64-bit address and a mnemonic that cannot be hex. Those take a short cut.
+// Nearly all lines are comments, or have a 64-bit address and an obvious kind. Those take a short cut.
 void jvm_read_line(Text text, JvmLine *line) {
   enum { COLON = 2 + WIDEST_ADDRESS };
   const char *end = text_end(text);
@@ -171,8 +180,8 @@ void jvm_read_line(Text text, JvmLine *line) {
   if (end - at > COLON && at[COLON] == ':' && memcmp(at, "0x00", 4) == 0) {
     const char *mnemonic = at + COLON + 1;
     while (mnemonic != end && *mnemonic == ' ') mnemonic++;
-    if (end - mnemonic >= 2 && is_lower(mnemonic[0]) && MAX_OF(mnemonic[0], mnemonic[1]) > 'f') {
-      line->kind = JVM_INSTRUCTION;
+    line->kind = obvious_kind(mnemonic, end);
+    if (line->kind != JVM_OTHER) {
       line->address = (Text){at + 2, WIDEST_ADDRESS};
       line->text = text_between(mnemonic, end);
       return;

@@ -128,6 +128,7 @@ static void read_line(Log *log, Text text) {
   if (region_read_line(log, text, &line) || method_read_line(log, text, &line)) return;
   Text content = text_trim_end(jvm_without_gutter(text));
   if (text_starts(content, LITERAL("```"))) method_finish(log);
+  if (!content.length) return;
   draft_watch_line(log, &log->method.draft, text, &line);
   jmh_read_line(log, content);
 }

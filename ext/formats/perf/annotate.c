@@ -158,11 +158,12 @@ static bool starts_other_symbol(const Draft *draft, const PerfLine *line) {
   return (uint64_t)take_address(&address) - (uint64_t)draft->last.place - 1 >= FARTHEST_NEXT;
 }
 
-// `previous` is the line before `text`.
-static void read_body_line(Reader *reader, Text text, Text previous, int64_t number, const char *next_line) {
+// `content` is `text` without its margin, and `previous` the line before.
+static void read_body_line(Reader *reader, Text text, Text content, Text previous, int64_t number, const char *next_line) {
   Draft *draft = &reader->draft;
+  const Layout *layout = draft->start ? &draft->layout : &stdio_layout;
   PerfLine line;
-  perf_read_line(text, draft->start ? &draft->layout : &stdio_layout, &line);
+  perf_read_line(layout->is_stdio ? content : text_between(text.data, text_end(content)), layout, &line);
   if (!draft->start || (line.kind == LINE_SOURCE && starts_other_symbol(draft, &line))) {
     if (line.kind != LINE_INSTRUCTION && !perf_symbol_name(line.text).data) return;
     begin_symbol(reader, text.data, number, stdio_layout, false);
@@ -172,7 +173,7 @@ static void read_body_line(Reader *reader, Text text, Text previous, int64_t num
     count_instruction(draft, &line, text, number);
     return;
   }
-  perf_watch_other_line(draft, &line, text, previous, number);
+  perf_watch_other_line(draft, &line, content, previous, number);
   if (line.kind == LINE_SOURCE && !draft->instructions && !draft->has_symbol_line)
     read_symbol_line(draft, &line, next_line);
 }
@@ -220,7 +221,7 @@ static void index_file(Batch *batch, Text text) {
     } else if (draft->has_header && !draft->layout.is_stdio && !draft->name.data) {
       if (content.length) read_title(draft, line, number, text);
     } else {
-      read_body_line(&reader, line, previous, number, text.data);
+      read_body_line(&reader, line, content, previous, number, text.data);
     }
     previous = line;
   }

@@ -48,11 +48,10 @@ void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number) 
 }
 
 // In --stdio each line says what it is, so a stray one does harm only if it was split off another.
-void perf_watch_other_line(Draft *draft, const PerfLine *line, Text text, Text previous, int64_t number) {
+void perf_watch_other_line(Draft *draft, const PerfLine *line, Text content, Text previous, int64_t number) {
   Watch *watch = &draft->watch;
   if (line->kind == LINE_SOURCE) watch->skips_zeros |= perf_is_skip_of_zeros(line);
-  Text content = line->kind == LINE_OTHER ? perf_without_margin(text) : NO_TEXT;
-  if (!content.length || watch->stray_line) return;
+  if (line->kind != LINE_OTHER || !content.length || watch->stray_line) return;
   bool is_by_rule = text_starts(content, LITERAL("---")) || text_ends(previous, LITERAL("---"));
   bool is_wrapped = !is_by_rule && may_be_wrapped(previous.length, content, watch->widest);
   if (draft->layout.is_stdio && !is_wrapped) return;

@@ -10,8 +10,10 @@ Text perf_without_margin(Text line) {
 
 // The figure must be a word of its own. Some locales print a comma.
 bool perf_take_figure(Text *text, PerfLine *line) {
+  if (!is_digit(text_at(*text, 0))) return false;
   Text rest = *text;
-  double figure = text_take_real(&rest);
+  // Nearly every figure of --stdio is this one.
+  double figure = text_at(rest, 4) == ' ' && text_take(&rest, LITERAL("0.00")) ? 0 : text_take_real(&rest);
   if (isnan(figure)) return false;
   if (text_at(rest, 0) == ',' && is_digit(text_at(rest, 1)) && is_digit(text_at(rest, 2))) {
     figure = (figure * 100 + (rest.data[1] - '0') * 10 + (rest.data[2] - '0')) / 100;

@@ -107,7 +107,7 @@ void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Batch *batc
 
 // damage.c
 void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number); // before it is counted
-void perf_watch_other_line(Draft *draft, const PerfLine *line, Text text, Text previous, int64_t number);
+void perf_watch_other_line(Draft *draft, const PerfLine *line, Text content, Text previous, int64_t number);
 Problem perf_find_damage(const Draft *draft, Arena *arena); // without a kind if there is none
 
 // lines.c

@@ -91,6 +91,11 @@ static LineKind kind_of(Text text, const Layout *layout, const PerfLine *line) {
 
 void perf_read_screen_line(Text text, const Layout *layout, PerfLine *line) {
   for (text = text_trim_end(text); text.length;) {
+    // The text ends in no blank.
+    size_t spaces = 0;
+    while (text.data[spaces] == ' ') spaces++;
+    line->column += spaces;
+    text = text_from(text, spaces);
     size_t length = text.length;
     bool in_gutter = line->column < layout->source_column && line->place == UNKNOWN && !line->arrow;
     if (is_blank(text.data[0]) || (in_gutter && text.data[0] == '>')) {
