@@ -35,3 +35,12 @@ proc profiled_run {directory {profile annotate-stdio.txt}} {
     write_bytes $directory/$file [read_bytes $::samples/profiles/net9/$file]
   }
 }
+
+# Instructions that look like something else, each with its mnemonic.
+set unusual_instructions {
+  {addb $0x5,0xc(%rsi)} addb  {decb (%rax)} decb  {adcb %al,%bl} adcb  {fadd d0, d1, d2} fadd  {fabd s0, s1, s2} fabd
+  {dc zva, x10} dc  {dc civac, x0} dc  {{nf} add %eax,%ebx} {{nf} add}  {{vex} vpdpbusd %ymm0,%ymm1,%ymm2} {{vex} vpdpbusd}
+  {{evex} {nf} inc %eax} {{evex} {nf} inc}  {{rex2 0x10} push %rax} {{rex2 0x10} push}  {ccmpe {dfv=of, cf} %eax,%ebx} ccmpe
+  {{dfv=of, cf} ccmpe %eax,%ebx} {{dfv=of, cf} ccmpe}  (bad) (bad)  <unknown> <unknown>  {.inst 0x00000001} .inst
+  {.byte 0x62} .byte  {.long 0x12345678} .long
+}

@@ -223,8 +223,9 @@ static void check_for_dotnet_code(const Attacher *attacher) {
     if (!profile) profile = listing;
   }
   if (!profile) return;
-  Text subject = listed == 1 ? LITERAL("the dump's listing has no sample")
-                             : arena_format(attacher->kept, "none of the %llu listings has a sample", (unsigned long long)listed);
+  Text subject =
+      listed == 1 ? LITERAL("the dump's listing has no sample")
+                  : arena_format(attacher->kept, "none of the %llu listings has a sample", (unsigned long long)listed);
   Text message = arena_format(attacher->kept,
                               "%.*s: perf annotated no JIT code, so the shares are among the other symbols alone. Run "
                               "with DOTNET_PerfMapEnabled=1, `perf record -k 1` and `perf inject --jit`",

@@ -58,7 +58,8 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   if (!instruction) return false;
   instruction->address = address;
   instruction->encoding = line->encoding;
-  if (line->encoding.data) native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
+  if (line->encoding.data)
+    native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
   return true;
 }
 
@@ -107,8 +108,8 @@ static void read_other_line(Reader *reader, JvmLine *line) {
     line->is_offset = reader->bare.is_offset;
     add_instruction(reader, line);
   } else if (reader->body->listing->extent == EXTENT_WHOLE && !jvm_line_is_remark(line)) {
-    body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
-                     TEXT_ARGS(text));
+    body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
+                     "a line that is no instruction was skipped: %.*s", TEXT_ARGS(text));
   }
 }
 

@@ -9,8 +9,11 @@
 
 static Draft *begin_method(Log *log, Text text) {
   method_finish(log);
-  log->method = (Method){.address = UNKNOWN, .first_address = UNKNOWN, .last_address = UNKNOWN,
-                         .code_start = UNKNOWN, .stubs_end = UNKNOWN};
+  log->method = (Method){.address = UNKNOWN,
+                         .first_address = UNKNOWN,
+                         .last_address = UNKNOWN,
+                         .code_start = UNKNOWN,
+                         .stubs_end = UNKNOWN};
   log->printed.count = 0;
   draft_begin(log, &log->method.draft, &hotspot_format, text);
   return &log->method.draft;
@@ -294,7 +297,7 @@ void method_finish(Log *log) {
   if (has_header && !is_cut && draft->size == UNKNOWN && method->ends_in_padding && printed_bytes(method) != UNKNOWN)
     draft->size = printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
   bool has_lost_code = !draft->has_code && method->is_closed && method->code_start != UNKNOWN;
-  Extent extent = is_cut || has_lost_code                  ? EXTENT_DAMAGED
+  Extent extent = is_cut || has_lost_code                 ? EXTENT_DAMAGED
                   : has_header && draft->has_instructions ? EXTENT_WHOLE
                                                           : EXTENT_EXCERPT;
   bool is_listing = draft->has_code || !method->is_closed || has_lost_code;

@@ -126,7 +126,8 @@ static bool is_constant(Text text, size_t blanks_before) {
 static inline JvmLineKind obvious_kind(const char *at, const char *end) {
   enum { BAR = 10 };
   if (end - at < 2) return JVM_OTHER;
-  if (is_lower(at[0]) && (MAX_OF(at[0], at[1]) > 'f' || (end - at > 2 && at[2] > 'f' && at[2] <= 'z'))) return JVM_INSTRUCTION;
+  if (is_lower(at[0]) && (MAX_OF(at[0], at[1]) > 'f' || (end - at > 2 && at[2] > 'f' && at[2] <= 'z')))
+    return JVM_INSTRUCTION;
   return *at == ';' || (end - at > BAR && at[BAR] == '|' && at[4] == ' ') ? JVM_HEX : JVM_OTHER;
 }
 

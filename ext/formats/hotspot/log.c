@@ -75,7 +75,8 @@ void draft_add_code(Log *log, Draft *draft, Text text, const JvmLine *line) {
   if (draft->traits.arch != ARCH_UNKNOWN) return;
   Arch arch = native_arch_of(line->text);
   // 64-bit code may address memory through a 32-bit register.
-  draft->traits.arch = arch == ARCH_X86 && (line->address.length > X86_ADDRESS_DIGITS || line->is_offset) ? ARCH_X64 : arch;
+  draft->traits.arch =
+      arch == ARCH_X86 && (line->address.length > X86_ADDRESS_DIGITS || line->is_offset) ? ARCH_X64 : arch;
 }
 
 // JDK 8 writes C2, and later ones c2.

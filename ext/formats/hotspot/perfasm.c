@@ -167,7 +167,9 @@ static void read_column(Log *log, Text rest) {
 
 // With showCounts=norm, the figures are counts for each operation, and only the table of totals gives their scale.
 static void read_totals(JvmProfile *profile, const JvmLine *line) {
-  if (!profile || !line->figure_count || line->figure_count != profile->event_count || text_last(line->figures[0]) == '%') return;
+  if (!profile || !line->figure_count || line->figure_count != profile->event_count ||
+      text_last(line->figures[0]) == '%')
+    return;
   for (size_t i = 0; i < line->figure_count; i++) profile->events[i].total = jvm_number(line->figures[i]);
 }
 

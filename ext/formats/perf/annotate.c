@@ -34,7 +34,8 @@ static int32_t size_of(const Draft *draft) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout, draft->figures, draft->sample_count, draft->has_addresses, draft->counts_follow, draft->columns};
+  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count,
+                     draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
   for (size_t i = 0; i < draft->columns; i++) {
@@ -159,7 +160,8 @@ static bool starts_other_symbol(const Draft *draft, const PerfLine *line) {
 }
 
 // `content` is `text` without its margin, and `previous` the line before.
-static void read_body_line(Reader *reader, Text text, Text content, Text previous, int64_t number, const char *next_line) {
+static void read_body_line(Reader *reader, Text text, Text content, Text previous, int64_t number,
+                           const char *next_line) {
   Draft *draft = &reader->draft;
   const Layout *layout = draft->start ? &draft->layout : &stdio_layout;
   PerfLine line;

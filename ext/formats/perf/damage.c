@@ -24,8 +24,8 @@ static int64_t local_target(const Draft *draft, const PerfLine *line) {
   operands = text_trim_start(operands);
   int64_t target = take_address(&operands);
   if (!draft->has_addresses) return operands.length ? UNKNOWN : target;
-  bool names_symbol = text_take(&operands, LITERAL(" <")) && text_take(&operands, draft->name) &&
-                      text_starts(operands, LITERAL("+0x"));
+  bool names_symbol =
+      text_take(&operands, LITERAL(" <")) && text_take(&operands, draft->name) && text_starts(operands, LITERAL("+0x"));
   return names_symbol ? target : UNKNOWN;
 }
 
@@ -95,8 +95,9 @@ Problem perf_find_damage(const Draft *draft, Arena *arena) {
   if (!draft->has_start) return (Problem){0};
   uint64_t target = MAX_OF(watch->farthest_target, watch->last_target);
   if (lacks_samples(draft)) {
-    problem.message = arena_format(arena, "lines are missing: these instructions hold only %d%% of the symbol's samples",
-                                   (int)percent_held(draft, 0));
+    problem.message =
+        arena_format(arena, "lines are missing: these instructions hold only %d%% of the symbol's samples",
+                     (int)percent_held(draft, 0));
   } else if (watch->gap_line) {
     problem.line = watch->gap_line;
     problem.message = LITERAL("lines are missing: this instruction cannot follow the one before it");
