@@ -32,12 +32,6 @@ bool method_is_in_saved_log(const Log *log) {
   return log->method.draft.is_open && log->method.indent >= NARROWEST_COLUMN;
 }
 
-// From the first instruction to the last one so far.
-static int32_t printed_bytes(const Method *method) {
-  uint64_t bytes = (uint64_t)method->last_address - (uint64_t)method->first_address;
-  return method->first_address != UNKNOWN && bytes < INT32_MAX ? (int32_t)bytes : UNKNOWN;
-}
-
 // `c2) 208  164 %  4  pkg.Class::decode @ 62 (131 bytes)`: time, id, flags, level and name. Not all are always there.
 static void read_compiled_method(Log *log, Draft *draft, Text rest) {
   Text compiler = text_take_until(&rest, ')');
@@ -111,43 +105,11 @@ static void read_tag(Log *log, Text tag) {
   arena_push(log->batch->scratch, &log->osr_tasks, task);
 }
 
-// The most bytes that the last line so far can hold.
-static uint64_t last_line_bytes(const Method *method) {
-  enum { LONGEST_INSTRUCTION = 15, LONGEST_HEX_LINE = 32 };
-  return method->ends_in_hex ? LONGEST_HEX_LINE : LONGEST_INSTRUCTION;
-}
-
-// Old JDKs print no end. Compiled code has stubs there, and the wrapper of a native method is padded.
-static bool has_ending(const Method *method) {
-  if (method->is_closed || method->is_bracketed) return method->is_closed;
-  return method->has_stubs || method->draft.size != UNKNOWN || method->ends_in_padding;
-}
-
-// The bytes at either end of the range in the header that no line holds. A disassembler that gives up at a byte that
-// it cannot decode says nothing, and the JVM then closes the listing as usual.
-static uint64_t missing_bytes(const Method *method) {
-  if (method->draft.size == UNKNOWN || method->last_address == UNKNOWN) return 0;
-  uint64_t first = (uint64_t)method->first_address;
-  uint64_t start = method->code_start == UNKNOWN ? first : (uint64_t)method->code_start;
-  uint64_t last = (uint64_t)method->last_address;
-  bool knows_stubs = method->has_stubs && method->is_closed && method->stubs_end != UNKNOWN;
-  uint64_t end = knows_stubs ? (uint64_t)method->stubs_end : start + (uint64_t)method->draft.size;
-  bool stops_early = last < end && end - last > last_line_bytes(method) && (knows_stubs || !method->has_stubs);
-  return (first > start && first < end ? first - start : 0) + (stops_early ? end - last : 0);
-}
-
-// After a method that has no closing mark, the JVM may print code of its own under a heading that we do not know.
-static bool starts_other_code(const Method *method, const JvmLine *line) {
-  if (!method->draft.follows_stray || !line->address.data || method->last_address == UNKNOWN) return false;
-  uint64_t step = (uint64_t)jvm_address(line, method->code_start) - (uint64_t)method->last_address;
-  return step > last_line_bytes(method) && has_ending(method) && !missing_bytes(method);
-}
-
 static void read_code_line(Log *log, Text text, const JvmLine *line) {
   Method *method = &log->method;
   Draft *draft = &method->draft;
   bool has_figures = line->figure_count && line->kind == JVM_INSTRUCTION && method_is_in_saved_log(log);
-  if (!draft->is_open || starts_other_code(method, line)) begin_method(log, text);
+  if (!draft->is_open || method_ends_before(method, line)) begin_method(log, text);
   if (has_figures && !draft->figures)
     draft_give_figures(log, draft, text_last(line->figures[0]) == '%' ? method->indent : 0);
   draft_add_code(log, draft, text, line);
@@ -159,7 +121,7 @@ static void read_code_line(Log *log, Text text, const JvmLine *line) {
   method->ends_in_padding = !method->ends_in_hex && text_is_one_of(text_take_word(&rest), "hlt .inst udf");
   if (!method->stubs_follow || method->has_stubs) return;
   method->has_stubs = true;
-  if (draft->size == UNKNOWN && draft->name.data) draft->size = printed_bytes(method);
+  if (draft->size == UNKNOWN && draft->name.data) draft->size = method_printed_bytes(method);
 }
 
 static void read_marker(Log *log, Text marker) {
@@ -237,6 +199,17 @@ static bool read_header(Log *log, Text text, Text content) {
   return true;
 }
 
+// What follows the address is no instruction that we know. It stays in the code, so that a diff sees it.
+static void read_unknown_code(Log *log, Text text, const JvmLine *line) {
+  if (!text_starts(line->text, LITERAL("Fatal error"))) {
+    read_code_line(log, text, line);
+    return;
+  }
+  log->method.failure_line = log->line;
+  const char *tag = text_find_char(line->text, '<');
+  if (tag) read_tag(log, text_between(tag, text_end(line->text)));
+}
+
 bool method_read_line(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &log->method.draft;
   if (line->kind == JVM_COMMENT) {
@@ -249,10 +222,7 @@ bool method_read_line(Log *log, Text text, const JvmLine *line) {
   }
   Text content = text_trim_end(line->text);
   if (line->address.data) {
-    if (!draft->is_open || !text_starts(content, LITERAL("Fatal error"))) return true;
-    log->method.failure_line = log->line;
-    const char *tag = text_find_char(content, '<');
-    if (tag) read_tag(log, text_between(tag, text_end(content)));
+    if (draft->is_open) read_unknown_code(log, text, line);
   } else if (text_at(content, 0) == '<') {
     read_tag(log, content);
   } else if (text_at(content, 0) == '[') {
@@ -261,49 +231,6 @@ bool method_read_line(Log *log, Text text, const JvmLine *line) {
     return content.length && read_header(log, text, from_header_on(content));
   }
   return true;
-}
-
-static void report_cut(Log *log, const Listing *listing, bool is_cut) {
-  const Method *method = &log->method;
-  const Draft *draft = &method->draft;
-  Batch *batch = log->batch;
-  bool has_header = draft->name.data || method->address != UNKNOWN;
-  if (method->failure_line) {
-    batch_add_problem(batch, listing, method->failure_line, PROBLEM_CUT_OFF,
-                      "the disassembler gave up here, so the rest of the %s is missing",
-                      is_cut ? "method" : "method's stubs");
-  } else if (is_cut && (method->is_closed || method->has_stubs) && missing_bytes(method)) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
-                      "about %llu of the bytes that the header states are not listed: the disassembler gave up at an "
-                      "instruction that it does not know, or lines were lost",
-                      (unsigned long long)missing_bytes(method));
-  } else if (!draft->has_code && method->is_closed) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_NO_CODE,
-                      "no line of the method has an address; leave show-pc and print-raw out of PrintAssemblyOptions");
-  } else if (is_cut || !draft->has_code || !has_header) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
-                      is_cut       ? "the method's code stops before its end"
-                      : has_header ? "no code follows the method's header"
-                                   : "this code has no header, so its method is unknown");
-  }
-}
-
-void method_finish(Log *log) {
-  Method *method = &log->method;
-  Draft *draft = &method->draft;
-  if (!draft->is_open) return;
-  bool has_header = draft->name.data || method->address != UNKNOWN;
-  bool is_cut = has_header && draft->has_code && (!has_ending(method) || missing_bytes(method));
-  if (has_header && !is_cut && draft->size == UNKNOWN && method->ends_in_padding && printed_bytes(method) != UNKNOWN)
-    draft->size = printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
-  bool has_lost_code = !draft->has_code && method->is_closed && method->code_start != UNKNOWN;
-  Extent extent = is_cut || has_lost_code                 ? EXTENT_DAMAGED
-                  : has_header && draft->has_instructions ? EXTENT_WHOLE
-                                                          : EXTENT_EXCERPT;
-  bool is_listing = draft->has_code || !method->is_closed || has_lost_code;
-  const Listing *listing = is_listing ? draft_add(log, draft, draft->end, extent) : NULL;
-  if (listing) report_cut(log, listing, is_cut);
-  draft->is_open = false;
 }
 
 static bool is_method_line(const JvmLine *line) {

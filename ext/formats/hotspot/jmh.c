@@ -58,14 +58,12 @@ static bool read_figures(Text rest, Score *score) {
       if (count == COUNT_OF(numbers)) return false;
       numbers[count++] = is_approximate ? (next.length == 1 ? 0 : NAN) : jvm_number(word);
       if (is_approximate) rest = after;
-    } else if (!count || !word.length) {
-      return false;
-    } else if (!is_sign(word)) {
-      score->unit = word;
-    } else if (before_sign || !is_figure(next)) {
-      return false;
-    } else {
+    } else if (count && !before_sign && is_sign(word) && is_figure(next)) {
       before_sign = count;
+    } else if (count && word.length && !is_sign(word)) {
+      score->unit = word;
+    } else {
+      return false;
     }
   }
   // Only a secondary result has a unit that is no rate, and a stray word could pass for that.
@@ -209,7 +207,8 @@ static void read_table_line(Log *log, Text content) {
 }
 
 void jmh_read_line(Log *log, Text content) {
-  if (log->score_header.data && content.length) read_table_line(log, content);
+  if (!content.data) return;
+  if (log->score_header.data) read_table_line(log, content);
   if (jmh_is_score_header(content)) {
     log->score_header = log_keep(log, content);
     log->last_score_line = log->line;

@@ -107,6 +107,8 @@ const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent
 // `text` is the whole line, and `line` its parts. Those that return a bool say whether the line was theirs.
 bool method_read_line(Log *log, Text text, const JvmLine *line);
 void method_finish(Log *log);
+bool method_ends_before(const Method *method, const JvmLine *line);
+int32_t method_printed_bytes(const Method *method);
 bool region_continue(Log *log, Text text, const JvmLine *line);
 bool region_read_line(Log *log, Text text, const JvmLine *line);
 void region_finish(Log *log);
