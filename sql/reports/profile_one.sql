@@ -26,7 +26,8 @@ WITH
     UNION ALL SELECT 0, 2e18, '  ?: the file does not say how the samples divide among methods. `perf annotate --stdio` does.'
               WHERE EXISTS (SELECT 1 FROM shown WHERE profile_pct IS NULL)
     UNION ALL SELECT 0, 3e18, '  These are shares of the annotated symbols alone: no JIT code is among them (see the problem below).'
-              WHERE EXISTS (SELECT 1 FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file
+              WHERE EXISTS (SELECT 1 FROM jit_files WHERE format = 'ryujit') AND NOT EXISTS (SELECT 1 FROM jit_profiled_blocks)
+                AND EXISTS (SELECT 1 FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file
                             WHERE f.format = 'perf-annotate' AND p.kind = 'unmatched-profile' AND p.method_id IS NULL)
     UNION ALL SELECT rank, 0, printf('%s%s%s%s  %s:%d%s%s%sprofile  method%s', char(10), bold, title, plain, file, line,
                                      char(10) || run, char(10), dim, plain)
