@@ -20,7 +20,7 @@ static const Column columns[] = {
   {"perf_score", FIELD(Block, perf_score), .doc = "Its share of the PerfScore, weight included."},
   {"kind", TYPE_TEXT, get_kind, .needs = PART_FLOW, .doc = "`prolog`, `body`, `epilog`, or `funclet` for any part of a handler."},
   {"instruction_count", TYPE_INTEGER, get_count, .doc = "Its rows in `instructions`."},
-  {"loop_depth", FIELD(Block, loop_depth), .needs = PART_FLOW, .doc = "The number of natural loops around it."},
+  {"loop_depth", FIELD(Block, loop_depth), .needs = PART_FLOW, .doc = "The number of natural loops around it; NULL if it may be in one that the text does not show."},
   {"loop_header", ORDINAL(Block, loop_header), .needs = PART_FLOW, .doc = "The block that heads the innermost of them; NULL outside loops."},
   {"outer_loop", ORDINAL(Block, outer_loop), .needs = PART_FLOW, .doc = "For a block that heads a nested loop, the one that heads the loop around it."},
 };

@@ -55,7 +55,7 @@ static Value get_label(Cursor *cursor, const Column *column) {
 
 static Value get_loop_depth(Cursor *cursor, const Column *column) {
   const Block *block = block_of(cursor, block_of(cursor, DIFF) ? DIFF : BASE);
-  return block ? signed_value(block->loop_depth) : NULL_VALUE;
+  return block ? count_value(block->loop_depth) : NULL_VALUE;
 }
 
 // clang-format off
