@@ -12,6 +12,7 @@
 #define PROBLEM_FOREIGN_TEXT "foreign-text"
 #define PROBLEM_MISMATCH "mismatch"
 #define PROBLEM_NO_CODE "no-code"
+#define PROBLEM_BAD_LINE "bad-line"
 
 typedef struct {
   const char *kind;

@@ -3,7 +3,6 @@
 #include "formats/hotspot/score.h"
 #include "formats/line_breaks.h"
 
-#define PROBLEM_BAD_LINE "bad-line"
 
 const char score_record = 0;
 

@@ -6,7 +6,6 @@
 #include "formats/report/records.h"
 #include "formats/ryujit/ryujit.h"
 
-#define PROBLEM_BAD_LINE "bad-line"
 #define PROBLEM_LINE_BREAKS "line-breaks"
 
 extern const Format report_format;
