@@ -116,7 +116,7 @@ const Command history_command = {"history", "Add a run to a long-lived database,
   {"time", PARAMETER_TEXT, .doc = "its place in the trend, in ISO 8601 or Unix seconds; by default when the label was first added"},
   {"allow-overlap", PARAMETER_SWITCH, .doc = "count a method in each export that has it, where that would be an error"},
   {"method", PARAMETER_TEXT, .doc = "print the changes of the methods whose key has this text, not the trend"},
-  {"top", PARAMETER_NUMBER, .letter = 'n', .doc = "how many of the latest rows to print; 20 by default"},
+  {"top", PARAMETER_COUNT, .letter = 'n', .doc = "how many of the latest rows to print; 20 by default"},
   COMPARISON_FLAGS,
 }, run_history};
 // clang-format on

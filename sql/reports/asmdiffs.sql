@@ -227,7 +227,7 @@ WITH examples AS MATERIALIZED (
   SELECT e.*, target, label,
     (SELECT group_concat(iif(key = coalesce(:max_lines, 250), '...' || nl || '@@ ... @@' || nl, '')
                          || iif(key < coalesce(:max_lines, 250) OR value GLOB '?; Total bytes of code *', value || nl, ''), '')
-     FROM json_each('[' || replace(json_quote(replace(rtrim(hunks, nl), nl, char(127))), char(127), '","') || ']')) AS shown
+     FROM json_each('[' || replace(json_quote(replace(rtrim(hunks, nl), nl, CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']')) AS shown
   FROM asmdiffs_examples AS e JOIN asmdiffs_sums USING (collection), asmdiffs_markup WHERE place = 1)
 SELECT DISTINCT target, 4, NULL, printf(fold, 'Example diffs') FROM examples, asmdiffs_markup
 UNION ALL

@@ -129,7 +129,7 @@ SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
          hunks, iif(hunks = 1, '', 's'), tick, name, tick, char(10, 10))
   || fence || 'diff'
   || (SELECT group_concat(char(10) || iif(key < 8, value, '...'), '')
-      FROM json_each('[' || replace(json_quote(replace(signature, char(10), char(127))), char(127), '","') || ']') WHERE key <= 8)
+      FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key <= 8)
   || char(10) || fence, '')
 FROM comment_edits, comment_quotes HAVING count(*);
 

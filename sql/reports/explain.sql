@@ -42,7 +42,7 @@ UNION ALL SELECT char(10) || bold || 'Top edits' || plain FROM ink WHERE EXISTS 
 UNION ALL SELECT printf('  %,d method%s, %,d time%s  %sas in %s%s', methods, iif(methods = 1, '', 's'), hunks, iif(hunks = 1, '', 's'),
                         dim, (SELECT name FROM jit_methods WHERE method_id = example), plain)
                  || (SELECT group_concat(char(10) || '      ' || iif(key < 4, iif(value GLOB '-*', red, green) || value || plain, '...'), '')
-                     FROM json_each('[' || replace(json_quote(replace(signature, char(10), char(127))), char(127), '","') || ']') WHERE key < 5)
+                     FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key < 5)
           FROM common_edits, ink
 
 UNION ALL SELECT char(10) || bold || 'Calls gained and lost' || plain FROM ink WHERE EXISTS (SELECT 1 FROM calls)
