@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "catalog/line_runs.h"
+#include "formats/log_prefix.h"
 #include "formats/ryujit/scan.h"
 #include "source/decode.h"
 
@@ -68,13 +69,24 @@ static void move_to_spool(Batch *batch, Mark mark, Text text) {
   }
 }
 
+static void report_other_encoding(Batch *batch, Text text, bool is_converted) {
+  const char *at = is_converted ? find_misread_text(text) : find_wide_text(text);
+  if (!at) return;
+  batch_add_problem(batch, NULL, (int64_t)text_count_char(text_between(text.data, at), '\n') + 1, PROBLEM_UNREADABLE,
+                    "the text changes from %s here, and that part was not read; write the file in one encoding",
+                    is_converted ? "UTF-16 to UTF-8" : "UTF-8 to UTF-16 or UTF-32");
+}
+
 static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
   if (packing_of(buffer_text(text))) {
     batch_add_problem(batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
                       "is an archive, which is read only when a path names it, and not inside another archive");
     return (PieceResult){.covers_file = true};
   }
+  bool is_converted = declares_wide_encoding(buffer_text(text));
   bool changed = decode_in_place(text, &batch->error);
+  LineOrder order = {0};
+  changed |= remove_log_prefixes(text, &order, batch);
   const Format *format = format_recognise(text_head(buffer_text(text), HEAD));
   if (!format && text->length > HEAD && !is_binary(buffer_text(text))) format = format_recognise(buffer_text(text));
   bool is_claimed = format != NULL;
@@ -86,18 +98,33 @@ static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
   batch->text_start = text->data;
   batch->text_offset = 0;
   format->index(batch, buffer_text(text));
-  if (changed) move_to_spool(batch, mark, buffer_text(text));
   bool found = is_claimed || batch->listings.count > mark.listings;
+  if (found) report_other_encoding(batch, buffer_text(text), is_converted);
+  restore_line_numbers(order, buffer_text(text), batch, mark.listings, mark.problems);
+  if (changed) move_to_spool(batch, mark, buffer_text(text));
   Text content = buffer_text(text);
   while (content.length && (is_blank(text_last(content)) || text_last(content) == '\n')) content.length--;
   if (!found && content.length && batch->problems.count == mark.problems) report_unrecognised(batch, content);
   return (PieceResult){.format = found ? format : NULL, .covers_file = true};
 }
 
+// What a reader that takes a large file in runs would not notice: a prefix on each line, or an end in UTF-16.
+static bool needs_loading(const Tree *tree, const SourceFile *source) {
+  if (source->size < WINDOW) return true;
+  Buffer ends = {0};
+  OpenSource opened;
+  bool is_plain = !source_open(tree, source, &opened) && !read_more(opened, 0, HEAD, &ends) &&
+                  !has_log_prefix(buffer_text(&ends)) && !read_more(opened, source->size - HEAD, HEAD, &ends) &&
+                  !find_wide_text(buffer_text(&ends));
+  source_close(&opened);
+  buffer_free(&ends);
+  return !is_plain;
+}
+
 PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_t file, Batch *batch) {
   const SourceFile *source = &tree->files.items[file];
   Mark mark = begin_file(reader, tree, file, batch);
-  const Format *streamed = index_in_runs(tree, source, batch);
+  const Format *streamed = needs_loading(tree, source) ? NULL : index_in_runs(tree, source, batch);
   batch_ok(batch);
   arena_reset(&reader->scratch);
   if (streamed) return (PieceResult){.format = streamed, .covers_file = true};
@@ -167,6 +194,7 @@ PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch
   if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
   if (!source->size) return (PieceResult){.covers_file = true};
   Scan scan = scan_begin(batch, piece.start, piece.end);
+  scan.may_be_pasted = piece.start == 0 && piece.end >= source->size;
   OpenSource file;
   int code = source_open(tree, source, &file);
   if (!code) code = stream(&reader->window, file, source->size, piece, &scan);

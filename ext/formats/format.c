@@ -1,12 +1,18 @@
 #include "formats/format.h"
 
 extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_diff_format,
-    benchmarkdotnet_format, hotspot_format, report_format;
+    benchmarkdotnet_format, hotspot_format, report_format, sharplab_format;
 
 // The first that recognises a file reads it.
-static const Format *const formats[] = {
-    &superpmi_details_format, &perfasm_format, &perf_annotate_format, &benchmarkdotnet_diff_format,
-    &benchmarkdotnet_format,  &hotspot_format, &report_format,        NULL};
+static const Format *const formats[] = {&superpmi_details_format,
+                                        &perfasm_format,
+                                        &perf_annotate_format,
+                                        &benchmarkdotnet_diff_format,
+                                        &benchmarkdotnet_format,
+                                        &hotspot_format,
+                                        &report_format,
+                                        &sharplab_format,
+                                        NULL};
 
 const Format *format_recognise(Text text) {
   for (const Format *const *format = formats; *format; format++) {

@@ -11,14 +11,36 @@ const Isa *isa_of(const Body *body) {
   return isas[body->arch];
 }
 
+static Arch arch_of_mnemonic(const Instruction *instruction) {
+  Text mnemonic = instruction->mnemonic;
+  if (text_is_one_of(mnemonic, "stp ldp adrp movz movk blr fmov ptrue")) return ARCH_ARM64;
+  if (text_is_one_of(mnemonic, "addi.d st.d ld.d jirl")) return ARCH_LOONGARCH64;
+  if (text_is_one_of(mnemonic, "addi addiw sd auipc jalr")) return ARCH_RISCV64;
+  if (text_is_one_of(mnemonic, "push pop") && text_at(instruction->operands, 0) == '{') return ARCH_ARM;
+  return ARCH_UNKNOWN;
+}
+
+static Arch arch_of_operands(Text operands) {
+  Text rest = operands;
+  bool has_name = text_find_char(operands, ':') && text_find_char(operands, '(');
+  for (Text word; (word = take_token(&rest)).length;) {
+    if (text_is_one_of(word, "rax rbx rcx rdx rsi rdi rbp rsp")) return ARCH_X64;
+    if (text_is_one_of(word, "esp")) return ARCH_X86;
+    if (has_name) continue; // whose words may look like arm64's registers
+    bool is_vector = (word.data[0] == 'v' || word.data[0] == 'z') && text_at(rest, 0) == '.';
+    if ((word.data[0] == 'x' || word.data[0] == 'w' || is_vector) && isa_arm64.find_register(word)) return ARCH_ARM64;
+  }
+  return ARCH_UNKNOWN;
+}
+
 Arch isa_guess_arch(const Body *body) {
   for (size_t i = 0; i < body->instructions.count; i++) {
-    Text operands = body->instructions.items[i].operands;
-    for (Text word; (word = take_token(&operands)).length;) {
-      if (text_is_one_of(word, "rax rbx rcx rdx rsi rdi rbp rsp")) return ARCH_X64;
-      if (text_is_one_of(word, "esp")) return ARCH_X86;
-      if ((word.data[0] == 'x' || word.data[0] == 'w') && isa_arm64.find_register(word)) return ARCH_ARM64;
-    }
+    const Instruction *instruction = &body->instructions.items[i];
+    Arch arch = arch_of_mnemonic(instruction);
+    if (arch == ARCH_UNKNOWN) arch = arch_of_operands(instruction->operands);
+    if (arch != ARCH_UNKNOWN) return arch;
+    if (text_equal(instruction->mnemonic, LITERAL("ret")) && text_equal(instruction->operands, LITERAL("lr")))
+      return ARCH_ARM64;
   }
   return ARCH_UNKNOWN;
 }
@@ -60,7 +82,7 @@ static void describe(Decoder *decoder, const Isa *isa, Body *body, size_t index)
 static uint64_t text_key(const Body *body, const Instruction *instruction) {
   bool follows_lock = instruction != body->instructions.items && text_equal(instruction[-1].mnemonic, LITERAL("lock"));
   if (body->syntax != SYNTAX_RYUJIT || follows_lock) return 0;
-  Text text = text_between(instruction->mnemonic.data, text_end(instruction->operands));
+  Text text = text_between(instruction->text.data, text_end(instruction->operands));
   return hash_mix(hash_text(text), (uint64_t)body->arch * 2 + body->has_frame_pointer);
 }
 

@@ -4,7 +4,7 @@
 static const MnemonicRule rules[] = {
     {"call", CATEGORY_CALL, ACCESS_READ, 0},
     {"ret iret* sysret*", CATEGORY_RETURN, ACCESS_NONE, 0},
-    {"jmp tail.jmp rex.jmp", CATEGORY_JUMP, ACCESS_READ, 0},
+    {"jmp jmpabs tail.jmp rex.jmp", CATEGORY_JUMP, ACCESS_READ, 0},
     {"j* loop*", CATEGORY_BRANCH, ACCESS_NONE, 0},
     {"int3 int ud1* ud2* hlt", CATEGORY_TRAP, ACCESS_NONE, 0},
     {"nop align", CATEGORY_PADDING, ACCESS_NONE, 0},
@@ -36,7 +36,7 @@ static const MnemonicRule rules[] = {
 
     {"add adc sub sbb and or xor not neg inc dec shl shr sal sar rol ror rcl rcr shld shrd bts btr btc",
      CATEGORY_ARITHMETIC, ACCESS_MODIFY, 0},
-    {"mul imul div idiv mulx adcx adox andn bls* bextr bzhi bsf bsr bswap lzcnt tzcnt pdep pext crc32 rorx sarx shlx "
+    {"mul imul imulzu div idiv mulx adcx adox andn bls* bextr bzhi bsf bsr bswap lzcnt tzcnt pdep pext crc32 rorx sarx shlx "
      "shrx",
      CATEGORY_ARITHMETIC, ACCESS_READ, 0},
     {"pause vzero* cpuid rd* serialize syscall endbr*", CATEGORY_OTHER, ACCESS_NONE, 0},
@@ -214,13 +214,14 @@ bool x86_is_prefix(Text word) {
   case 'r':
     return text_at(word, 1) == 'e' &&
            text_is_one_of(word, "rep repe repz repne repnz rex rex64 rex.W* rex.R* rex.X* rex.B");
+  case '{': return text_last(word) == '}';
   case 'l': return text_equal(word, LITERAL("lock"));
   case 'd': return text_is_one_of(word, "data16 data32 ds");
   default:
     if (word.length == 2) return word.data[1] == 's' && text_is_one_of(word, "cs es fs gs ss");
     if (word.length < 6) return text_equal(word, LITERAL("bnd"));
-    return (word.data[0] == 'n' || word.data[0] == 'a' || word.data[0] == 'x' || word.data[0] == '{') &&
-           text_is_one_of(word, "notrack addr32 xacquire xrelease {*}");
+    return (word.data[0] == 'n' || word.data[0] == 'a' || word.data[0] == 'x') &&
+           text_is_one_of(word, "notrack addr32 xacquire xrelease");
   }
 }
 

@@ -30,6 +30,28 @@ bool declares_wide_encoding(Text head) {
   return declared_encoding(head) != NULL;
 }
 
+static bool starts_with_wide_letters(Text text, size_t unit) {
+  enum { LETTERS = 12 };
+  for (size_t at = 0; at < LETTERS * unit; at++) {
+    char c = text_at(text, at);
+    if (at % unit == unit - 1 ? c < ' ' : c != 0) return false;
+  }
+  return true;
+}
+
+const char *find_wide_text(Text text) {
+  for (const char *at; (at = text_find_char(text, '\0')) != NULL; text = text_from(text, 1)) {
+    text = text_between(at, text_end(text));
+    if (starts_with_wide_letters(text, 2) || starts_with_wide_letters(text, 4)) return at;
+  }
+  return NULL;
+}
+
+// Each two blanks have become a dagger, U+2020.
+const char *find_misread_text(Text text) {
+  return text_find(text, LITERAL("\xE2\x80\xA0\xE2\x80\xA0"));
+}
+
 static uint32_t unit_at(const char *bytes, const Encoding *encoding) {
   uint32_t unit = 0;
   for (size_t i = 0; i < encoding->unit; i++) {

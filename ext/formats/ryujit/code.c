@@ -1,25 +1,22 @@
-// The lines from the first label to the footer. An instruction may have these columns before its mnemonic:
-//
-//          4883EC10             sub      rsp, 16      code bytes, always in upper case
-//   000008 sub      rsp, 16                           an offset, or with 8 or 16 digits an address
-//   IN0053: 000008 sub      rsp, 16                   in a JitDump
+// The lines from the first label to the footer: labels, instructions, data, and whatever else got between them.
 #include "base/hash.h"
 #include "base/hash_map.h"
-#include "formats/ryujit/ryujit.h"
+#include "formats/ryujit/lines.h"
 
-enum { OFFSET_DIGITS = 6 };
+enum { MOST_REPORTED_IN_A_RUN = 10 };
 
 typedef struct {
   Body *body;
   uint32_t line;
   bool is_jitdump, is_flush_left;
   bool has_trailers;
-  bool is_after_gap; // between two hunks of a posted diff
+  bool merges_groups; // Compiler Explorer drops the labels that nothing names
+  bool is_after_gap; // between two hunks of a posted diff, or after a `...`
   bool is_unordered; // recent JITs number the groups that they insert late
   int32_t highest_group;
   size_t indent;            // of the first instruction
   bool follows_instruction; // with nothing but other text since
-  Text last_foreign;        // the latest line of the current run of other text
+  size_t foreign_lines;     // in the current run of other text
 } Reader;
 
 int32_t ryujit_take_label(Text *text) {
@@ -32,52 +29,6 @@ int32_t ryujit_take_label(Text *text) {
   return number;
 }
 
-static bool is_mnemonic_char(char c) {
-  return is_lower(c) || is_digit(c) || c == '.' || c == '_';
-}
-
-static size_t code_bytes_length(Text text) {
-  size_t length = 0;
-  while (is_digit(text_at(text, length)) || (text_at(text, length) >= 'A' && text_at(text, length) <= 'F')) length++;
-  return length % 2 == 0 && (length == text.length || is_blank(text.data[length])) ? length : 0;
-}
-
-// Takes the columns before the mnemonic.
-static void take_columns(Text *line, Instruction *instruction) {
-  if (text_starts(*line, LITERAL("IN")) && text_at(*line, 6) == ':') *line = text_trim_start(text_from(*line, 7));
-  for (int column = 0; column < 2 && hex_digit(text_at(*line, 0)) != UNKNOWN; column++) {
-    Text rest = *line;
-    int64_t value = text_take_hex(&rest);
-    size_t digits = line->length - rest.length;
-    if ((digits != OFFSET_DIGITS && digits != 8 && digits != 16) || !text_take(&rest, LITERAL(" "))) break;
-    if (digits == OFFSET_DIGITS) instruction->offset = (int32_t)value;
-    if (digits != OFFSET_DIGITS) instruction->address = value;
-    *line = rest;
-    if (digits == OFFSET_DIGITS) break;
-  }
-  *line = text_trim_start(*line);
-  const char *start = line->data;
-  for (size_t length; (length = code_bytes_length(*line)) != 0; *line = text_trim_start(text_from(*line, length))) {
-    instruction->encoding = text_between(start, line->data + length);
-    instruction->size = MAX_OF(instruction->size, 0) + (int32_t)(length / 2);
-  }
-}
-
-bool ryujit_is_code_line(Text line) {
-  if (ryujit_take_label(&line) != UNKNOWN) return text_at(line, 0) == ':';
-  Instruction columns = {.address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN};
-  Text rest = line;
-  take_columns(&rest, &columns);
-  size_t indent = line.length - rest.length;
-  bool has_columns =
-      columns.address != UNKNOWN || columns.offset != UNKNOWN || (columns.size > 0 && indent > ARM_INDENT);
-  if (!is_lower(text_at(rest, 0)) || (!has_columns && indent != X86_INDENT && indent != ARM_INDENT)) return false;
-  size_t length = 0;
-  while (is_mnemonic_char(text_at(rest, length))) length++;
-  // Mnemonics are padded to a column, which prose is not.
-  return text_starts(text_from(rest, length), LITERAL("  ")) || (length > 5 && text_find_char(rest, ','));
-}
-
 static void garble(Reader *reader, const char *kind, const char *why, Text line) {
   if (!reader->body->garbled) {
     reader->body->problems.count = 0;
@@ -88,17 +39,24 @@ static void garble(Reader *reader, const char *kind, const char *why, Text line)
 
 static void read_foreign_line(Reader *reader, Text line) {
   if (reader->is_jitdump || reader->body->garbled) return;
-  bool is_next_line = reader->follows_instruction && !reader->last_foreign.data;
+  bool is_next_line = reader->follows_instruction && !reader->foreign_lines && reader->body->instructions.count;
   Text previous = is_next_line ? vector_last(&reader->body->instructions)->text : NO_TEXT;
-  if (text_is_one_of(text_trim(line), "-- ... [...]")) {
+  if (is_ellipsis(line) || text_equal(text_trim(line), LITERAL("--"))) {
     garble(reader, PROBLEM_CUT_OFF, "lines were cut out", line);
   } else if (ryujit_is_split(previous, line, reader->follows_instruction)) {
     garble(reader, PROBLEM_INTERLEAVED, "other output splits a line of the listing", line);
-  } else if (!reader->last_foreign.data) {
+  } else if (reader->foreign_lines < MOST_REPORTED_IN_A_RUN) {
     body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
                      "other output inside the listing was skipped: %.*s", TEXT_ARGS(text_trim(line)));
   }
-  reader->last_foreign = line;
+  reader->foreign_lines++;
+  // Indented output may have swallowed the start of an instruction.
+  reader->follows_instruction |= is_blank(line.data[0]) && is_lower(text_at(text_trim_start(line), 0));
+}
+
+static int32_t merged_size(const Reader *reader, const Block *block, int32_t size) {
+  if (!reader->merges_groups || block->size == UNKNOWN || size == UNKNOWN) return size;
+  return size <= INT32_MAX - block->size ? block->size + size : UNKNOWN;
 }
 
 static void read_trailer(Reader *reader, Text comment) {
@@ -107,12 +65,13 @@ static void read_trailer(Reader *reader, Text comment) {
   for (Text word; (word = text_take_word(&comment)).length;) {
     if (text_take(&word, LITERAL("size="))) {
       int32_t size = text_take_int32(&word);
-      if (!word.length) block->size = size; // a JitDump's label has an estimate, in hex
+      if (!word.length) block->size = merged_size(reader, block, size); // a JitDump's label has an estimate, in hex
     } else if (text_take(&word, LITERAL("bbWeight="))) {
       block->weight = text_take_real(&word);
     } else if (text_equal(word, LITERAL("PerfScore"))) {
       word = text_take_word(&comment);
-      block->perf_score = text_take_real(&word);
+      double earlier = reader->merges_groups && !isnan(block->perf_score) ? block->perf_score : 0;
+      block->perf_score = earlier + text_take_real(&word);
       reader->has_trailers = true;
     } else if (text_take(&word, LITERAL("offset="))) {
       int64_t offset = text_take_hex(&word);
@@ -167,19 +126,42 @@ static void add_unlabelled_block(Reader *reader) {
   if (block) block->after_gap = true;
 }
 
-// `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment.
-static Instruction *read_instruction(Reader *reader, Text line, const char *comment) {
+// A method's name may hold `;` or `//`. The JIT sets a comment off with blanks, and never starts one inside brackets.
+static bool starts_comment(const char *operands, const char *at) {
+  if (*at == '/' && at[1] != '/') return false;
+  if (is_blank(at[-1]) && is_blank(at[-2])) return true;
+  Text before = text_between(operands, at);
+  if (!text_find_char(before, ':')) return true;
+  return is_blank(at[-1]) && text_count_char(before, '[') <= text_count_char(before, ']');
+}
+
+static const char *find_comment(const char *operands, const char *candidate, const char *end) {
+  enum { MOST_CANDIDATES = 64 };
+  for (int i = 0; candidate < end && i < MOST_CANDIDATES; i++, candidate = find_any_of(candidate + 1, ';', '/')) {
+    if (starts_comment(operands, candidate)) return candidate;
+  }
+  return end;
+}
+
+// `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment. `is_in_place`
+// says that the line is indented as an instruction is.
+static Instruction *read_instruction(Reader *reader, Text line, const char *comment, bool is_in_place) {
   const char *end = text_end(line);
   const char *at = skip_range(line.data, 'a', 'z');
   while (is_mnemonic_char(*at)) at++;
   if (at < end && !is_blank(*at)) return NULL;
+  if (comment < end) comment = find_comment(at, comment, end);
+  // The JIT pads a mnemonic to a column, which a program's output is not.
+  if (at < end && !(is_in_place && is_blank(at[1])) &&
+      !reads_as_instruction(text_between(line.data, at), text_between(at, MIN_OF(comment, end)))) {
+    return NULL;
+  }
   if (*line.data == 'r' && text_starts(line, LITERAL("rep")) && *at == ' ' && is_lower(at[1])) {
     for (at++; is_mnemonic_char(*at);) at++;
   }
   if (reader->is_after_gap) add_unlabelled_block(reader);
   Instruction *instruction = body_add_instruction(reader->body, reader->line);
   if (!instruction) return NULL;
-  while (comment < end && *comment == '/' && comment[1] != '/') comment = find_any_of(comment + 1, ';', '/');
   instruction->text = text_trim_end(line);
   instruction->mnemonic = text_between(line.data, at);
   const char *operands_end = MIN_OF(comment, end);
@@ -198,19 +180,43 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
   return instruction;
 }
 
-static bool read_instruction_with_columns(Reader *reader, Text line, const char *comment) {
-  Instruction columns = {.address = UNKNOWN, .offset = UNKNOWN, .size = UNKNOWN};
+// A prefix such as `{nf}` becomes part of the mnemonic.
+static Instruction *read_prefixed_instruction(Reader *reader, Text line, const char *comment) {
   Text rest = line;
-  take_columns(&rest, &columns);
+  Text prefix = take_braced_prefix(&rest);
+  for (Text next; (next = take_braced_prefix(&rest)).length;) prefix = text_between(prefix.data, text_end(next));
+  Instruction *instruction = is_lower(text_at(rest, 0)) ? read_instruction(reader, rest, comment, true) : NULL;
+  if (!instruction || !prefix.length) return instruction;
+  Text mnemonic = arena_format(reader->body->arena, "%.*s %.*s", TEXT_ARGS(prefix), TEXT_ARGS(instruction->mnemonic));
+  if (mnemonic.data) instruction->mnemonic = mnemonic;
+  instruction->text = text_between(line.data, text_end(instruction->text));
+  return instruction;
+}
+
+// Long padding runs on over several lines.
+static bool read_more_padding(Reader *reader, int32_t size) {
+  if (size <= 0 || !reader->follows_instruction || !reader->body->instructions.count) return false;
+  Instruction *last = vector_last(&reader->body->instructions);
+  if (last->size <= 0 || last->size > INT32_MAX - size || !text_equal(last->mnemonic, LITERAL("align"))) return false;
+  last->size += size;
+  return true;
+}
+
+// In `FADD st0`, what looks like code bytes is the mnemonic.
+static bool starts_with_register(Text text) {
+  return isa_x86.find_register(text_take_word(&text)) != NULL;
+}
+
+static bool read_instruction_with_columns(Reader *reader, Text line, const char *comment) {
+  const Body *body = reader->body;
+  Text rest = line;
+  Columns columns =
+      take_columns(&rest, body->instructions.count && vector_last(&body->instructions)->address != UNKNOWN);
   bool has_columns = columns.address != UNKNOWN || columns.offset != UNKNOWN || columns.size != UNKNOWN;
-  if (has_columns && !rest.length && columns.size > 0 && reader->follows_instruction) {
-    // Long padding runs on over several lines.
-    Instruction *last = vector_last(&reader->body->instructions);
-    last->size += last->size > 0 ? columns.size : 0;
-    return last->size > 0;
-  }
+  if (!rest.length) return read_more_padding(reader, columns.size);
   if (!has_columns && (reader->is_jitdump || (!reader->is_flush_left && rest.length == line.length))) return false;
-  Instruction *instruction = is_lower(text_at(rest, 0)) ? read_instruction(reader, rest, comment) : NULL;
+  if (columns.size == 2 && starts_with_register(rest)) return false;
+  Instruction *instruction = read_prefixed_instruction(reader, rest, comment);
   if (!instruction) return false;
   instruction->address = columns.address;
   instruction->offset = columns.offset;
@@ -222,12 +228,25 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
 // A program may indent its output too, but not as far as the instructions, and it does not pad its first word.
 static bool is_indented_output(const Reader *reader, Text line, size_t indent) {
   if (text_find_char(text_head(line, indent), '\t')) return false;
-  if (!reader->body->instructions.count) {
+  if (!reader->indent) {
     return indent < X86_INDENT && text_contains(body_code(reader->body), LITERAL("\n       "));
   }
   Text words = text_trim(line);
   bool is_prose = text_find_char(words, ' ') && !text_contains(words, LITERAL("  ")) && !text_find_char(words, ',');
   return indent < MIN_OF(reader->indent, X86_INDENT) || (indent < reader->indent && is_prose);
+}
+
+static bool starts_with_address(Text line) {
+  return !is_blank(text_at(line, 1)) && take_columns(&line, true).address != UNKNOWN;
+}
+
+// A line that says something of the code around it.
+static bool read_mark(Reader *reader, Text content) {
+  if (is_word(content.data[0])) return false;
+  if (text_starts(content, LITERAL("//")) || text_starts(content, RYUJIT_COLD_CODE)) return true;
+  bool is_gap = text_starts(content, LITERAL("@@")) || is_ellipsis(content);
+  if (!is_gap || reader->body->listing->extent != EXTENT_EXCERPT) return false;
+  return reader->is_after_gap = true;
 }
 
 static bool read_line(Reader *reader, Text line, const char *comment) {
@@ -242,14 +261,17 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   bool may_be_data = *first == 'R' || (*first == 'd' && (first != line.data || reader->is_flush_left));
   if (may_be_data && read_data(reader, content)) return true;
   if (*first == 'G') return read_label(reader, content);
-  if (text_starts(content, LITERAL("//")) || text_starts(content, LITERAL("************** Beginning of"))) return true;
-  if (text_starts(line, LITERAL("@@")) && reader->body->listing->extent == EXTENT_EXCERPT)
-    return reader->is_after_gap = true;
   size_t indent = (size_t)(first - line.data);
-  if (!is_lower(*first) || !indent || reader->is_jitdump) return read_instruction_with_columns(reader, line, comment);
-  if (indent != reader->indent && is_indented_output(reader, line, indent)) return false;
-  if (!reader->body->instructions.count) reader->indent = indent;
-  return read_instruction(reader, content, comment) != NULL;
+  if (!is_lower(*first) || !indent || reader->is_jitdump) {
+    return read_mark(reader, content) || read_instruction_with_columns(reader, line, comment);
+  }
+  if (indent == reader->indent) return read_instruction(reader, content, comment, true) != NULL;
+  if (starts_with_address(line)) return read_instruction_with_columns(reader, line, comment);
+  if (is_indented_output(reader, line, indent)) return false;
+  bool is_first = !reader->indent;
+  if (!read_instruction(reader, content, comment, is_first)) return false;
+  if (is_first) reader->indent = indent;
+  return true;
 }
 
 static void notice_repeated_group(Reader *reader) {
@@ -268,6 +290,8 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
   Text code = body_code(body);
   Reader reader = {.body = body, .highest_group = UNKNOWN, .line = (uint32_t)text_count_char(body_head(body), '\n')};
   reader.is_jitdump = body->listing->traits->dialect == DIALECT_JITDUMP;
+  reader.merges_groups = body->listing->code_start && body->text.data[0] != ';' && !reader.is_jitdump &&
+ ryujit_is_bare_header(text_take_line(&(Text){body->text.data, body->listing->code_start}));
   reader.is_flush_left = !text_contains(code, LITERAL("\n  ")) && !text_contains(code, LITERAL("\n\t"));
   if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
   for (const char *at = code.data, *end = text_end(code); at < end; reader.line++) {
@@ -276,7 +300,7 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
     Text line = text_between(at, MIN_OF(line_end, end));
     size_t instructions = body->instructions.count;
     if (read_line(&reader, line, comment)) {
-      reader.last_foreign = NO_TEXT;
+      reader.foreign_lines = 0;
       reader.follows_instruction = instructions != body->instructions.count;
     } else if (!body->arena->failed) {
       read_foreign_line(&reader, line);

@@ -1,6 +1,18 @@
 // What the comments before the code, and the footer, say of a listing.
 #include "formats/ryujit/ryujit.h"
 
+// Disasmo's and Compiler Explorer's headers look much like prose, so they must hold a signature, with no blank before it.
+static bool starts_with_signature(Text name) {
+  return text_find_char(text_take_until(&name, ' '), '(') != NULL;
+}
+
+bool ryujit_is_bare_header(Text line) {
+  line = text_trim_end(line);
+  if (text_last(line) != ':' || !starts_with_signature(line)) return false;
+  line.length--;
+  return text_find_char(text_take_until(&line, '('), ':') && text_find_char(line, ')');
+}
+
 Text ryujit_header_name(Text line) {
   line = text_trim_end(line);
   if (text_take(&line, RYUJIT_HEADER)) return line;
@@ -8,14 +20,8 @@ Text ryujit_header_name(Text line) {
     const char *hash = text_find(line, LITERAL(" (MethodHash="));
     return hash ? text_between(line.data, hash) : line;
   }
-  // The other two kinds look much like prose, so they must hold a signature, with no blank before it.
-  bool is_disasmo = text_take(&line, DISASMO_HEADER);
-  if (!is_disasmo && text_last(line) != ':') return NO_TEXT;
-  line.length -= !is_disasmo;
-  Text name = line;
-  bool has_tier = ryujit_split_tier(&name).length > 0;
-  Text first = text_take_until(&name, ' ');
-  return text_find_char(first, '(') && (is_disasmo || (has_tier && text_find_char(first, ':'))) ? line : NO_TEXT;
+  if (text_take(&line, DISASMO_HEADER)) return starts_with_signature(line) ? line : NO_TEXT;
+  return ryujit_is_bare_header(line) ? text_head(line, line.length - 1) : NO_TEXT;
 }
 
 Text ryujit_split_tier(Text *name) {

@@ -90,7 +90,10 @@ static void check_totals(Body *body) {
   size_t padding_rows = 0;
   for (size_t i = 0; i < rows; i++) padding_rows += padding_size(&body->instructions.items[i]) != UNKNOWN;
   // Versions of the JIT differ in whether they count padding.
-  if (stated >= 0 && ((size_t)stated > rows || (size_t)stated < rows - padding_rows)) {
+  size_t least = rows - padding_rows;
+  // For these targets it counts as one what takes several lines, such as loading a constant.
+  if (body->arch == ARCH_RISCV64 || body->arch == ARCH_LOONGARCH64) least = 0;
+  if (stated >= 0 && ((size_t)stated > rows || (size_t)stated < least)) {
     body_add_problem(body, footer, PROBLEM_MISMATCH, "there are %d instructions, but the footer says %d", (int)rows,
                      stated);
   }

@@ -40,11 +40,14 @@ static void damage(Listing *listing) {
   atomic_store_explicit(&listing->instruction_count, UNKNOWN, memory_order_relaxed);
 }
 
+static Text name_to_show(const Listing *listing) {
+  return listing->name ? listing_name(listing) : LITERAL("a listing without a name");
+}
+
 static void report_damage(Batch *batch, Listing *listing, uint64_t line, const char *kind, const char *why) {
   if (listing->extent == EXTENT_DAMAGED) return;
   damage(listing);
-  Text name = listing->name ? listing_name(listing) : LITERAL("a listing without a name");
-  batch_add_problem(batch, listing, (int64_t)line, kind, "%.*s: %s", TEXT_ARGS(name), why);
+  batch_add_problem(batch, listing, (int64_t)line, kind, "%.*s: %s", TEXT_ARGS(name_to_show(listing)), why);
 }
 
 // A number at the very end of a file may have lost digits. No instruction is shorter than a byte.
@@ -58,7 +61,7 @@ static bool is_size_plausible(const Body *body) {
 }
 
 // Reads all of a listing that looks suspect, which is rare enough to do during the index pass.
-static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool may_be_mixed) {
+static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool may_be_mixed, bool must_be_closed) {
   Arena arena = {0};
   char *padded = arena_array(&arena, char, bounds->text.length + TEXT_PADDING);
   Body body = {0};
@@ -66,8 +69,10 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
     memset((char *)memcpy(padded, bounds->text.data, bounds->text.length) + bounds->text.length, '\n', TEXT_PADDING);
     body_init(&body, listing, &arena, (Text){padded, bounds->text.length});
   }
-  if (!padded || !format_read(&body, PART_LAYOUT, batch->decoder)) {
+  if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->decoder)) {
     fail_memory(&batch->error);
+  } else if (must_be_closed && !is_closed(&body)) {
+    report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "it has no footer");
   } else if (bounds->lacks_line_end && listing->prolog_size == UNKNOWN && !is_size_plausible(&body)) {
     report_damage(batch, listing, bounds->last_line, PROBLEM_CUT_OFF, "the file ends inside its footer");
   } else if (may_be_mixed && body.blocks.count && !body.blocks.items[0].label.data) {
@@ -76,7 +81,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
     bool is_damaged = body.garbled || (may_be_mixed && body.problems.count);
     for (size_t i = 0; i < (is_damaged ? 1 : body.problems.count); i++) {
       const Problem *problem = &body.problems.items[i];
-      batch_add_problem(batch, listing, problem->line, problem->kind, "%.*s: %s", TEXT_ARGS(listing_name(listing)),
+      batch_add_problem(batch, listing, problem->line, problem->kind, "%.*s: %s", TEXT_ARGS(name_to_show(listing)),
                         problem->message.data);
     }
     if (is_damaged) damage(listing);
@@ -93,9 +98,16 @@ static bool is_footer_cut(const Bounds *bounds, const Listing *listing, Text foo
   return bounds->lacks_line_end && is_checked && !footer_name.length;
 }
 
+static bool is_pasted(const Scan *scan, const Bounds *bounds) {
+  return scan->is_in_paste && !bounds->footer && bounds->code && !bounds->ends_mid_line && !bounds->is_jitdump;
+}
+
 static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text footer_name) {
   Batch *batch = scan->batch;
-  if (!bounds->footer) {
+  if (is_pasted(scan, bounds)) {
+    // The JIT's own header, outside a fence, may as well start a dump that was cut off in its first listing.
+    examine(batch, listing, bounds, false, !scan->is_fenced && !bounds->has_bare_header);
+  } else if (!bounds->footer) {
     report_damage(batch, listing, bounds->line, bounds->ends_mid_line ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
                   bounds->ends_mid_line ? "another listing starts in the middle of one of its lines"
                                         : "it has no footer");
@@ -109,16 +121,18 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
              ryujit_is_header_split(bounds->text)) {
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
-    examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
+    examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished, false);
   }
 }
 
 static void judge_fragment(Scan *scan, Listing *listing, const Bounds *bounds) {
   Text first = bounds->text;
   // Someone copied the code alone. Later in a file, a missing header is damage.
-  if (!scan->has_listing && ryujit_take_label(&first) == 1 && listing->size != UNKNOWN && !bounds->lacks_line_end) {
+  bool starts_well = ryujit_take_label(&first) == 1 || scan->is_fenced;
+  if (is_pasted(scan, bounds) || (!scan->has_listing && starts_well && listing->size != UNKNOWN && !bounds->lacks_line_end)) {
     listing->extent = EXTENT_EXCERPT;
     batch_add_problem(scan->batch, listing, (int64_t)bounds->line, PROBLEM_NO_HEADER, "the listing has no header");
+    examine(scan->batch, listing, bounds, false, false);
   } else {
     report_damage(scan->batch, listing, bounds->line, PROBLEM_NO_HEADER, "it has no header");
   }
@@ -144,13 +158,18 @@ static void add_listing(Scan *scan, const Bounds *bounds) {
   const char *code = bounds->code ? bounds->code : bounds->footer ? bounds->footer : text_end(text);
   listing.code_start = (uint32_t)(code - text.data);
   if (!bounds->code && listing.size > 0) listing.extent = EXTENT_EXCERPT;
+  if (is_pasted(scan, bounds)) {
+    listing.extent = EXTENT_EXCERPT;
+    listing.code_end = listing.code_start + (uint32_t)length_without_prose(text_between(code, text_end(text)));
+    text.length = listing.code_end;
+  }
 
   Text comments = text_head(text, listing.code_start);
   listing.frame_size = bounds->is_jitdump ? jitdump_frame_size(comments) : ryujit_frame_size(comments);
   Text name = bounds->has_header ? ryujit_header_name(text_take_line(&comments)) : footer_name;
   Text tier = ryujit_split_tier(&name);
   Text footer_tier = ryujit_split_tier(&footer_name);
-  if (!bounds->has_header && scan->has_listing && (!name.length || scan->was_interrupting)) {
+  if (!bounds->has_header && scan->has_listing && !is_pasted(scan, bounds) && (!name.length || scan->was_interrupting)) {
     batch_add_problem(scan->batch, NULL, (int64_t)bounds->line, PROBLEM_NO_HEADER,
                       "the rest of a listing, without its header");
     if (scan->was_interrupting) distrust_latest(scan, bounds->line);
@@ -161,18 +180,29 @@ static void add_listing(Scan *scan, const Bounds *bounds) {
   scan->latest = added ? scan->batch->listings.count : 0;
   if (added && bounds->has_header) judge(scan, added, bounds, footer_name);
   if (added && !bounds->has_header) judge_fragment(scan, added, bounds);
-  if (added && added->checked && !scan->is_tidy) scan->needs_tidying |= has_odd_spacing(text);
+  if (added && added->checked && !scan->is_tidy) scan->needs_tidying |= has_odd_spacing(text) || find_wide_text(text);
+}
+
+static bool has_fence(Text text) {
+  while (text.length) {
+    if (is_fence(text_take_line(&text))) return true;
+  }
+  return false;
 }
 
 void scan_add_listing(Scan *scan, const Bounds *bounds) {
   // A line of a program's output may look like an instruction.
   bool is_stray = !bounds->has_header && !bounds->footer && !text_contains(bounds->text, LITERAL("G_M"));
+  is_stray |= bounds->has_bare_header && !bounds->footer && !bounds->code;
   if (is_stray) return;
+  if (scan->may_be_pasted && !bounds->is_jitdump) {
+    scan->needs_tidying |= !bounds->footer || !bounds->has_header || (bounds->has_odd_line && has_fence(bounds->text));
+  }
   if (scan->is_owner) add_listing(scan, bounds);
   scan->has_listing = true;
   if (!bounds->has_header) return;
   scan->was_interrupting = scan->was_unfinished;
-  scan->was_unfinished = !bounds->footer;
+  scan->was_unfinished = !bounds->footer && !is_pasted(scan, bounds);
 }
 
 // `; Variable debug info: 2 live ranges, 1 vars for method NAME` comes some way after the footer.

@@ -12,6 +12,7 @@
 #define RYUJIT_FOOTER LITERAL("; Total bytes of code")
 #define DISASMO_HEADER LITERAL("; Method ")
 #define JITDUMP_HEADER LITERAL("****** START compiling ")
+#define RYUJIT_COLD_CODE LITERAL("************** Beginning of")
 
 enum { DIALECT_JITDUMP = 1 };
 enum { X86_INDENT = 7, ARM_INDENT = 12 }; // of an instruction
@@ -22,6 +23,8 @@ extern const Format ryujit_format;
 
 // The name in a header line of any kind, with its tier; unknown if the line is no header.
 Text ryujit_header_name(Text line);
+// `C:M(int):int (FullOpts):`, as Compiler Explorer rewrites the header. Before .NET 8 it has no tier.
+bool ryujit_is_bare_header(Text line);
 // Takes the tier off the name.
 Text ryujit_split_tier(Text *name);
 // Reads the comments that follow the header line, and returns how many bytes that took. traits->tags[TAG_TIER] holds
@@ -39,8 +42,13 @@ void ryujit_read_locals(Body *body);
 
 // The number of the label that starts the text, or UNKNOWN. Takes the label, but not its colon.
 int32_t ryujit_take_label(Text *text);
-bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as the JIT lays it out
 void ryujit_read_code(Body *body, Decoder *decoder);
+
+// columns.c
+bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as the JIT lays it out
+
+// remarks.c
+bool ryujit_is_remark(const Body *body, Text line);
 
 // census.c
 bool ryujit_take_census(Text code, uint64_t *census);

@@ -1,5 +1,7 @@
 #include "formats/ryujit/scan.h"
 
+#include "formats/log_prefix.h"
+#include "formats/ryujit/lines.h"
 #include "source/decode.h"
 
 #define COMMENT_MARKS .lead = ';', .marks = {IN_SET('A'), IN_SET('T'), IN_SET('M')}
@@ -7,6 +9,8 @@
 static const Stops in_head = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r')}, COMMENT_MARKS};
 static const Stops in_code = {
     {IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t'), IN_SET('G'), IN_SET('R')}, COMMENT_MARKS};
+// A bare header may start with any letter.
+static const Stops in_pasted_code = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t')}, COMMENT_MARKS};
 
 Scan scan_begin(Batch *batch, uint64_t start, uint64_t end) {
   return (Scan){
@@ -53,7 +57,18 @@ static bool starts_code(const Bounds *bounds, Text line) {
   if (bounds->is_jitdump) return text_starts(line, LITERAL("Instructions as they come out"));
   Text content = text_trim(line);
   bool is_indented = text_starts(line, LITERAL("    ")) || text_at(line, 0) == '\t';
-  return content.length && content.data[0] != ';' && (is_indented || ryujit_is_code_line(line));
+  if (!content.length || content.data[0] == ';') return false;
+  return is_indented || ryujit_is_code_line(line) || (may_be_code(line) && !text_find_char(line, '('));
+}
+
+// Whether a listing ends before this line of its code, though it has had no footer.
+static bool ends_before(const Scan *scan, const Bounds *bounds, Text line) {
+  if (scan->is_fenced && is_fence(line)) return true;
+  if (bounds->has_header && !bounds->has_bare_header) return false;
+  if (ryujit_is_bare_header(line)) return true;
+  if (bounds->has_header) return false;
+  if (!scan->is_in_paste && !scan->is_fenced) return !ryujit_is_code_line(line);
+  return ryujit_take_label(&line) == 1 && text_contains(text_between(bounds->text.data, line.data - 1), LITERAL("_IG01:"));
 }
 
 // Finds where the listing that starts at bounds->text ends. False if the window ends first.
@@ -61,7 +76,8 @@ static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
   const Simd *simd = scan->batch->simd;
   const char *start = bounds->text.data;
   const char *at = start + bounds->has_header;
-  for (; (at = simd->find_stop(at, end, bounds->code ? &in_code : &in_head, &bounds->last_line)) < end; at++) {
+  const Stops *stops_in_code = bounds->has_header && !bounds->has_bare_header ? &in_code : &in_pasted_code;
+  for (; (at = simd->find_stop(at, end, bounds->code ? stops_in_code : &in_head, &bounds->last_line)) < end; at++) {
     if (*at == ';' && text_starts(text_between(at, end), RYUJIT_FOOTER)) {
       bounds->footer = at;
       bounds->ends_mid_line = !starts_line(scan, at);
@@ -78,11 +94,14 @@ static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
     if (*at == ESCAPE) scan->needs_tidying |= !scan->is_tidy;
     if (*at == ';' || at[-1] != '\n') continue;
     bool is_label = *at == 'G' && !bounds->is_jitdump && text_starts(text_between(at, end), LITERAL("G_M"));
-    if (is_label || (!bounds->code && starts_code(bounds, line_at(at, end)))) {
+    if (is_label && !bounds->code) {
       bounds->code = at;
-    } else if (!bounds->has_header && !ryujit_is_code_line(line_at(at, end))) {
-      break; // a fragment has nothing else to end it
-    } else {
+    } else if (ends_before(scan, bounds, line_at(at, end))) {
+      break;
+    } else if (!bounds->code && starts_code(bounds, line_at(at, end))) {
+      bounds->code = at;
+      bounds->has_odd_line |= !bounds->is_jitdump && !is_blank(*at) && !ryujit_is_code_line(line_at(at, end));
+    } else if (!is_label) {
       bounds->has_odd_line |= bounds->code || text_trim(line_at(at, end)).length;
     }
   }
@@ -107,9 +126,14 @@ static bool pass_header(Scan *scan, const char *at) {
 // Returns where the listing ends, or NULL if it needs a longer window.
 static const char *read_listing(Scan *scan, const char *at, const char *end, bool has_header, bool is_last) {
   Bounds bounds = {.text = {at, 0}, .has_header = has_header, .is_jitdump = *at == '*'};
+  bounds.has_bare_header = has_header && *at != ';' && !bounds.is_jitdump;
   bounds.starts_mid_line = !starts_line(scan, at);
   if (!has_header) bounds.code = at;
   if (!find_end(scan, &bounds, end) && !is_last) return NULL;
+  if (bounds.starts_mid_line && !scan->is_tidy) {
+    Text later_lines = text_after(bounds.text, LITERAL("\n"));
+    scan->needs_tidying |= has_log_prefix(later_lines);
+  }
   if (text_starts(bounds.text, RYUJIT_HEADER) && !pass_header(scan, at)) return at;
   bounds.line = scan->line;
   bounds.last_line += scan->line;
@@ -153,6 +177,8 @@ static const char *read_line(Scan *scan, const char *at, const char *end, bool i
   if (text_end(line) == end && !is_last) return NULL;
   const char *header = find_marker(scan, line);
   if (header) return header;
+  if (scan->is_tidy && is_fence(line)) scan_pass_fence(scan, text_from(text_between(at, end), line.length + 1));
+  if (!scan->is_tidy) scan->needs_tidying |= find_wide_text(line) != NULL;
   if (scan->is_owner && line.length > 1 && !text_starts(line, LITERAL("; ="))) {
     if (ryujit_header_name(line).data) return read_listing(scan, at, end, true, is_last);
     if (text_starts(line, LITERAL("; Variable debug info:"))) scan_read_debug_info(scan, line);

@@ -27,7 +27,11 @@ typedef struct {
   bool is_done;
   bool is_tidy;       // the text has been through decoding and Format.tidy
   bool needs_tidying; // the result is void, and the file must be read that way
+  bool may_be_pasted; // the file is small enough to be read again whole, which a paste needs
   bool is_mid_line;   // the next window starts inside a line
+
+  // Known only of tidy text. A paste is a fence, or else a file, in which no listing has a footer.
+  bool is_fenced, is_in_paste, is_file_pasted;
 
   // What came before.
   bool has_listing, was_unfinished, was_interrupting, was_jitdump;
@@ -52,7 +56,7 @@ typedef struct {
   const char *code;   // where the code starts; NULL if there is none
   const char *footer; // NULL if there is none
   uint64_t line, last_line;
-  bool has_header, is_jitdump;
+  bool has_header, has_bare_header, is_jitdump;
   bool starts_mid_line, ends_mid_line; // another writer's text is on the same line
   bool has_odd_line;
   bool lacks_line_end;
@@ -61,3 +65,14 @@ typedef struct {
 // Adds the listing, with a problem if it is damaged.
 void scan_add_listing(Scan *scan, const Bounds *bounds);
 void scan_read_debug_info(Scan *scan, Text line);
+
+// pastes.c
+
+bool is_fence(Text line);
+void scan_pass_fence(Scan *scan, Text rest); // `rest` follows its line
+// Up to the last line that may belong to the code.
+size_t length_without_prose(Text code);
+// Whether the code can be all of a method: it does not run on at its end, and names no label or data that it lacks.
+bool is_closed(const Body *body);
+// Undoes the indentation or quoting of Markdown: each listing loses what stands before its first line.
+bool ryujit_remove_margins(Buffer *text);

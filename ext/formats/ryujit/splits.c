@@ -1,6 +1,6 @@
 // A program's output may land at any byte of a listing, and a console may wrap any line. Output between two lines does
 // no harm. These are the signs that it broke one in two.
-#include "formats/ryujit/ryujit.h"
+#include "formats/ryujit/lines.h"
 
 // Whether other output cut this instruction short, or joined it.
 static bool looks_cut(Text instruction) {
@@ -21,10 +21,13 @@ static bool looks_like_remainder(Text line) {
          (is_lower(text_at(text_trim_start(line), 0)) && text_contains(text_trim_start(line), LITERAL("    ")));
 }
 
-// Whether a line of other output starts as an instruction does.
+// Whether a line of other output starts as an instruction does, and is not plainly a sentence of its own.
 static bool looks_like_beginning(Text line) {
   size_t indent = line.length - text_trim_start(line).length;
-  return (indent == X86_INDENT || indent == ARM_INDENT) && is_lower(text_at(line, indent));
+  if ((indent != X86_INDENT && indent != ARM_INDENT) || !is_lower(text_at(line, indent))) return false;
+  size_t word_end = indent;
+  while (is_mnemonic_char(text_at(line, word_end))) word_end++;
+  return is_upper(text_at(line, word_end)) || may_be_code(line);
 }
 
 // Operands have blanks only after commas and before brackets, and neither start nor end as a sentence does.

@@ -1,0 +1,170 @@
+#include "formats/prefix_form.h"
+
+#include "base/hash.h"
+
+enum { LONGEST_PREFIX = 400, LONGEST_LANDMARK = 200 };
+
+// How lines of the formats start, after any margin. A format that has none here is read behind time stamps only.
+static const char *const landmarks[] = {
+    // RyuJIT, BenchmarkDotNet and SharpLab
+    "; Assembly listing for method *", "; Emitting *_CODE*", "; Method *(*", "; Total bytes of code*", "G_M*_IG*:*",
+    "```assembly*", "; Core CLR *", "; Desktop CLR *",
+    // reports
+    "Total * of base: *", "Total * of diff: *", "Top method *:*", "Top file *:*", "Diffs are based on *", "@@ -* +* @@*",
+    "```diff*", "Context,*size*",
+    // perf
+    "Percent*Source code & Disassembly of *", "Samples*Source code & Disassembly of *",
+    "Period*Source code & Disassembly of *", "Samples: * of event*", "Event: *",
+    // HotSpot and JMH
+    "Compiled method (*", "Decoding compiled method *", "=====*-compiled nmethod*", "<hotspot_log *", "# {method} *",
+    "[Verified Entry Point]*", "# JMH *", "# Benchmark: *", "....[Hottest *", "Benchmark  * Mode * Units*"};
+
+// A JitDump's first line is made of the patterns' wildcard.
+#define JITDUMP_LANDMARK LITERAL("****** START compiling ")
+
+static bool is_landmark(Text text) {
+  text = text_head(text, LONGEST_LANDMARK);
+  for (size_t i = 0; i < COUNT_OF(landmarks); i++) {
+    if (landmarks[i][0] != text_at(text, 0) || landmarks[i][1] != text_at(text, 1)) continue;
+    if (text_matches(text, text_of(landmarks[i]))) return true;
+  }
+  return text_starts(text, JITDUMP_LANDMARK);
+}
+
+static bool is_margin(char c) {
+  return is_blank(c) || c == '>' || c == '<' || c == '+' || c == '-';
+}
+
+// Blanks, quote marks and a diff's column.
+static size_t margin_length(Text line) {
+  size_t length = 0;
+  while (is_margin(text_at(line, length)) && !is_landmark(text_from(line, length))) length++;
+  return length;
+}
+
+bool starts_with_landmark(Text line) {
+  return is_landmark(text_from(line, margin_length(text_head(line, LONGEST_PREFIX))));
+}
+
+static bool is_name_char(char c) {
+  return is_word(c) || c == '-' || c == '.' || c == '/' || (unsigned char)c >= 0x80;
+}
+
+static Text take_name(Text *text) {
+  size_t length = 0;
+  while (is_name_char(text_at(*text, length))) length++;
+  Text name = text_head(*text, length);
+  *text = text_from(*text, length);
+  return name;
+}
+
+// A count, or a part of a date, a time or a duration.
+static bool is_number(Text name) {
+  for (size_t i = 1; i < name.length; i++) {
+    if (!is_digit(name.data[i]) && !strchr(".-/TZhms", name.data[i])) return false;
+  }
+  return is_digit(text_at(name, 0));
+}
+
+static uint64_t hash_writer(Text prefix) {
+  uint64_t hash = 1;
+  for (Text rest = prefix; rest.length;) {
+    Text before = text_between(prefix.data, rest.data);
+    text_take(&rest, LITERAL("\xEF\xBB\xBF")); // each step of a GitHub job starts with a byte-order mark
+    Text name = take_name(&rest);
+    rest = text_from(rest, 1);
+    // BuildKit's `#8` and a journal's `dotnet[312]` tell writers apart.
+    bool is_label = text_last(before) == '#' || (text_last(before) == '[' && is_word(text_at(before, before.length - 2)));
+    if (!name.length || (is_number(name) && !is_label)) continue;
+    bool is_date = name.length <= 3 && is_upper(name.data[0]) &&
+                   text_is_one_of(name, "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM");
+    if (!is_date) hash = hash_mix(hash, hash_text(name));
+  }
+  return hash;
+}
+
+static bool take_through(Text *text, char last) {
+  const char *found = text_find_char(text_head(*text, LONGEST_PREFIX), last);
+  if (found) *text = text_between(found + 1, text_end(*text));
+  return found != NULL;
+}
+
+// Takes the next part of the sample and the like part of the line. A field that a tab or a bracket ends may hold anything.
+static bool take_alike(Text *sample, Text *line) {
+  if (take_through(sample, '\t')) return take_through(line, '\t');
+  char first = sample->data[0];
+  if (first == '[' && take_through(sample, ']')) return text_at(*line, 0) == '[' && take_through(line, ']');
+  if (first == ' ') {
+    *sample = text_trim_start(*sample);
+    if (text_at(*line, 0) != ' ') return false;
+    *line = text_trim_start(*line);
+    return true;
+  }
+  if (!is_name_char(first)) {
+    *sample = text_from(*sample, 1);
+    return text_take(line, (Text){&first, 1});
+  }
+  Text wanted = take_name(sample);
+  Text found = take_name(line);
+  text_take(&found, LITERAL("\xEF\xBB\xBF"));
+  return found.length && (!is_number(wanted) || is_number(found));
+}
+
+Prefix match_prefix(const PrefixForm *form, Text line) {
+  Text sample = text_trim_start(form->sample);
+  // A number may be aligned to the right.
+  Text rest = sample.length != form->sample.length || is_digit(text_at(sample, 0)) ? text_trim_start(line) : line;
+  for (size_t parts = 0; sample.length; parts++) {
+    enum { TELLING_PARTS = 3 };
+    if (!take_alike(&sample, &rest)) return (Prefix){.is_loggers = parts >= TELLING_PARTS};
+  }
+  size_t length = line.length - rest.length;
+  if ((form->gap && rest.length && !is_blank(rest.data[0])) || length > LONGEST_PREFIX) return (Prefix){0};
+  return (Prefix){.length = length, .writer = hash_writer(text_head(line, length))};
+}
+
+static PrefixForm form_of(Text before) {
+  if (is_word(text_last(before))) return (PrefixForm){0};
+  // A diff's mark touches the line that it marks.
+  if (text_last(before) == '+' || text_last(before) == '-') before.length--;
+  PrefixForm form = {before, 0};
+  for (; text_last(form.sample) == ' '; form.sample.length--) form.gap++;
+  // The arrows of a profile's gutter are not ASCII, and may follow a percentage.
+  bool is_visible = false;
+  for (size_t i = 0; i < form.sample.length; i++) is_visible |= form.sample.data[i] > ' ';
+  return is_visible && !text_find_char(before, '%') ? form : (PrefixForm){0};
+}
+
+// Prose may hold a landmark too, and a program's output may run into one. Then the next lines start otherwise.
+static bool is_carried_on(const PrefixForm *form, Text landmark_line, Text rest) {
+  enum { LINES_SEEN = 200, LEAST_ALIKE = 2 };
+  uint64_t writer = match_prefix(form, landmark_line).writer;
+  int alike = 0;
+  int unprefixed = 0;
+  for (int seen = 0; seen < LINES_SEEN && rest.length && alike < 4 * LEAST_ALIKE; seen++) {
+    Text line = text_take_line(&rest);
+    Prefix prefix = match_prefix(form, line);
+    if (!prefix.length && starts_with_landmark(line)) break;
+    alike += prefix.length && prefix.writer == writer;
+    unprefixed += !prefix.length && !prefix.is_loggers && text_trim(line).length;
+  }
+  return alike >= LEAST_ALIKE && alike > unprefixed;
+}
+
+PrefixForm find_prefix_form(Text text) {
+  enum { MOST_TRIES = 64 };
+  bool may_start[UINT8_MAX + 1] = {['*'] = true};
+  for (size_t i = 0; i < COUNT_OF(landmarks); i++) may_start[(unsigned char)landmarks[i][0]] = true;
+  for (int tries = 0; text.length && tries < MOST_TRIES;) {
+    Text line = text_take_line(&text);
+    size_t at = 0;
+    size_t end = MIN_OF(line.length, LONGEST_PREFIX);
+    while (at < end && !(may_start[(unsigned char)line.data[at]] && is_landmark(text_from(line, at)))) at++;
+    if (at == end) continue;
+    if (at <= margin_length(line)) break;
+    PrefixForm form = form_of(text_head(line, at));
+    if (form.sample.data && is_carried_on(&form, line, text)) return form;
+    tries++;
+  }
+  return (PrefixForm){0};
+}

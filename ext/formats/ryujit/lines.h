@@ -1,0 +1,30 @@
+// What one line of a listing's code is, as far as it shows by itself.
+#pragma once
+
+#include "formats/ryujit/ryujit.h"
+
+static inline bool is_mnemonic_char(char c) {
+  return is_lower(c) || is_digit(c) || c == '.' || c == '_';
+}
+
+// columns.c
+
+typedef struct {
+  int64_t address; // each of the three may be UNKNOWN
+  int32_t offset, size;
+  Text encoding;
+} Columns;
+
+// Takes all that stands before the instruction. `expects_address` decides for digits that could be code bytes too.
+Columns take_columns(Text *line, bool expects_address);
+size_t code_bytes_length(Text text);
+// Takes a prefix such as `{nf}` and the blanks after it. Unknown if there is none.
+Text take_braced_prefix(Text *text);
+
+// remarks.c
+
+// Whether a word in lower case and what follows it read as an instruction, however they are laid out.
+bool reads_as_instruction(Text mnemonic, Text operands);
+// False only for a line that is plainly not code, in any syntax and behind any column.
+bool may_be_code(Text line);
+bool is_ellipsis(Text line); // by which people mark that they left lines out
