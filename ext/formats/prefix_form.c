@@ -148,7 +148,7 @@ static bool is_carried_on(const PrefixForm *form, Text landmark_line, Text rest)
     alike += prefix.length && prefix.writer == writer;
     unprefixed += !prefix.length && !prefix.is_loggers && text_trim(line).length;
   }
-  return alike >= LEAST_ALIKE && alike > unprefixed;
+  return alike > unprefixed && (alike >= LEAST_ALIKE || !rest.length);
 }
 
 PrefixForm find_prefix_form(Text text) {

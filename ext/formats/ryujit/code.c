@@ -183,10 +183,10 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
 // A prefix such as `{nf}` becomes part of the mnemonic.
 static Instruction *read_prefixed_instruction(Reader *reader, Text line, const char *comment) {
   Text rest = line;
-  Text prefix = take_braced_prefix(&rest);
-  for (Text next; (next = take_braced_prefix(&rest)).length;) prefix = text_between(prefix.data, text_end(next));
-  Instruction *instruction = is_lower(text_at(rest, 0)) ? read_instruction(reader, rest, comment, true) : NULL;
-  if (!instruction || !prefix.length) return instruction;
+  Text prefix = {line.data, 0};
+  for (Text next; (next = take_braced_prefix(&rest)).length;) prefix = text_between(line.data, text_end(next));
+  Instruction *instruction = prefix.length && is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true) : NULL;
+  if (!instruction) return NULL;
   Text mnemonic = arena_format(reader->body->arena, "%.*s %.*s", TEXT_ARGS(prefix), TEXT_ARGS(instruction->mnemonic));
   if (mnemonic.data) instruction->mnemonic = mnemonic;
   instruction->text = text_between(line.data, text_end(instruction->text));
@@ -202,11 +202,6 @@ static bool read_more_padding(Reader *reader, int32_t size) {
   return true;
 }
 
-// In `FADD st0`, what looks like code bytes is the mnemonic.
-static bool starts_with_register(Text text) {
-  return isa_x86.find_register(text_take_word(&text)) != NULL;
-}
-
 static bool read_instruction_with_columns(Reader *reader, Text line, const char *comment) {
   const Body *body = reader->body;
   Text rest = line;
@@ -215,8 +210,8 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
   bool has_columns = columns.address != UNKNOWN || columns.offset != UNKNOWN || columns.size != UNKNOWN;
   if (!rest.length) return read_more_padding(reader, columns.size);
   if (!has_columns && (reader->is_jitdump || (!reader->is_flush_left && rest.length == line.length))) return false;
-  if (columns.size == 2 && starts_with_register(rest)) return false;
-  Instruction *instruction = read_prefixed_instruction(reader, rest, comment);
+  if (columns.size == 2 && text_equal(columns.encoding, LITERAL("FADD"))) return false; // a mnemonic in upper case
+  Instruction *instruction = is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true) : read_prefixed_instruction(reader, rest, comment);
   if (!instruction) return false;
   instruction->address = columns.address;
   instruction->offset = columns.offset;
@@ -242,7 +237,6 @@ static bool starts_with_address(Text line) {
 
 // A line that says something of the code around it.
 static bool read_mark(Reader *reader, Text content) {
-  if (is_word(content.data[0])) return false;
   if (text_starts(content, LITERAL("//")) || text_starts(content, RYUJIT_COLD_CODE)) return true;
   bool is_gap = text_starts(content, LITERAL("@@")) || is_ellipsis(content);
   if (!is_gap || reader->body->listing->extent != EXTENT_EXCERPT) return false;
@@ -263,7 +257,7 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   if (*first == 'G') return read_label(reader, content);
   size_t indent = (size_t)(first - line.data);
   if (!is_lower(*first) || !indent || reader->is_jitdump) {
-    return read_mark(reader, content) || read_instruction_with_columns(reader, line, comment);
+    return (!is_word(*first) && read_mark(reader, content)) || read_instruction_with_columns(reader, line, comment);
   }
   if (indent == reader->indent) return read_instruction(reader, content, comment, true) != NULL;
   if (starts_with_address(line)) return read_instruction_with_columns(reader, line, comment);

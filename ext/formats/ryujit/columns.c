@@ -8,9 +8,13 @@
 
 enum { OFFSET_DIGITS = 6, HALF_ADDRESS_DIGITS = 8, ADDRESS_DIGITS = 16 };
 
-size_t code_bytes_length(Text text) {
+static inline bool is_upper_hex(char c) {
+  return is_digit(c) || (c >= 'A' && c <= 'F');
+}
+
+static inline size_t code_bytes_length(Text text) {
   size_t length = 0;
-  while (is_digit(text_at(text, length)) || (text_at(text, length) >= 'A' && text_at(text, length) <= 'F')) length++;
+  while (length < text.length && is_upper_hex(text.data[length])) length++;
   // Bytes that fill their column touch a prefix such as `{nf}`.
   bool ends_word = length == text.length || is_blank(text.data[length]) || text.data[length] == '{';
   return length % 2 == 0 && ends_word ? length : 0;

@@ -26,7 +26,8 @@ Text ryujit_header_name(Text line) {
 
 Text ryujit_split_tier(Text *name) {
   if (text_last(*name) != ')') return NO_TEXT;
-  size_t open = name->length - 1;
+  const Text commonest = LITERAL("FullOpts)");
+  size_t open = name->length - (text_ends(*name, commonest) ? commonest.length : 1);
   while (open && (is_word(name->data[open - 1]) || name->data[open - 1] == ' ' || name->data[open - 1] == '-')) open--;
   if (open < 2 || name->data[open - 1] != '(' || name->data[open - 2] != ' ') return NO_TEXT;
   Text tier = text_between(name->data + open, text_end(*name) - 1);

@@ -17,12 +17,12 @@ typedef struct {
 
 // Takes all that stands before the instruction. `expects_address` decides for digits that could be code bytes too.
 Columns take_columns(Text *line, bool expects_address);
-size_t code_bytes_length(Text text);
 // Takes a prefix such as `{nf}` and the blanks after it. Unknown if there is none.
 Text take_braced_prefix(Text *text);
 
 // remarks.c
 
+bool starts_with_register(Text operands); // of any target
 // Whether a word in lower case and what follows it read as an instruction, however they are laid out.
 bool reads_as_instruction(Text mnemonic, Text operands);
 // False only for a line that is plainly not code, in any syntax and behind any column.

@@ -71,7 +71,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
   }
   if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->decoder)) {
     fail_memory(&batch->error);
-  } else if (must_be_closed && !is_closed(&body)) {
+  } else if (must_be_closed && (!is_closed(&body) || stops_inside_line(bounds->text))) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "it has no footer");
   } else if (bounds->lacks_line_end && listing->prolog_size == UNKNOWN && !is_size_plausible(&body)) {
     report_damage(batch, listing, bounds->last_line, PROBLEM_CUT_OFF, "the file ends inside its footer");
@@ -98,13 +98,9 @@ static bool is_footer_cut(const Bounds *bounds, const Listing *listing, Text foo
   return bounds->lacks_line_end && is_checked && !footer_name.length;
 }
 
-static bool is_pasted(const Scan *scan, const Bounds *bounds) {
-  return scan->is_in_paste && !bounds->footer && bounds->code && !bounds->ends_mid_line && !bounds->is_jitdump;
-}
-
 static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text footer_name) {
   Batch *batch = scan->batch;
-  if (is_pasted(scan, bounds)) {
+  if (bounds->is_pasted) {
     // The JIT's own header, outside a fence, may as well start a dump that was cut off in its first listing.
     examine(batch, listing, bounds, false, !scan->is_fenced && !bounds->has_bare_header);
   } else if (!bounds->footer) {
@@ -129,7 +125,7 @@ static void judge_fragment(Scan *scan, Listing *listing, const Bounds *bounds) {
   Text first = bounds->text;
   // Someone copied the code alone. Later in a file, a missing header is damage.
   bool starts_well = ryujit_take_label(&first) == 1 || scan->is_fenced;
-  if (is_pasted(scan, bounds) || (!scan->has_listing && starts_well && listing->size != UNKNOWN && !bounds->lacks_line_end)) {
+  if (bounds->is_pasted || (!scan->has_listing && starts_well && listing->size != UNKNOWN && !bounds->lacks_line_end)) {
     listing->extent = EXTENT_EXCERPT;
     batch_add_problem(scan->batch, listing, (int64_t)bounds->line, PROBLEM_NO_HEADER, "the listing has no header");
     examine(scan->batch, listing, bounds, false, false);
@@ -158,7 +154,7 @@ static void add_listing(Scan *scan, const Bounds *bounds) {
   const char *code = bounds->code ? bounds->code : bounds->footer ? bounds->footer : text_end(text);
   listing.code_start = (uint32_t)(code - text.data);
   if (!bounds->code && listing.size > 0) listing.extent = EXTENT_EXCERPT;
-  if (is_pasted(scan, bounds)) {
+  if (bounds->is_pasted) {
     listing.extent = EXTENT_EXCERPT;
     listing.code_end = listing.code_start + (uint32_t)length_without_prose(text_between(code, text_end(text)));
     text.length = listing.code_end;
@@ -169,7 +165,7 @@ static void add_listing(Scan *scan, const Bounds *bounds) {
   Text name = bounds->has_header ? ryujit_header_name(text_take_line(&comments)) : footer_name;
   Text tier = ryujit_split_tier(&name);
   Text footer_tier = ryujit_split_tier(&footer_name);
-  if (!bounds->has_header && scan->has_listing && !is_pasted(scan, bounds) && (!name.length || scan->was_interrupting)) {
+  if (!bounds->has_header && scan->has_listing && !bounds->is_pasted && (!name.length || scan->was_interrupting)) {
     batch_add_problem(scan->batch, NULL, (int64_t)bounds->line, PROBLEM_NO_HEADER,
                       "the rest of a listing, without its header");
     if (scan->was_interrupting) distrust_latest(scan, bounds->line);
@@ -190,19 +186,22 @@ static bool has_fence(Text text) {
   return false;
 }
 
+// A line of a program's output may look like an instruction, or like a bare header.
+static bool is_stray(const Bounds *bounds) {
+  if (bounds->footer) return false;
+  return bounds->has_header ? bounds->has_bare_header && !bounds->code : !text_contains(bounds->text, LITERAL("G_M"));
+}
+
 void scan_add_listing(Scan *scan, const Bounds *bounds) {
-  // A line of a program's output may look like an instruction.
-  bool is_stray = !bounds->has_header && !bounds->footer && !text_contains(bounds->text, LITERAL("G_M"));
-  is_stray |= bounds->has_bare_header && !bounds->footer && !bounds->code;
-  if (is_stray) return;
-  if (scan->may_be_pasted && !bounds->is_jitdump) {
-    scan->needs_tidying |= !bounds->footer || !bounds->has_header || (bounds->has_odd_line && has_fence(bounds->text));
-  }
+  bool is_suspect = !bounds->footer || !bounds->has_header || bounds->has_odd_line;
+  if (is_suspect && is_stray(bounds)) return;
+  if (is_suspect && scan->may_be_pasted && !bounds->is_jitdump)
+    scan->needs_tidying |= !bounds->footer || !bounds->has_header || has_fence(bounds->text);
   if (scan->is_owner) add_listing(scan, bounds);
   scan->has_listing = true;
   if (!bounds->has_header) return;
   scan->was_interrupting = scan->was_unfinished;
-  scan->was_unfinished = !bounds->footer && !is_pasted(scan, bounds);
+  scan->was_unfinished = !bounds->footer && !bounds->is_pasted;
 }
 
 // `; Variable debug info: 2 live ranges, 1 vars for method NAME` comes some way after the footer.

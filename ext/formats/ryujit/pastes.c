@@ -20,13 +20,30 @@ void scan_pass_fence(Scan *scan, Text rest) {
   }
 }
 
+static bool is_surely_code(Text line) {
+  if (ryujit_is_code_line(line) || text_starts(line, LITERAL("RWD"))) return true;
+  Text mnemonic = text_take_word(&line);
+  return is_lower(text_at(mnemonic, 0)) && starts_with_register(line);
+}
+
 size_t length_without_prose(Text code) {
   size_t length = 0;
+  bool is_after_prose = false;
   for (Text rest = code; rest.length;) {
     Text line = text_take_line(&rest);
-    if (text_starts(text_trim_start(line), LITERAL(";;")) || may_be_code(line)) length = code.length - rest.length;
+    Text content = text_trim(line);
+    if (!content.length || (content.data[0] == ';' && text_at(content, 1) != ';')) continue;
+    is_after_prose = !is_surely_code(line) && (is_after_prose || (content.data[0] != ';' && !may_be_code(line)));
+    if (!is_after_prose) length = code.length - rest.length;
   }
   return length;
+}
+
+bool stops_inside_line(Text text) {
+  Text before = text;
+  while (before.length && text_last(before) != '\n') before.length--;
+  Text line = text_from(text, before.length);
+  return line.length && !text_is_one_of(text_take_word(&line), "ret int3 brk* bkpt");
 }
 
 bool is_closed(const Body *body) {

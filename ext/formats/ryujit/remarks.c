@@ -15,6 +15,10 @@ static bool is_register(Text word) {
   return isa_x86.find_register(word) || isa_arm64.find_register(word) || isa_riscv64.find_register(word);
 }
 
+bool starts_with_register(Text operands) {
+  return is_register(take_token(&operands));
+}
+
 static bool names_machine_operand(Text token) {
   return is_register(token) || text_is_one_of(token, "ptr xzr wzr G_M* L_M* RWD* CORINFO_*");
 }

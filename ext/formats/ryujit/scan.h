@@ -55,9 +55,11 @@ typedef struct {
   Text text;
   const char *code;   // where the code starts; NULL if there is none
   const char *footer; // NULL if there is none
+  Text first_label;   // of a listing without a header
   uint64_t line, last_line;
   bool has_header, has_bare_header, is_jitdump;
   bool starts_mid_line, ends_mid_line; // another writer's text is on the same line
+  bool is_pasted;                      // it has no footer, and never had one
   bool has_odd_line;
   bool lacks_line_end;
 } Bounds;
@@ -72,6 +74,7 @@ bool is_fence(Text line);
 void scan_pass_fence(Scan *scan, Text rest); // `rest` follows its line
 // Up to the last line that may belong to the code.
 size_t length_without_prose(Text code);
+bool stops_inside_line(Text text); // unless that is an instruction that plainly ends a method
 // Whether the code can be all of a method: it does not run on at its end, and names no label or data that it lacks.
 bool is_closed(const Body *body);
 // Undoes the indentation or quoting of Markdown: each listing loses what stands before its first line.
