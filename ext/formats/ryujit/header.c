@@ -117,6 +117,20 @@ int32_t ryujit_frame_size(Text head) {
   return text_take_int32(&digits);
 }
 
+// Every footer of a Checked build has one, always of eight digits, so the index pass gains by a loop of known length.
+static int64_t take_method_hash(Text *text) {
+  enum { DIGITS = 8 };
+  if (text_at(*text, DIGITS) != ')') return text_take_hex(text);
+  uint32_t hash = 0;
+  for (size_t i = 0; i < DIGITS; i++) {
+    int digit = hex_digit(text->data[i]);
+    if (digit == UNKNOWN) return UNKNOWN;
+    hash = hash << 4 | (uint32_t)digit;
+  }
+  *text = text_from(*text, DIGITS);
+  return hash;
+}
+
 size_t ryujit_read_footer(Text line, Listing *listing, Text *name) {
   Text rest = text_from(line, RYUJIT_FOOTER.length);
   text_take(&rest, LITERAL(":"));
@@ -137,7 +151,7 @@ size_t ryujit_read_footer(Text line, Listing *listing, Text *name) {
       text_take_word(&rest);
     } else {
       if (text_take(&rest, LITERAL("(MethodHash="))) {
-        int64_t hash = text_take_hex(&rest);
+        int64_t hash = take_method_hash(&rest);
         listing->has_method_hash = hash >= 0 && text_take(&rest, LITERAL(")"));
         listing->method_hash = (uint32_t)hash;
       }
