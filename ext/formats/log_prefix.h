@@ -1,4 +1,5 @@
-// Logs put a prefix before each line: `app-1  | `, `#8 0.523 `, `[pod/web-1/app] `, a job and a step, a host and a time.
+// Logs put a prefix before each line: `app-1  | `, `#8 0.523 `, `[pod/web-1/app] `, a job and a step, a host and a
+// time.
 //
 // No list of them is kept. Each format has lines that start in a known way, its landmarks. What stands before a
 // landmark, and in the same form before the lines that follow, is a prefix. A format's own columns never do.

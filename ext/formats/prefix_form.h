@@ -5,8 +5,9 @@
 
 // One prefix, which stands for all that have other names and numbers in the same places.
 typedef struct {
-  Text sample; // without the spaces after it; unknown if the text has no prefix
-  size_t gap;  // those spaces
+  Text sample;        // without the spaces after it; unknown if the text has no prefix
+  size_t gap;         // those spaces
+  bool names_writers; // its words stay the same from one line of a writer to the next
 } PrefixForm;
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
   uint64_t writer; // equal for the lines of one service or step: a hash of the prefix without its times and counters
 } Prefix;
 
+// None if any landmark stands without one.
 PrefixForm find_prefix_form(Text text);
 Prefix match_prefix(const PrefixForm *form, Text line);
 bool starts_with_landmark(Text line);

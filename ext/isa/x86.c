@@ -36,7 +36,8 @@ static const MnemonicRule rules[] = {
 
     {"add adc sub sbb and or xor not neg inc dec shl shr sal sar rol ror rcl rcr shld shrd bts btr btc",
      CATEGORY_ARITHMETIC, ACCESS_MODIFY, 0},
-    {"mul imul imulzu div idiv mulx adcx adox andn bls* bextr bzhi bsf bsr bswap lzcnt tzcnt pdep pext crc32 rorx sarx shlx "
+    {"mul imul imulzu div idiv mulx adcx adox andn bls* bextr bzhi bsf bsr bswap lzcnt tzcnt pdep pext crc32 rorx sarx "
+     "shlx "
      "shrx",
      CATEGORY_ARITHMETIC, ACCESS_READ, 0},
     {"pause vzero* cpuid rd* serialize syscall endbr*", CATEGORY_OTHER, ACCESS_NONE, 0},

@@ -11,8 +11,8 @@ typedef struct {
   bool is_jitdump, is_flush_left;
   bool has_trailers;
   bool merges_groups; // Compiler Explorer drops the labels that nothing names
-  bool is_after_gap; // between two hunks of a posted diff, or after a `...`
-  bool is_unordered; // recent JITs number the groups that they insert late
+  bool is_after_gap;  // between two hunks of a posted diff, or after a `...`
+  bool is_unordered;  // recent JITs number the groups that they insert late
   int32_t highest_group;
   size_t indent;            // of the first instruction
   bool follows_instruction; // with nothing but other text since
@@ -185,7 +185,8 @@ static Instruction *read_prefixed_instruction(Reader *reader, Text line, const c
   Text rest = line;
   Text prefix = {line.data, 0};
   for (Text next; (next = take_braced_prefix(&rest)).length;) prefix = text_between(line.data, text_end(next));
-  Instruction *instruction = prefix.length && is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true) : NULL;
+  Instruction *instruction =
+      prefix.length && is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true) : NULL;
   if (!instruction) return NULL;
   Text mnemonic = arena_format(reader->body->arena, "%.*s %.*s", TEXT_ARGS(prefix), TEXT_ARGS(instruction->mnemonic));
   if (mnemonic.data) instruction->mnemonic = mnemonic;
@@ -211,7 +212,8 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
   if (!rest.length) return read_more_padding(reader, columns.size);
   if (!has_columns && (reader->is_jitdump || (!reader->is_flush_left && rest.length == line.length))) return false;
   if (columns.size == 2 && text_equal(columns.encoding, LITERAL("FADD"))) return false; // a mnemonic in upper case
-  Instruction *instruction = is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true) : read_prefixed_instruction(reader, rest, comment);
+  Instruction *instruction = is_lower(rest.data[0]) ? read_instruction(reader, rest, comment, true)
+                                                    : read_prefixed_instruction(reader, rest, comment);
   if (!instruction) return false;
   instruction->address = columns.address;
   instruction->offset = columns.offset;
@@ -285,7 +287,7 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
   Reader reader = {.body = body, .highest_group = UNKNOWN, .line = (uint32_t)text_count_char(body_head(body), '\n')};
   reader.is_jitdump = body->listing->traits->dialect == DIALECT_JITDUMP;
   reader.merges_groups = body->listing->code_start && body->text.data[0] != ';' && !reader.is_jitdump &&
- ryujit_is_bare_header(text_take_line(&(Text){body->text.data, body->listing->code_start}));
+                         ryujit_is_bare_header(text_take_line(&(Text){body->text.data, body->listing->code_start}));
   reader.is_flush_left = !text_contains(code, LITERAL("\n  ")) && !text_contains(code, LITERAL("\n\t"));
   if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
   for (const char *at = code.data, *end = text_end(code); at < end; reader.line++) {

@@ -1,7 +1,8 @@
 // What the comments before the code, and the footer, say of a listing.
 #include "formats/ryujit/ryujit.h"
 
-// Disasmo's and Compiler Explorer's headers look much like prose, so they must hold a signature, with no blank before it.
+// Disasmo's and Compiler Explorer's headers look much like prose, so they must hold a signature, with no blank before
+// it.
 static bool starts_with_signature(Text name) {
   return text_find_char(text_take_until(&name, ' '), '(') != NULL;
 }

@@ -61,7 +61,7 @@ static bool is_size_plausible(const Body *body) {
 }
 
 // Reads all of a listing that looks suspect, which is rare enough to do during the index pass.
-static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool may_be_mixed, bool must_be_closed) {
+static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool may_be_mixed) {
   Arena arena = {0};
   char *padded = arena_array(&arena, char, bounds->text.length + TEXT_PADDING);
   Body body = {0};
@@ -71,7 +71,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
   }
   if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->decoder)) {
     fail_memory(&batch->error);
-  } else if (must_be_closed && (!is_closed(&body) || stops_inside_line(bounds->text))) {
+  } else if (bounds->may_be_cut && (!is_closed(&body) || stops_inside_line(bounds->text))) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "it has no footer");
   } else if (bounds->lacks_line_end && listing->prolog_size == UNKNOWN && !is_size_plausible(&body)) {
     report_damage(batch, listing, bounds->last_line, PROBLEM_CUT_OFF, "the file ends inside its footer");
@@ -101,8 +101,7 @@ static bool is_footer_cut(const Bounds *bounds, const Listing *listing, Text foo
 static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text footer_name) {
   Batch *batch = scan->batch;
   if (bounds->is_pasted) {
-    // The JIT's own header, outside a fence, may as well start a dump that was cut off in its first listing.
-    examine(batch, listing, bounds, false, !scan->is_fenced && !bounds->has_bare_header);
+    examine(batch, listing, bounds, false);
   } else if (!bounds->footer) {
     report_damage(batch, listing, bounds->line, bounds->ends_mid_line ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
                   bounds->ends_mid_line ? "another listing starts in the middle of one of its lines"
@@ -117,7 +116,7 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
              ryujit_is_header_split(bounds->text)) {
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
-    examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished, false);
+    examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
   }
 }
 
@@ -128,7 +127,7 @@ static void judge_fragment(Scan *scan, Listing *listing, const Bounds *bounds) {
   if (bounds->is_pasted || (!scan->has_listing && starts_well && listing->size != UNKNOWN && !bounds->lacks_line_end)) {
     listing->extent = EXTENT_EXCERPT;
     batch_add_problem(scan->batch, listing, (int64_t)bounds->line, PROBLEM_NO_HEADER, "the listing has no header");
-    examine(scan->batch, listing, bounds, false, false);
+    examine(scan->batch, listing, bounds, false);
   } else {
     report_damage(scan->batch, listing, bounds->line, PROBLEM_NO_HEADER, "it has no header");
   }

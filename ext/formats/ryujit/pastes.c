@@ -20,6 +20,37 @@ void scan_pass_fence(Scan *scan, Text rest) {
   }
 }
 
+// A label of another method starts one, and so does this fragment's first label again.
+static bool starts_other_fragment(Bounds *bounds, Text line) {
+  Text rest = line;
+  if (ryujit_take_label(&rest) == UNKNOWN) return false;
+  Text label = text_between(line.data, rest.data);
+  Text first = text_between(bounds->text.data, line.data);
+  if (!bounds->first_label.data && ryujit_take_label(&first) != UNKNOWN)
+    bounds->first_label = text_between(bounds->text.data, first.data);
+  if (!bounds->first_label.data) {
+    bounds->first_label = label;
+    return false;
+  }
+  Text method = text_between(label.data, text_find(label, LITERAL("IG")));
+  return text_equal(label, bounds->first_label) || !text_starts(bounds->first_label, method);
+}
+
+bool ends_before(const Scan *scan, Bounds *bounds, Text line) {
+  if (scan->is_fenced && is_fence(line)) return true;
+  if (bounds->has_header && !bounds->has_bare_header) return false;
+  if (ryujit_is_bare_header(line)) return true;
+  if (bounds->has_header) return false;
+  if (!scan->is_in_paste && !scan->is_fenced) return !ryujit_is_code_line(line);
+  return starts_other_fragment(bounds, line);
+}
+
+void judge_missing_footer(const Scan *scan, Bounds *bounds) {
+  bounds->is_pasted = scan->is_in_paste && bounds->code && !bounds->ends_mid_line && !bounds->is_jitdump;
+  // The JIT's own header, outside a fence, may as well start a dump that was cut off in its first listing.
+  bounds->may_be_cut = bounds->is_pasted && bounds->has_header && !bounds->has_bare_header && !scan->is_fenced;
+}
+
 static bool is_surely_code(Text line) {
   if (ryujit_is_code_line(line) || text_starts(line, LITERAL("RWD"))) return true;
   Text mnemonic = text_take_word(&line);

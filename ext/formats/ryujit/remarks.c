@@ -7,7 +7,7 @@ enum { LONGEST_MNEMONIC = 24 };
 
 // The mnemonics that need no register, so that only they themselves give the instruction away.
 #define BARE_MNEMONICS                                                                                                 \
-  "ret retn retq nop int3 lock leave cbw cwd cdq cqo cwde cdqe vzero* pause lfence mfence sfence movsb movsw "  \
+  "ret retn retq nop int3 lock leave cbw cwd cdq cqo cwde cdqe vzero* pause lfence mfence sfence movsb movsw "         \
   "movsd movsq stosb stosw stosd stosq serialize cpuid hlt ud2 endbr64 bkpt yield paciasp autiasp ebreak ecall"
 #define MNEMONICS_OF_ANY_OPERAND "call jmp *.jmp push ret int rep repne align b bl blx j jal brk dmb dsb isb dc fence"
 

@@ -10,7 +10,8 @@ static const Stops in_head = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r')}, COMMENT
 static const Stops in_code = {
     {IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t'), IN_SET('G'), IN_SET('R')}, COMMENT_MARKS};
 // A bare header may start with any letter.
-static const Stops in_pasted_code = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t')}, COMMENT_MARKS};
+static const Stops in_pasted_code = {{IN_SET(';'), IN_SET('\n'), IN_SET('\r'), IN_SET(' '), IN_SET('\t')},
+                                     COMMENT_MARKS};
 
 Scan scan_begin(Batch *batch, uint64_t start, uint64_t end) {
   return (Scan){
@@ -59,29 +60,6 @@ static bool starts_code(const Bounds *bounds, Text line) {
   bool is_indented = text_starts(line, LITERAL("    ")) || text_at(line, 0) == '\t';
   if (!content.length || content.data[0] == ';') return false;
   return is_indented || ryujit_is_code_line(line) || (may_be_code(line) && !text_find_char(line, '('));
-}
-
-// A label of another method does, or the fragment's first label again.
-static bool starts_other_fragment(Bounds *bounds, Text line) {
-  Text rest = line;
-  if (ryujit_take_label(&rest) == UNKNOWN) return false;
-  Text label = text_between(line.data, rest.data);
-  if (!bounds->first_label.data) {
-    bounds->first_label = label;
-    return false;
-  }
-  Text method = text_between(label.data, text_find(label, LITERAL("IG")));
-  return text_equal(label, bounds->first_label) || !text_starts(bounds->first_label, method);
-}
-
-// Whether a listing ends before this line of its code, though it has had no footer.
-static bool ends_before(const Scan *scan, Bounds *bounds, Text line) {
-  if (scan->is_fenced && is_fence(line)) return true;
-  if (bounds->has_header && !bounds->has_bare_header) return false;
-  if (ryujit_is_bare_header(line)) return true;
-  if (bounds->has_header) return false;
-  if (!scan->is_in_paste && !scan->is_fenced) return !ryujit_is_code_line(line);
-  return starts_other_fragment(bounds, line);
 }
 
 // Finds where the listing that starts at bounds->text ends. False if the window ends first.
@@ -141,15 +119,12 @@ static const char *read_listing(Scan *scan, const char *at, const char *end, boo
   Bounds bounds = {.text = {at, 0}, .has_header = has_header, .is_jitdump = *at == '*'};
   bounds.has_bare_header = has_header && *at != ';' && !bounds.is_jitdump;
   bounds.starts_mid_line = !starts_line(scan, at);
-  if (!has_header) {
-    bounds.code = at;
-    starts_other_fragment(&bounds, line_at(at, end));
-  }
+  if (!has_header) bounds.code = at;
   if (!find_end(scan, &bounds, end) && !is_last) return NULL;
   if (bounds.starts_mid_line && !scan->is_tidy)
     scan->needs_tidying |= has_log_prefix(text_between(start_of_line(scan, at), end));
   if (text_starts(bounds.text, RYUJIT_HEADER) && !pass_header(scan, at)) return at;
-  if (!bounds.footer) bounds.is_pasted = scan->is_in_paste && bounds.code && !bounds.ends_mid_line && !bounds.is_jitdump;
+  if (!bounds.footer) judge_missing_footer(scan, &bounds);
   bounds.line = scan->line;
   bounds.last_line += scan->line;
   scan->line = bounds.last_line;

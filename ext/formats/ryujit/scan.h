@@ -60,6 +60,7 @@ typedef struct {
   bool has_header, has_bare_header, is_jitdump;
   bool starts_mid_line, ends_mid_line; // another writer's text is on the same line
   bool is_pasted;                      // it has no footer, and never had one
+  bool may_be_cut;                     // all the same, unless its code is closed
   bool has_odd_line;
   bool lacks_line_end;
 } Bounds;
@@ -72,6 +73,9 @@ void scan_read_debug_info(Scan *scan, Text line);
 
 bool is_fence(Text line);
 void scan_pass_fence(Scan *scan, Text rest); // `rest` follows its line
+// Whether a listing ends before this line of its code, though it has had no footer.
+bool ends_before(const Scan *scan, Bounds *bounds, Text line);
+void judge_missing_footer(const Scan *scan, Bounds *bounds); // sets is_pasted and may_be_cut
 // Up to the last line that may belong to the code.
 size_t length_without_prose(Text code);
 bool stops_inside_line(Text text); // unless that is an instruction that plainly ends a method
