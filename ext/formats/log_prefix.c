@@ -150,7 +150,7 @@ bool remove_log_prefixes(Buffer *text, LineOrder *order, Batch *batch) {
   Log log = {.arena = batch->scratch, .lines = arena_array(batch->scratch, Line, most_lines), .gap = form.gap};
   if (log.lines && hash_map_init(&log.writer_numbers, log.arena, MIN_OF(most_lines + 1, MOST_WRITERS)))
     find_writers(&log, &form, whole);
-  if (log.arena->failed) return fail_memory(&batch->error);
+  if (log.arena->failed || !log.line_count || !log.writers.items) return fail_memory(&batch->error);
   bool is_mixed = measure_writers(&log, whole);
   size_t length = place_writers(&log, whole);
   if (is_mixed && !sort_lines(&log, text, length, order)) return fail_memory(&batch->error);
