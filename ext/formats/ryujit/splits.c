@@ -53,6 +53,6 @@ bool ryujit_is_header_split(Text text) {
   if (ryujit_split_tier(&name).length) return false;
   Text next = text_trim_end(text_take_line(&text));
   if (!next.length) return text_starts(text, LITERAL("; Emitting"));
-  if (next.data[0] == ';' || ryujit_is_code_line(next)) return false;
+  if (next.data[0] == ';' || ryujit_is_code_line(next) || text_starts(text, RYUJIT_FOOTER)) return false;
   return text_starts(text_trim_start(text), LITERAL(";")) || text_contains(text, LITERAL("\n; Emitting"));
 }
