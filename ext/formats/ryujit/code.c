@@ -226,7 +226,7 @@ static bool read_instruction_with_columns(Reader *reader, Text line, const char 
 static bool is_indented_output(const Reader *reader, Text line, size_t indent) {
   if (text_find_char(text_head(line, indent), '\t')) return false;
   if (!reader->indent) {
-    return indent < X86_INDENT && text_contains(body_code(reader->body), LITERAL("\n       "));
+    return indent < X86_INDENT && text_contains(text_head(body_code(reader->body), 4096), LITERAL("\n       "));
   }
   Text words = text_trim(line);
   bool is_prose = text_find_char(words, ' ') && !text_contains(words, LITERAL("  ")) && !text_find_char(words, ',');

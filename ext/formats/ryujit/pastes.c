@@ -7,7 +7,9 @@
 
 bool is_fence(Text line) {
   line = text_from(line, ryujit_margin(line));
-  return text_starts(line, LITERAL("```")) || text_starts(line, LITERAL("~~~"));
+  if (!text_starts(line, LITERAL("```"))) return text_starts(line, LITERAL("~~~"));
+  while (text_take(&line, LITERAL("`"))) continue;
+  return !text_find_char(line, '`'); // else it quotes a few words
 }
 
 void scan_pass_fence(Scan *scan, Text rest) {
@@ -37,9 +39,8 @@ static bool starts_other_fragment(Bounds *bounds, Text line) {
 }
 
 bool ends_before(const Scan *scan, Bounds *bounds, Text line) {
-  if (scan->is_fenced && is_fence(line)) return true;
-  if (bounds->has_header && !bounds->has_bare_header) return false;
-  if (ryujit_is_bare_header(line)) return true;
+  if (bounds->has_header && !bounds->has_bare_header) return (scan->is_fenced || scan->is_in_paste) && is_fence(line);
+  if (is_fence(line) || ryujit_is_bare_header(line)) return true;
   if (bounds->has_header) return false;
   if (!scan->is_in_paste && !scan->is_fenced) return !ryujit_is_code_line(line);
   return starts_other_fragment(bounds, line);

@@ -3,7 +3,7 @@
 #include "formats/ryujit/lines.h"
 #include "isa/operands.h"
 
-enum { LONGEST_MNEMONIC = 24 };
+enum { LONGEST_MNEMONIC = 24, LONGEST_OPERANDS = 256 };
 
 // The mnemonics that need no register, so that only they themselves give the instruction away.
 #define BARE_MNEMONICS                                                                                                 \
@@ -94,7 +94,7 @@ bool may_be_code(Text line) {
     char space[LONGEST_MNEMONIC];
     Text word = in_lower_case(token, space);
     if (names_machine_operand(token) || names_machine_operand(word)) return true;
-    if (may_be_mnemonic(word, text_between(line.data, token.data), rest)) return true;
+    if (may_be_mnemonic(word, text_between(line.data, token.data), text_head(rest, LONGEST_OPERANDS))) return true;
   }
   return false;
 }
