@@ -68,8 +68,8 @@ $(BUILD)/obj/%.o: %.c VERSION | $(AFTER_SETUP)
 	@echo "compile $<" && mkdir -p $(@D)
 	@$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mpopcnt $(AVX2_FLAGS))
-$(BUILD)/obj/ext/base/simd_avx512.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx512bw -mpopcnt $(AVX2_FLAGS))
+$(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx2 -mpopcnt -mbmi -mbmi2 $(AVX2_FLAGS))
+$(BUILD)/obj/ext/base/simd_avx512.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx512bw -mpopcnt -mbmi -mbmi2 $(AVX2_FLAGS))
 
 # The directories are prerequisites too, so that removing a file is noticed.
 $(BUILD)/obj/view_files.c: sql/views $(sort $(wildcard sql/views/*.sql))

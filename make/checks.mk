@@ -27,7 +27,7 @@ lint-cppcheck:
 comma = ,
 
 tidy/%:
-	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(if $(findstring avx2,$*),-mavx2) $(if $(findstring avx512,$*),-mavx512bw) 2>&1) || { echo "$$output"; false; }
+	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(if $(findstring avx2,$*),-mavx2 -mbmi) $(if $(findstring avx512,$*),-mavx512bw -mbmi) 2>&1) || { echo "$$output"; false; }
 
 reference: all
 	@sqlite3 -bail :memory: '.load $(LIBRARY)' '.read scripts/reference.sql' > docs/reference.md

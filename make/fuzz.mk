@@ -2,7 +2,7 @@
 #                 Inputs that fail are left in build/fuzz, and the corpus stays there for the next run.
 
 SECONDS ?= 600
-FUZZERS ?= ryujit report superpmi-details perf-annotate perfasm hotspot benchmarkdotnet aligner
+FUZZERS ?= ryujit report superpmi-details perf-annotate perfasm hotspot benchmarkdotnet sharplab aligner
 FUZZ = $(BUILD)/fuzz
 
 .PHONY: fuzz fuzz-programs

@@ -77,9 +77,11 @@ static Status status_without_text(const Listing *base, const Listing *diff, Pair
 }
 
 Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t diff, Pairing pairing) {
-  Pair pair = {{base, diff}, (uint8_t)pairing, STATUS_PENDING};
-  pair.status = (uint8_t)status_without_text(comparison_listing(comparison, &pair, BASE),
-                                             comparison_listing(comparison, &pair, DIFF), pairing);
+  Pair pair = {.listings = {base, diff}, .pairing = (uint8_t)pairing};
+  const Listing *before = comparison_listing(comparison, &pair, BASE);
+  const Listing *after = comparison_listing(comparison, &pair, DIFF);
+  pair.status = (uint8_t)status_without_text(before, after, pairing);
+  pair.is_in_doubt = before && after && pair.status == STATUS_PENDING && may_hide_damage(before, after);
   return pair;
 }
 
@@ -90,6 +92,7 @@ bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs,
     if (couple.listing[side] && !count_instructions(couple.index[side], couple.listing[side], bench, error))
       return false;
   }
+  if (!comparison->pairs.items[pair].is_in_doubt) needs &= ~(unsigned)NEED_FIGURES;
   Status status = comparison_known_status(comparison, pair);
   *verdict = (Verdict){.status = status & 7U};
   if (status > STATUS_CHANGED || needs == NEED_COUNT || (status == STATUS_SAME && !(needs & NEED_SAME_TEXT)))

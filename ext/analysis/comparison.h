@@ -20,6 +20,7 @@ typedef struct {
   uint32_t listings[SIDES]; // positions in the indexes, or NO_LISTING
   uint8_t pairing;          // a Pairing
   uint8_t status;           // a Status, as far as the indexes show it; kept here so that a filter need not visit them
+  bool is_in_doubt;         // its figures count only once parsing has found no damage
 } Pair;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
   unsigned options;
   Spelling spelling[SIDES];
   VECTOR(Pair) pairs;         // by file, in the base's order, and then the added listings
+  bool has_doubts;            // some pair is in doubt
   _Atomic uint64_t *verdicts; // one for each pair
   uint32_t *pair_of[SIDES];   // for each listing; made on first use
 } Comparison;

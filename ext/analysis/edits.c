@@ -8,7 +8,7 @@ typedef struct {
   Buffer text, shown;
   VECTOR(uint64_t) keys;
   VECTOR(size_t) ends; // of each one's line in `shown`
-  bool has_branch;
+  bool has_branch, has_unread;
 } HunkSide;
 
 typedef struct {
@@ -39,6 +39,8 @@ static void add_line(Builder *builder, Edit *edit, int side, const Line *line) {
   }
   if (line->item == UNKNOWN) return;
   const Item *item = &outline->items[line->item];
+  own->has_unread |= is_unread(item);
+  if (is_unread(item)) return;
   buffer_append_char(&own->shown, side == BASE ? '-' : '+');
   uint64_t key = normalise_item(outline, item, RUNG_REGISTERS, &builder->scratch, &own->shown).key;
   buffer_append_char(&own->shown, '\n');
@@ -50,6 +52,7 @@ static void add_line(Builder *builder, Edit *edit, int side, const Line *line) {
 // The signature is the lines that still differ at the last rung: choices of register, slot and label come and go
 // with any edit.
 static Text write_signature(Builder *builder) {
+  if (builder->sides[BASE].has_unread || builder->sides[DIFF].has_unread) return LITERAL("(unread lines)");
   Sequence sequences[SIDES];
   for (int side = BASE; side < SIDES; side++) {
     size_t count = builder->sides[side].keys.count;
@@ -77,7 +80,7 @@ static size_t add_edit(Builder *builder, size_t row, Arena *arena, Edits *edits)
   for (int side = BASE; side < SIDES; side++) {
     HunkSide *own = &builder->sides[side];
     own->text.length = own->shown.length = own->keys.count = own->ends.count = 0;
-    own->has_branch = false;
+    own->has_branch = own->has_unread = false;
   }
   for (; row < diff->rows.count && diff->rows.items[row].hunk <= edit.hunk; row++) {
     const LinePair *pair = &diff->rows.items[row];

@@ -60,7 +60,8 @@ static bool list_entries(Match *match, const Group *group, int side) {
   uint64_t tags = 0;
   for (uint32_t i = 0; i < group->count[side]; i++) {
     const Listing *listing = &dump->index->listings.items[group->first[side] + i];
-    if (!dump_keeps(dump, listing) || !is_on_side(listing, match->comparison->sides[side])) continue;
+    if (listing->is_superseded || !dump_keeps(dump, listing) || !is_on_side(listing, match->comparison->sides[side]))
+      continue;
     if (listing->traits != traits) tags = traits_key(traits = listing->traits, match->left_out);
     Text name = pairing_name(match, side, listing);
     bool is_as_printed = listing->name && name.data == listing->name->text && name.length == listing->name->length;

@@ -3,7 +3,7 @@
 #include "analysis/normal_writer.h"
 #include "isa/operands.h"
 
-const char *const rung_names[] = {"nothing", "comments", "addresses", "stack", "registers", "order", "code"};
+const char *const rung_names[] = {"nothing", "comments", "addresses", "stack", "registers", "order", "code", "unknown"};
 
 // Diffable output prints this for any large constant.
 #define PLACEHOLDER 0xD1FFAB1EU

@@ -4,7 +4,7 @@
 #include "analysis/flow.h"
 #include "model/method_name.h"
 
-// Each rung leaves out all that the ones before it do. `change` goes on from the last with ORDER and CODE.
+// Each rung leaves out all that the ones before it do. `change` goes on from the last.
 typedef enum {
   RUNG_NOTHING,
   RUNG_COMMENTS,
@@ -12,13 +12,14 @@ typedef enum {
   RUNG_STACK,
   RUNG_REGISTERS,
   CHANGE_ORDER,
-  CHANGE_CODE
+  CHANGE_CODE,
+  CHANGE_UNKNOWN // what differs is not shown, or could not be read
 } Rung;
 
 extern const char *const rung_names[];
 
 static inline unsigned rung_parts(Rung rung) {
-  return rung >= RUNG_STACK ? PART_MEANING | PART_FLOW : PART_MEANING;
+  return PART_MEANING | PART_UNREAD | (rung >= RUNG_STACK ? PART_FLOW : 0);
 }
 
 typedef struct {

@@ -14,14 +14,20 @@ static void add_item(Outline *outline, Normal normal, Item item, const Target *t
 static void add_items(Outline *outline, Normaliser *normaliser, KnownNormals *known, uint32_t *data_items) {
   const Body *body = outline->body;
   size_t data = 0;
+  size_t unread = 0;
   size_t block = 0;
   for (size_t i = 0; i <= body->instructions.count; i++) {
     uint32_t line = i < body->instructions.count ? body->instructions.items[i].line : UINT32_MAX;
     for (;;) {
       uint32_t data_line = data < body->data.count ? body->data.items[data].line : UINT32_MAX;
+      uint32_t unread_line = unread < body->unread.count ? body->unread.items[unread].line : UINT32_MAX;
       const Block *next = block < body->blocks.count ? &body->blocks.items[block] : NULL;
-      if (next && next->first == i && (next->line == UNKNOWN || (uint32_t)next->line < data_line)) {
+      if (next && next->first == i &&
+          (next->line == UNKNOWN || (uint32_t)next->line < MIN_OF(data_line, unread_line))) {
         outline->block_starts[block++] = (uint32_t)outline->count;
+      } else if (unread_line < MIN_OF(data_line, line)) {
+        Item item = {.line = unread_line, .instruction = UNKNOWN, .data = UNKNOWN};
+        add_item(outline, (Normal){.key = hash_text(body->unread.items[unread++].text)}, item, &NO_TARGET);
       } else if (data_line < line) {
         data_items[data] = (uint32_t)outline->count;
         Item item = {.line = data_line, .instruction = UNKNOWN, .data = (int32_t)data};
@@ -43,7 +49,7 @@ static void add_items(Outline *outline, Normaliser *normaliser, KnownNormals *kn
 
 bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Workbench *bench) {
   Arena *arena = &bench->arena;
-  size_t most = body->instructions.count + body->data.count;
+  size_t most = body->instructions.count + body->data.count + body->unread.count;
   size_t blocks = body->blocks.count;
   *outline = (Outline){body,
                        spelling,
@@ -97,6 +103,14 @@ bool outlines_equal(const Outline *a, const Outline *b, Rung rung) {
       return false;
   }
   return rung >= RUNG_ADDRESSES || same_labels(a, b);
+}
+
+bool same_unread_lines(const Body *a, const Body *b) {
+  if (a->unread.count != b->unread.count) return false;
+  for (size_t i = 0; i < a->unread.count; i++) {
+    if (!text_equal(a->unread.items[i].text, b->unread.items[i].text)) return false;
+  }
+  return true;
 }
 
 // Where instructions have moved, a branch's target is known by its number, or by what it starts with.

@@ -15,10 +15,15 @@ typedef struct {
   Error error;
 } Slot;
 
+// A file without listings is as good as missing: a run that died early leaves one.
+static Pairing unpaired_in(const IndexedFile *base, const IndexedFile *diff) {
+  if (!base || !diff) return UNPAIRED_FILE;
+  if (base->is_unreadable || diff->is_unreadable) return UNPAIRED_UNREADABLE;
+  return base->count && diff->count ? UNPAIRED_METHOD : UNPAIRED_FILE;
+}
+
 static bool add_file_group(Plan *plan, const IndexedFile *base, const IndexedFile *diff) {
-  Group group = {.unpaired = !base || !diff                               ? UNPAIRED_FILE
-                             : base->is_unreadable || diff->is_unreadable ? UNPAIRED_UNREADABLE
-                                                                          : UNPAIRED_METHOD};
+  Group group = {.unpaired = unpaired_in(base, diff)};
   const IndexedFile *files[SIDES] = {base, diff};
   for (int side = BASE; side < SIDES; side++) {
     group.first[side] = files[side] ? files[side]->first : 0;
@@ -80,8 +85,10 @@ static void free_matcher(void *matcher) {
 static bool take_pairs(Comparison *comparison, const Slot *slot, Error *error) {
   if (slot->error.kind) return fail_as(error, &slot->error);
   if (!vector_reserve(&comparison->pairs, comparison->pairs.count + slot->pairs.count)) return fail_memory(error);
-  for (size_t i = 0; i < slot->pairs.count; i++)
+  for (size_t i = 0; i < slot->pairs.count; i++) {
     comparison->pairs.items[comparison->pairs.count++] = slot->pairs.items[i];
+    comparison->has_doubts |= slot->pairs.items[i].is_in_doubt;
+  }
   return true;
 }
 

@@ -9,11 +9,13 @@ static bool same_real(double a, double b) {
   return a == b || (isnan(a) && isnan(b));
 }
 
+static bool same_figures(const Listing *base, const Listing *diff) {
+  return base->size == diff->size && base->prolog_size == diff->prolog_size &&
+         same_real(base->perf_score, diff->perf_score);
+}
+
 Status status_from_index(const Listing *base, const Listing *diff) {
-  if (base->size != diff->size || base->prolog_size != diff->prolog_size ||
-      !same_real(base->perf_score, diff->perf_score)) {
-    return STATUS_CHANGED;
-  }
+  if (!same_figures(base, diff)) return may_hide_damage(base, diff) ? STATUS_PENDING : STATUS_CHANGED;
   return base->code_hash == diff->code_hash ? STATUS_SAME : STATUS_PENDING;
 }
 
@@ -99,15 +101,30 @@ static bool compare_footers(Judge *judge, bool *is_same) {
   return true;
 }
 
+static bool compare_texts(Judge *judge, bool *is_same) {
+  const Body *bodies = judge->bench->bodies;
+  if (!prepare(judge, PART_TEXT)) return false;
+  return !same_lines(code_without_footer(&bodies[BASE]), code_without_footer(&bodies[DIFF])) ||
+         compare_footers(judge, is_same);
+}
+
+// What looks like a change may be lines that were lost.
+static bool find_damage(Judge *judge, Verdict *verdict) {
+  if (!may_hide_damage(judge->couple->listing[BASE], judge->couple->listing[DIFF])) return true;
+  if (!prepare(judge, PART_LAYOUT)) return false;
+  const Body *bodies = judge->bench->bodies;
+  verdict->damaged_sides = (body_shows_damage(&bodies[BASE]) << BASE | body_shows_damage(&bodies[DIFF]) << DIFF) & 3;
+  return true;
+}
+
 static bool find_status(Judge *judge, Verdict *verdict) {
-  Status status = status_from_index(judge->couple->listing[BASE], judge->couple->listing[DIFF]);
+  const Listing *const *listings = judge->couple->listing;
+  Status status = status_from_index(listings[BASE], listings[DIFF]);
   if (status == STATUS_PENDING) {
-    const Body *bodies = judge->bench->bodies;
-    if (!prepare(judge, PART_TEXT)) return false;
-    bool same_code = same_lines(code_without_footer(&bodies[BASE]), code_without_footer(&bodies[DIFF]));
     bool is_same = false;
-    if (same_code && !compare_footers(judge, &is_same)) return false;
-    status = is_same ? STATUS_SAME : STATUS_CHANGED;
+    if (same_figures(listings[BASE], listings[DIFF]) && !compare_texts(judge, &is_same)) return false;
+    if (!is_same && !find_damage(judge, verdict)) return false;
+    status = is_same ? STATUS_SAME : verdict->damaged_sides ? STATUS_UNKNOWN : STATUS_CHANGED;
   }
   verdict->status = status & 7U;
   return true;
@@ -169,15 +186,37 @@ static bool glance(Judge *judge, Verdict *verdict) {
   return true;
 }
 
+static bool sizes_differ(const Body bodies[SIDES]) {
+  int32_t base = bodies[BASE].listing->size;
+  int32_t diff = bodies[DIFF].listing->size;
+  return base != UNKNOWN && diff != UNKNOWN && base != diff;
+}
+
+// For two listings with the same mnemonics. No rung is claimed for code that was not read.
+static bool classify_alike(Judge *judge, Rung *change) {
+  const Body *bodies = judge->bench->bodies;
+  if (!prepare(judge, PART_UNREAD)) return false;
+  if (!bodies[BASE].instructions.count && sizes_differ(bodies)) {
+    *change = CHANGE_CODE;
+    return true;
+  }
+  bool shows_no_code = !bodies[BASE].instructions.count && !bodies[BASE].unread.count && bodies[BASE].listing->size;
+  if (shows_no_code || !same_unread_lines(&bodies[BASE], &bodies[DIFF])) {
+    *change = CHANGE_UNKNOWN;
+    return true;
+  }
+  if (!climb_ladder(judge, change)) return false;
+  // Comments take no bytes, so the change is in a part that is left out.
+  bool is_partial = bodies[BASE].listing->extent == EXTENT_EXCERPT || bodies[DIFF].listing->extent == EXTENT_EXCERPT;
+  if (*change == RUNG_COMMENTS && is_partial && sizes_differ(bodies)) *change = CHANGE_UNKNOWN;
+  return true;
+}
+
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
   const Body *bodies = judge->bench->bodies;
   Rung change = CHANGE_CODE;
-  // Where the code is not shown, equal rows say nothing: another size is other code.
-  bool hides_change = !bodies[BASE].instructions.count && bodies[BASE].listing->size != bodies[DIFF].listing->size;
-  if (!hides_change && mnemonic_census(&bodies[BASE]) == mnemonic_census(&bodies[DIFF]) &&
-      !climb_ladder(judge, &change))
-    return false;
+  if (mnemonic_census(&bodies[BASE]) == mnemonic_census(&bodies[DIFF]) && !classify_alike(judge, &change)) return false;
   verdict->change = change & 7U;
   return true;
 }

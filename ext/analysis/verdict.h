@@ -14,7 +14,8 @@ typedef enum {
   NEED_STATUS = 1 << 13,
   NEED_SAME_TEXT = 1 << 14,
   NEED_CHANGE = 1 << 15,
-  NEED_LINES = 1 << 16,
+  NEED_FIGURES = 1 << 16, // whether a side is damaged, so that its figures do not count
+  NEED_LINES = 1 << 17,
 } Need;
 
 // One word, so that threads can share it without a lock. Zero has nothing worked out.
@@ -28,13 +29,17 @@ typedef union {
     unsigned has_lines : 1;
     unsigned has_same_text : 1;
     unsigned same_text : 1;
+    unsigned damaged_sides : 2; // a bit for each side in which parsing found damage
   };
 } Verdict;
 
-// Adds what `needs` asks for. The couple has both listings, and neither is damaged.
+// Adds what `needs` asks for. The couple has both listings, and the index knows of no damage in them.
 bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Workbench *bench, Error *error);
 // The status as far as the index shows it: STATUS_PENDING if the texts must be read.
 Status status_from_index(const Listing *base, const Listing *diff);
+static inline bool may_hide_damage(const Listing *base, const Listing *diff) {
+  return !base->is_sound || !diff->is_sound;
+}
 
 // A hash that is equal where the status would be `same`.
 bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash, Error *error);

@@ -1,4 +1,4 @@
-// The two loops that every byte of a dump passes through, in the best form that this processor runs.
+// The loops that every byte of a dump passes through, in the best form that this processor runs.
 #pragma once
 
 #include "base/text.h"
@@ -20,9 +20,30 @@ typedef struct {
 // A set holds each byte at the index of its low four bits, so its members must differ in those.
 #define IN_SET(c) [(c)&15] = (c)
 
+enum { MOST_DEPARTURES = 4096 };
+
+// A *plain* line is an indent, lower-case letters and a blank, and then anything but a semicolon or an escape.
+typedef struct {
+  size_t lines;
+  size_t indented_words; // lines that start as a plain one does
+  size_t count;
+  // Where lines depart from the plain, in order: their first byte that is no blank, the end of their letters, and the
+  // first of each run of semicolons and escapes.
+  const char *departures[MOST_DEPARTURES];
+} SortedLines;
+
+// A bit for each of 64 bytes. Spacing is a blank or a control character, letters are lower case, and marks are
+// semicolons and escapes.
+typedef struct {
+  uint64_t feeds, spacing, letters, marks;
+} Kinds;
+
 typedef struct {
   // The first stop, or `end`. The line that starts at `from` is not judged. Adds the line feeds passed to `lines`.
   const char *(*find_stop)(const char *from, const char *end, const Stops *stops, uint64_t *lines);
+  // Sorts the lines up to the first that starts with a semicolon or an escape, and returns that one; NULL if there is
+  // none, or too much before it. It may read TEXT_PADDING bytes past the end. The indent is from 1 to 62.
+  const char *(*sort_lines)(const char *from, const char *end, unsigned indent, SortedLines *sorted);
   uint64_t (*hash)(Text text);
 } Simd;
 

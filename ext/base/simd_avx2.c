@@ -36,7 +36,25 @@ static inline uint64_t classify(const char *at, const Patterns *patterns, uint64
   return found;
 }
 
+static inline Kinds kinds_in_half(const char *at) {
+  __m256i bytes = _mm256_loadu_si256((const void *)at);
+  __m256i spacing = _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(' ')), bytes);
+  __m256i letters = _mm256_cmpgt_epi8(_mm256_add_epi8(bytes, _mm256_set1_epi8(INT8_MAX - 'z')),
+                                      _mm256_set1_epi8(INT8_MAX - ('z' - 'a') - 1));
+  __m256i marks = _mm256_cmpeq_epi8(_mm256_or_si256(bytes, _mm256_set1_epi8(';' ^ ESCAPE)), _mm256_set1_epi8(';'));
+  return (Kinds){(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n'))),
+                 (uint32_t)_mm256_movemask_epi8(spacing), (uint32_t)_mm256_movemask_epi8(letters),
+                 (uint32_t)_mm256_movemask_epi8(marks)};
+}
+
+static inline Kinds kinds_at(const char *at) {
+  Kinds low = kinds_in_half(at);
+  Kinds high = kinds_in_half(at + 32);
+  return (Kinds){low.feeds | high.feeds << 32, low.spacing | high.spacing << 32, low.letters | high.letters << 32,
+                 low.marks | high.marks << 32};
+}
+
 #include "base/simd_wide.h"
 
-const Simd simd_avx2 = {find_stop, hash};
+const Simd simd_avx2 = {find_stop, sort_lines, hash};
 #endif

@@ -24,7 +24,15 @@ static inline uint64_t classify(const char *at, const Patterns *patterns, uint64
          _mm512_cmpeq_epi8_mask(first, _mm512_set1_epi8(ESCAPE));
 }
 
+static inline Kinds kinds_at(const char *at) {
+  __m512i bytes = _mm512_loadu_si512(at);
+  return (Kinds){_mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n')),
+                 _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(' ')),
+                 _mm512_cmple_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8('a')), _mm512_set1_epi8('z' - 'a')),
+                 _mm512_cmpeq_epi8_mask(_mm512_or_si512(bytes, _mm512_set1_epi8(';' ^ ESCAPE)), _mm512_set1_epi8(';'))};
+}
+
 #include "base/simd_wide.h"
 
-const Simd simd_avx512 = {find_stop, hash};
+const Simd simd_avx512 = {find_stop, sort_lines, hash};
 #endif

@@ -2,6 +2,7 @@
 //
 //   Patterns patterns_of(const Stops *stops)
 //   uint64_t classify(const char *at, const Patterns *patterns, uint64_t *feeds)
+//   Kinds kinds_at(const char *at)
 //
 // For 64 bytes, classify sets a bit of `feeds` for each line feed, and returns a bit for each stop or line feed before
 // one. It reads two bytes more.
@@ -25,6 +26,56 @@ static const char *find_stop(const char *from, const char *end, const Stops *sto
   }
   *lines = passed;
   return simd_portable.find_stop(from, end, stops, lines);
+}
+
+// Adding a bit at the start of a run of ones carries it to the place after the run.
+static inline uint64_t ends_of_runs(uint64_t runs, uint64_t starts, uint64_t *carry) {
+  uint64_t sum = runs + (starts | *carry);
+  *carry = sum < runs;
+  return sum & ~runs;
+}
+
+// Two places are stored whether they are there or not, since a branch on their number could not be predicted.
+static inline const char **list_places(uint64_t bits, const char *from, const char **places) {
+  const char **end = places + __builtin_popcountll(bits);
+  do {
+    *places++ = from + _tzcnt_u64(bits);
+    bits &= bits - 1;
+    *places++ = from + _tzcnt_u64(bits);
+    bits &= bits - 1;
+  } while (bits);
+  return end;
+}
+
+static const char *sort_lines(const char *from, const char *end, unsigned indent, SortedLines *sorted) {
+  uint64_t earlier_feeds = 1ULL << 63;
+  uint64_t in_blanks = 0;
+  uint64_t in_letters = 0;
+  size_t lines = 0;
+  size_t indented_words = 0;
+  const char **next = sorted->departures;
+  for (; from < end && next <= sorted->departures + (MOST_DEPARTURES - 64); from += 64) {
+    Kinds kinds = kinds_at(from);
+    uint64_t line_starts = kinds.feeds << 1 | earlier_feeds >> 63;
+    uint64_t indents = kinds.feeds << (indent + 1) | earlier_feeds >> (63 - indent);
+    earlier_feeds = kinds.feeds;
+    uint64_t firsts = ends_of_runs(kinds.spacing ^ kinds.feeds, line_starts, &in_blanks);
+    uint64_t words = firsts & indents & kinds.letters;
+    uint64_t departures = ((firsts ^ words) | ends_of_runs(kinds.letters, words, &in_letters)) & ~kinds.spacing;
+    departures |= kinds.marks & ~(kinds.marks << 1);
+    uint64_t stops = line_starts & kinds.marks;
+    if (stops) {
+      unsigned length = (unsigned)_tzcnt_u64(stops);
+      sorted->lines = lines + (size_t)__builtin_popcountll(_bzhi_u64(kinds.feeds, length));
+      sorted->indented_words = indented_words + (size_t)__builtin_popcountll(_bzhi_u64(words, length));
+      sorted->count = (size_t)(list_places(_bzhi_u64(departures, length), from, next) - sorted->departures);
+      return length < end - from ? from + length : NULL;
+    }
+    next = list_places(departures, from, next);
+    lines += (size_t)__builtin_popcountll(kinds.feeds);
+    indented_words += (size_t)__builtin_popcountll(words);
+  }
+  return NULL;
 }
 
 static uint64_t hash(Text text) {

@@ -33,7 +33,7 @@ static bool count_occurrences(Index *index, const IndexedFile *file) {
     // Names are interned, so the address stands for the text.
     uint64_t key = hash_mix(traits_key(listing->traits, 0), (uintptr_t)listing->name);
     key = hash_mix(hash_mix(key, (uint32_t)listing->osr_entry), hash_text(listing_tag(listing, TAG_SIDE)));
-    index->occurrences[i] = ++*hash_map_slot(&seen, key);
+    index->occurrences[i] = ++*hash_map_slot(&seen, hash_mix(key, listing->is_superseded));
   }
   arena_free(&arena);
   return ok;

@@ -2,6 +2,7 @@
 #include "base/pipeline.h"
 #include "catalog/name_set.h"
 #include "catalog/piece.h"
+#include "catalog/repeated_runs.h"
 
 // Opening a file costs about as much as reading FILE_COST bytes of it.
 enum { PIECE_SIZE = 4 << 20, FILE_COST = 16 << 10, BYTES_PER_NAME = 2500, MOST_EXPECTED_NAMES = 90000 };
@@ -219,7 +220,7 @@ Index *index_build(Tree *tree, uint64_t serial, const Engine *engine, Error *err
   bool ok = run_pass(&pass);
   vector_free(&pass.tasks);
   name_set_free(&pass.names);
-  if (!ok) {
+  if (!ok || !(mark_repeated_runs(index) || fail_memory(error))) {
     index_release(index);
     return NULL;
   }

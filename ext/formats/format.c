@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+#include "formats/unread.h"
+
 extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_diff_format,
     benchmarkdotnet_format, hotspot_format, report_format, sharplab_format;
 
@@ -22,7 +24,7 @@ const Format *format_recognise(Text text) {
 }
 
 bool format_read(Body *body, unsigned parts, Decoder *decoder) {
-  if (parts & (PART_LAYOUT | PART_MEANING | PART_SOURCE)) parts |= PART_CODE;
+  if (parts & (PART_LAYOUT | PART_MEANING | PART_SOURCE | PART_UNREAD)) parts |= PART_CODE;
   unsigned missing = parts & ~body->parts & ~(unsigned)PART_FLOW;
   const Format *format = body->listing->traits->format;
   if ((missing & PART_DETAILS) && format->read_details) format->read_details(body);
@@ -32,6 +34,7 @@ bool format_read(Body *body, unsigned parts, Decoder *decoder) {
     if (body->arch == ARCH_UNKNOWN) body->arch = isa_guess_arch(body);
   }
   if ((missing & PART_SOURCE) && format->read_source && !body->arena->failed) format->read_source(body);
+  if ((missing & PART_UNREAD) && !body->arena->failed) find_unread_lines(body);
   if ((missing & PART_LAYOUT) && format->work_out_layout) format->work_out_layout(body);
   if (missing & PART_MEANING) {
     body->has_frame_pointer = format->uses_frame_pointer && format->uses_frame_pointer(body);

@@ -13,7 +13,8 @@ typedef struct LineRuns {
 } LineRuns;
 
 typedef struct Format {
-  const char *name; // shown in the `format` columns
+  const char *name;    // shown in the `format` columns
+  bool is_appended_to; // its producer adds to a file that exists, so that one file may hold several runs
 
   // The index pass. Text is decoded, and followed by TEXT_PADDING line feeds.
   bool (*recognises)(Text text);          // sees a file's first bytes; and all of a file in which nothing was found

@@ -119,7 +119,9 @@ Prefix match_prefix(const PrefixForm *form, Text line) {
     if (!take_alike(&sample, &rest)) return (Prefix){.is_loggers = parts >= TELLING_PARTS};
   }
   size_t length = line.length - rest.length;
-  if ((form->gap && rest.length && !is_blank(rest.data[0])) || length > LONGEST_PREFIX) return (Prefix){0};
+  // perf's header starts with a blank of its own, and the rule below it does not.
+  bool lacks_gap = form->gap && rest.length && !is_blank(rest.data[0]) && !text_starts(rest, LITERAL("-----"));
+  if (lacks_gap || length > LONGEST_PREFIX) return (Prefix){0};
   return (Prefix){.length = length, .writer = form->names_writers ? hash_writer(text_head(line, length)) : 1};
 }
 

@@ -16,6 +16,7 @@ typedef enum {
   PART_MEANING = 32, // meanings
   PART_FLOW = 64,    // edges, loops and kinds of block
   PART_SOURCE = 128, // frames and source_lines
+  PART_UNREAD = 256, // unread
   ALL_PARTS = 0xFFF,
 } Part;
 
@@ -100,6 +101,12 @@ typedef struct {
   uint32_t line;
 } Data;
 
+// A line amid the code that the reader could neither take as code nor rule out.
+typedef struct {
+  Text text; // without the blanks around it
+  uint32_t line;
+} UnreadLine;
+
 typedef enum { EDGE_FALL, EDGE_BRANCH, EDGE_JUMP, EDGE_SWITCH } EdgeKind;
 
 typedef struct {
@@ -153,6 +160,7 @@ typedef struct {
   VECTOR(Block) blocks;
   VECTOR(Instruction) instructions;
   VECTOR(Data) data;
+  VECTOR(UnreadLine) unread;
   VECTOR(Problem) problems;
   VECTOR(Sample) samples;          // ordered by instruction, as the next two are
   VECTOR(InlineFrame) frames;      // innermost first
@@ -175,4 +183,5 @@ void body_init(Body *body, const Listing *listing, Arena *arena, Text text);
 Block *body_add_block(Body *body, Text label, int32_t line);
 Instruction *body_add_instruction(Body *body, uint32_t line); // to the last block, or to a new one without a label
 PRINTF_LIKE(4) void body_add_problem(Body *body, size_t line, const char *kind, const char *format, ...);
+bool body_shows_damage(const Body *body); // with PART_LAYOUT: whether lines are lost, or are another listing's
 const SourceLine *body_source_line(const Body *body, size_t instruction); // or NULL

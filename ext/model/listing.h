@@ -70,9 +70,12 @@ typedef struct {
   int32_t size, prolog_size, frame_size, osr_entry;
   _Atomic int32_t instruction_count; // NOT_COUNTED until first use, unless the footer states it
   uint8_t extent;                    // an Extent
-  bool has_method_hash;
-  bool in_spool;
-  bool checked; // the index pass has reported its problems
+  bool has_method_hash : 1;
+  bool in_spool : 1;
+  bool checked : 1;       // the index pass has reported its problems
+  bool is_sound : 1;      // the index pass has seen that parsing would find no damage
+  bool is_superseded : 1; // a later run follows it in its file
+  bool is_example : 1;    // a report chose it from among the changed methods
 } Listing;
 
 _Static_assert(sizeof(Listing) <= 104, "the index promises 128 bytes a listing, pairing included");

@@ -151,7 +151,26 @@ static bool precedes_ordinal(Text before) {
          text_ends(before, LITERAL("__AnonymousType"));
 }
 
+// GCC and LLVM name the copies that they specialise f.constprop.0, f.isra.0, f.llvm.123 and so on. `.part` and `.cold`
+// are only pieces of a function, and keep their word.
+static Text without_clone_suffix(Text name) {
+  for (;;) {
+    Text stem = name;
+    bool is_demangled = text_last(stem) == ']';
+    stem.length -= is_demangled;
+    while (is_digit(text_last(stem))) stem.length--;
+    if (stem.length + is_demangled == name.length || text_last(stem) != '.') return name;
+    const char *word_end = stem.data + --stem.length;
+    while (is_word(text_last(stem))) stem.length--;
+    Text word = text_between(text_end(stem), word_end);
+    Text mark = is_demangled ? LITERAL(" [clone .") : LITERAL(".");
+    if (!text_ends(stem, mark) || !text_is_one_of(word, "constprop isra lto_priv llvm specialized __uniq")) return name;
+    name = text_head(stem, stem.length - mark.length);
+  }
+}
+
 void name_fold(Text name, Buffer *into) {
+  name = without_clone_suffix(name);
   size_t copied = 0;
   for (size_t i = 0; i < name.length; i++) {
     if (!is_digit(name.data[i]) || !precedes_ordinal(text_head(name, i))) continue;

@@ -3,10 +3,18 @@
 
 typedef enum { METRIC_SIZE, METRIC_PERF_SCORE, METRIC_INSTRUCTION_COUNT, METRIC_PROLOG_SIZE, METRIC_FRAME_SIZE } Metric;
 
+static bool is_found_damaged(Cursor *cursor, int side) {
+  const PairWalk *walk = cursor->state;
+  Verdict unused;
+  if (!walk->comparison->pairs.items[walk->pair].is_in_doubt) return false;
+  return !pair_walk_judge(cursor, NEED_STATUS, &unused) ||
+         (comparison_stored_verdict(walk->comparison, walk->pair).damaged_sides >> side & 1);
+}
+
 // NAN where it is unknown.
 static double metric_of(Cursor *cursor, int side, size_t metric) {
   const Listing *listing = pair_walk_listing(cursor->state, side);
-  if (!listing || listing->extent == EXTENT_DAMAGED) return NAN;
+  if (!listing || listing->extent == EXTENT_DAMAGED || is_found_damaged(cursor, side)) return NAN;
   if (metric == METRIC_PERF_SCORE) return listing->perf_score;
   int32_t value = metric == METRIC_SIZE          ? listing->size
                   : metric == METRIC_PROLOG_SIZE ? listing->prolog_size
@@ -109,17 +117,17 @@ static const Column columns[] = {
   {"status", TYPE_TEXT, get_verdict, .needs = NEED_STATUS, .key = KEY_STATUS, .doc = "`same`, `changed`, `added`, `removed`, or `unknown` where a side is damaged."},
   {"same_text", TYPE_INTEGER, get_verdict, .needs = NEED_SAME_TEXT, .doc = "Whether the status is `same` and the header and locals are equal too."},
   {"unpaired", TYPE_TEXT, get_unpaired, .doc = "`method`, or `file` if the whole file is on one side only; NULL for a pair."},
-  {"change", TYPE_TEXT, get_verdict, .needs = NEED_CHANGE, .doc = "`none`, `comments`, `addresses`, `stack`, `registers`, `order` or `code`."},
+  {"change", TYPE_TEXT, get_verdict, .needs = NEED_CHANGE, .doc = "`none`, `comments`, `addresses`, `stack`, `registers`, `order`, `code`, or `unknown` where what differs could not be read."},
   {"lines_added", TYPE_INTEGER, get_verdict, DIFF, .needs = NEED_LINES, .doc = "The `+` rows of `diff_lines`."},
   {"lines_removed", TYPE_INTEGER, get_verdict, BASE, .needs = NEED_LINES, .doc = "The `-` rows of `diff_lines`."},
-  METRIC_COLUMNS("size", TYPE_INTEGER, METRIC_SIZE, 0),
-  {"size_pct", TYPE_REAL, get_percent, METRIC_SIZE, .doc = "100 x `size_delta` / `base_size`; NULL at a base of 0."},
-  {"size_net", TYPE_INTEGER, get_size_net, .doc = "Like `size_delta`, but a missing side counts as 0."},
-  METRIC_COLUMNS("perf_score", TYPE_REAL, METRIC_PERF_SCORE, 0),
-  {"perf_score_pct", TYPE_REAL, get_percent, METRIC_PERF_SCORE, .doc = "100 x `perf_score_delta` / `base_perf_score`; NULL at a base of 0."},
-  METRIC_COLUMNS("instruction_count", TYPE_INTEGER, METRIC_INSTRUCTION_COUNT, NEED_COUNT),
-  METRIC_COLUMNS("prolog_size", TYPE_INTEGER, METRIC_PROLOG_SIZE, 0),
-  METRIC_COLUMNS("frame_size", TYPE_INTEGER, METRIC_FRAME_SIZE, 0),
+  METRIC_COLUMNS("size", TYPE_INTEGER, METRIC_SIZE, NEED_FIGURES),
+  {"size_pct", TYPE_REAL, get_percent, METRIC_SIZE, .needs = NEED_FIGURES, .doc = "100 x `size_delta` / `base_size`; NULL at a base of 0."},
+  {"size_net", TYPE_INTEGER, get_size_net, .needs = NEED_FIGURES, .doc = "Like `size_delta`, but a missing side counts as 0."},
+  METRIC_COLUMNS("perf_score", TYPE_REAL, METRIC_PERF_SCORE, NEED_FIGURES),
+  {"perf_score_pct", TYPE_REAL, get_percent, METRIC_PERF_SCORE, .needs = NEED_FIGURES, .doc = "100 x `perf_score_delta` / `base_perf_score`; NULL at a base of 0."},
+  METRIC_COLUMNS("instruction_count", TYPE_INTEGER, METRIC_INSTRUCTION_COUNT, NEED_FIGURES | NEED_COUNT),
+  METRIC_COLUMNS("prolog_size", TYPE_INTEGER, METRIC_PROLOG_SIZE, NEED_FIGURES),
+  METRIC_COLUMNS("frame_size", TYPE_INTEGER, METRIC_FRAME_SIZE, NEED_FIGURES),
   {"respelled", TYPE_INTEGER, get_respelled, .doc = "Whether the two dumps spell types differently, as .NET 9 and 10 do."},
   TAG_COLUMNS,
 };

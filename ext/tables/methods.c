@@ -48,6 +48,7 @@ Value get_method_key(Cursor *cursor, const Column *column) {
   if (listing->osr_entry != UNKNOWN) buffer_format(key, " @0x%x", (unsigned)listing->osr_entry);
   int64_t occurrence = get_occurrence(cursor, column).integer;
   if (occurrence > 1) buffer_format(key, " #%u", (unsigned)occurrence);
+  if (listing->is_superseded) buffer_append(key, LITERAL(" (superseded)"));
   return text_value(buffer_text(key));
 }
 
@@ -61,6 +62,14 @@ static Value get_format(Cursor *cursor, const Column *column) {
 
 static Value get_extent(Cursor *cursor, const Column *column) {
   return string_value(extent_names[cursor->listing->extent]);
+}
+
+static Value get_is_superseded(Cursor *cursor, const Column *column) {
+  return signed_value(cursor->listing->is_superseded);
+}
+
+static Value get_is_example(Cursor *cursor, const Column *column) {
+  return signed_value(cursor->listing->is_example);
 }
 
 static Value get_optimized(Cursor *cursor, const Column *column) {
@@ -126,7 +135,7 @@ static const Column columns[] = {
   {"tier", TYPE_TEXT, get_tag, TAG_TIER, .doc = "The tier; for .NET, as version 8 spells it."},
   {"osr_entry", FIELD(Listing, osr_entry), .doc = "For on-stack replacement, the bytecode offset of the entry."},
   {"optimized", TYPE_INTEGER, get_optimized, .doc = "Whether the code is optimized."},
-  {"occurrence", TYPE_INTEGER, get_occurrence, .doc = "Counts the listings of one file that share name and tier, from 1."},
+  {"occurrence", TYPE_INTEGER, get_occurrence, .doc = "Counts the listings of one file that share name and tier, from 1. The last run counts anew."},
   {"method_hash", TYPE_TEXT, get_method_hash, .doc = "The JIT's hash of the method, in hex."},
   {"arch", TYPE_TEXT, get_arch, .doc = "`x64`, `x86`, `arm64`, `arm`, `loongarch64` or `riscv64`."},
   {"os", TYPE_TEXT, get_tag, TAG_OS, .doc = "The target system, as printed."},
@@ -153,6 +162,8 @@ static const Column columns[] = {
   {"descriptor", TYPE_TEXT, get_tag, TAG_DESCRIPTOR, .doc = "A Java method's parameter and return types, such as `([B)I`, which tell overloads apart."},
   {EXTRA(compile_id), .doc = "HotSpot's number for the compilation."},
   {EXTRA(sample_count), .doc = "Samples of the first event that fell in the listing."},
+  {"is_example", TYPE_INTEGER, get_is_example, .doc = "Whether a posted report shows it under a title, as one of the methods that changed."},
+  {"is_superseded", TYPE_INTEGER, get_is_superseded, .doc = "Whether a later run follows it in its file. Such a listing is in no row of `diff`."},
   {"text", TYPE_TEXT, get_listing_text, .needs = PART_TEXT, .is_hidden = true, .doc = "The whole listing. `SELECT *` leaves it out."},
 };
 // clang-format on

@@ -19,8 +19,12 @@ static size_t pair_at(const PairWalk *walk, size_t place) {
   return walk->uses_chosen ? walk->chosen.items[place] : place;
 }
 
+static bool pending_may_be_wanted(const PairWalk *walk) {
+  return walk->wanted <= STATUS_CHANGED || (walk->wanted == STATUS_UNKNOWN && walk->comparison->has_doubts);
+}
+
 static bool may_be_wanted(const PairWalk *walk, Status known) {
-  return !walk->wanted || known == walk->wanted || (known == STATUS_PENDING && walk->wanted <= STATUS_CHANGED);
+  return !walk->wanted || known == walk->wanted || (known == STATUS_PENDING && pending_may_be_wanted(walk));
 }
 
 // The bytes that would be read for the pair.
@@ -28,6 +32,7 @@ static size_t work_for(const PairWalk *walk, size_t pair) {
   Status known = comparison_known_status(walk->comparison, pair);
   if (!may_be_wanted(walk, known)) return 0;
   unsigned costly = known == STATUS_PENDING ? ~0U : known == STATUS_CHANGED ? NEED_CHANGE | NEED_LINES | NEED_EDITS : 0;
+  if (!walk->comparison->pairs.items[pair].is_in_doubt) costly &= ~(unsigned)NEED_FIGURES;
   size_t bytes = 0;
   for (int side = BASE; side < SIDES && (walk->needs & (costly | NEED_COUNT)); side++) {
     const Listing *listing = comparison_listing(walk->comparison, &walk->comparison->pairs.items[pair], side);
@@ -83,7 +88,7 @@ static bool has_pending_status(const PairWalk *walk) {
 static bool start_prefetching(PairWalk *walk, const Engine *engine) {
   static const Stage stage = {sizeof(Compared), sizeof(Workbench), compare_ahead, free_compared, free_bench};
   if (!walk->needs || walk->end - walk->next < FEWEST_PREFETCHED) return true;
-  if (walk->needs == NEED_STATUS && (walk->wanted > STATUS_CHANGED || !has_pending_status(walk))) return true;
+  if (walk->needs == NEED_STATUS && (!pending_may_be_wanted(walk) || !has_pending_status(walk))) return true;
   size_t bytes = TASK_BYTES;
   for (size_t place = walk->next; place < walk->end; place++) {
     if (bytes >= TASK_BYTES && !vector_push(&walk->task_starts, place)) return false;
@@ -184,6 +189,8 @@ bool pair_walk_start(Cursor *cursor, unsigned needs, Status wanted) {
   walk->comparison->references++;
   walk->wanted = wanted;
   walk->needs = needs | cursor->needs | (wanted ? NEED_STATUS : 0);
+  // The figures are in the index, unless a pair must be checked for damage first.
+  if (!walk->comparison->has_doubts || (walk->needs & NEED_STATUS)) walk->needs &= ~(unsigned)NEED_FIGURES;
   return choose_pairs(cursor) &&
          (start_prefetching(walk, &cursor->connection->catalog.engine) || fail_memory(&cursor->error));
 }

@@ -28,7 +28,7 @@ GROUP BY metric;
 
 -- A figure that needs the listing read again is a subquery, so that it costs nothing unless it is asked for.
 CREATE TEMP VIEW IF NOT EXISTS analyze_figures AS
-SELECT metric, dump, file, method_id, occurrence,
+SELECT metric, dump, file, method_id, occurrence, is_superseded,
   CASE iif(extent = 'damaged', NULL, metric)
     WHEN 'CodeSize' THEN size
     WHEN 'PrologSize' THEN prolog_size
@@ -110,7 +110,8 @@ DROP TABLE IF EXISTS temp.analyze_methods;
 CREATE TEMP TABLE analyze_methods AS
 WITH figures AS MATERIALIZED (
   SELECT section, unit, name, tier, base_id, diff_id, status,
-    iif(metric = 'CodeSize', base_size, (SELECT value FROM analyze_figures WHERE metric = a.metric AND method_id = base_id)) AS base,
+    iif(metric = 'CodeSize' AND status <> 'unknown', base_size,
+        (SELECT value FROM analyze_figures WHERE metric = a.metric AND method_id = base_id)) AS base,
     iif(metric = 'CodeSize', diff_size, (SELECT value FROM analyze_figures WHERE metric = a.metric AND method_id = diff_id)) AS diff
   FROM analyze_asked AS a CROSS JOIN analyze_pairs),
 sums AS (
@@ -130,7 +131,7 @@ CREATE TEMP TABLE analyze_files AS
 WITH listed AS MATERIALIZED (
   SELECT section, unit,
     (SELECT json_array(sum(value), total(occurrence = 1)) FROM analyze_figures AS f
-     WHERE f.metric = a.metric AND f.dump = 'base' AND f.file = i.file) AS sums
+     WHERE f.metric = a.metric AND f.dump = 'base' AND f.file = i.file AND NOT is_superseded) AS sums
   FROM analyze_asked AS a CROSS JOIN analyze_units CROSS JOIN analyze_inputs AS i USING (unit)
   WHERE i.dump = 'base'),
 parts AS (
@@ -215,6 +216,9 @@ FROM analyze_totals WHERE (:is_diffs_only OR :is_subset_of_diffs) AND :override_
 UNION ALL
 SELECT section, 2, printf('Warning: %d methods are left out, because a listing is damaged or does not state %s.', unknown, title)
 FROM analyze_totals WHERE unknown AND base IS NOT NULL
+UNION ALL
+SELECT section, 2, printf('Warning: %s file %s holds several runs. Only the last is counted.', dump, file)
+FROM (SELECT dump, file FROM jit_problems WHERE found_by = 'index' AND kind = 'repeated-run') CROSS JOIN analyze_inputs USING (dump, file), analyze_asked
 UNION ALL
 SELECT section, 2, printf('Warning: %s file %s could not be read.', dump, file)
 FROM (SELECT dump, file FROM jit_files WHERE listings IS NULL) CROSS JOIN analyze_inputs USING (dump, file), analyze_asked;

@@ -75,7 +75,7 @@ CREATE TEMP TABLE asmdiffs_pairs AS
 WITH listings AS (
   SELECT s.collection, leaf, f.side, method_id, name, tier, occurrence
   FROM asmdiffs_files AS f JOIN asmdiffs_sources AS s ON s.path = f.folder AND is_used AND NOT is_csv
-  CROSS JOIN jit_methods AS m ON m.dump = f.dump AND m.file = f.file WHERE f.side <> 'csv'),
+  CROSS JOIN jit_methods AS m ON m.dump = f.dump AND m.file = f.file WHERE f.side <> 'csv' AND NOT is_superseded),
 paired AS MATERIALIZED (
   SELECT collection, leaf, printf('%s%s', name, ' (' || tier || ')') AS method,
     max(method_id) FILTER (WHERE side = 'base') AS base_id, max(method_id) FILTER (WHERE side = 'diff') AS diff_id

@@ -109,24 +109,29 @@ SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10)
 FROM comment_totals;
 
 WITH notes (note) AS (
-  SELECT printf('Left out below as noise: %,d method%s, %+,d bytes. The totals include them.',
-                count(*), iif(count(*) = 1, '', 's'), total(size_delta))
+  SELECT printf('Left out below as noise: %,d method%s, %s. The totals include them.', count(*), iif(count(*) = 1, '', 's'),
+                iif(count(size_delta) < count(*), 'size unknown', printf('%+,d bytes', total(size_delta))))
   FROM comment_noise HAVING count(*)
   UNION ALL
-  SELECT printf('Not in the totals: %,d added (%,d bytes) and %,d removed (%,d bytes).', added, added_size, removed, removed_size)
+  SELECT printf('Not in the totals: %,d added (%s) and %,d removed (%s).',
+                added, iif(added_size IS NULL, 'size unknown', printf('%,d bytes', added_size)),
+                removed, iif(removed_size IS NULL, 'size unknown', printf('%,d bytes', removed_size)))
   FROM comment_totals WHERE added + removed > 0
+  UNION ALL
+  SELECT printf('Changed methods whose size is unknown, and not in the totals: %,d.', changed - improved - regressed - same_size)
+  FROM comment_totals WHERE changed > improved + regressed + same_size AND size_delta IS NOT NULL
   UNION ALL
   SELECT printf('Files on one side only, and not compared: %,d in base, %,d in diff.', base_only_files, diff_only_files)
   FROM comment_totals WHERE base_only_files + diff_only_files > 0
   UNION ALL
   SELECT printf('**Problems in the input: %,d.** Methods that could not be compared: %,d.', count(*), (SELECT unknown FROM comment_totals))
-  FROM jit_problems WHERE found_by = 'index' AND dump IN ('base', 'diff') HAVING count(*) + (SELECT unknown FROM comment_totals))
+  FROM comparison_problems HAVING count(*) + (SELECT unknown FROM comment_totals))
 INSERT INTO comment_parts SELECT 2, 2, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
 
 INSERT INTO comment_parts
 SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
-  printf('%s**%,d method%s**, %,d time%s, as in %s %s %s%s', char(10, 10), methods, iif(methods = 1, '', 's'),
-         hunks, iif(hunks = 1, '', 's'), tick, name, tick, char(10, 10))
+  printf('%s**%,d method%s**, %,d time%s%s%s', char(10, 10), methods, iif(methods = 1, '', 's'),
+         hunks, iif(hunks = 1, '', 's'), ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
   || fence || 'diff'
   || (SELECT group_concat(char(10) || iif(key < 8, value, '...'), '')
       FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key <= 8)

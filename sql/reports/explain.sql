@@ -6,7 +6,7 @@ WITH
     SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
            iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[2m', '') AS dim,
            iif(:color, char(27) || '[0m', '') AS plain),
-  t AS MATERIALIZED (SELECT * FROM totals),
+  t AS MATERIALIZED (SELECT *, changed - improved - regressed - same_size AS unsized FROM totals),
   hidden AS MATERIALIZED (SELECT diff_id, size_delta FROM noise),
   common_edits AS MATERIALIZED (
     SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
@@ -31,16 +31,23 @@ WITH
 SELECT printf('%s%,d of %,d pair%s changed%s%s', bold, changed, pairs, iif(pairs = 1, '', 's'),
               iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)), plain)
 FROM t, ink
-UNION ALL SELECT printf('  %-10s %,8d pair%s %+,10d bytes', change, pairs, iif(pairs = 1, ' ', 's'), size_delta) FROM change_classes
+UNION ALL SELECT printf('  %-10s %,8d pair%s %16s%s', change, pairs, iif(pairs = 1, ' ', 's'),
+                        iif(size_delta IS NULL, 'size unknown', printf('%+,d bytes', size_delta)),
+                        iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))
+          FROM change_classes
+UNION ALL SELECT printf('  Those bytes leave out %,d changed pair%s whose size is unknown.', unsized, iif(unsized = 1, '', 's'))
+          FROM t WHERE unsized AND size_delta IS NOT NULL
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',
                         added + diff_only_methods, removed + base_only_methods, unknown)
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
-UNION ALL SELECT * FROM (SELECT printf('  Hidden below as noise: %,d pair%s, %+,d bytes', count(*), iif(count(*) = 1, '', 's'), total(size_delta))
+UNION ALL SELECT * FROM (SELECT printf('  Problems in the input: %,d. `jitsql summary` names them.', count(*)) FROM comparison_problems HAVING count(*))
+UNION ALL SELECT * FROM (SELECT printf('  Hidden below as noise: %,d pair%s, %s', count(*), iif(count(*) = 1, '', 's'),
+                                       iif(count(size_delta) < count(*), 'size unknown', printf('%+,d bytes', total(size_delta))))
                          FROM hidden HAVING count(*))
 
 UNION ALL SELECT char(10) || bold || 'Top edits' || plain FROM ink WHERE EXISTS (SELECT 1 FROM common_edits)
-UNION ALL SELECT printf('  %,d method%s, %,d time%s  %sas in %s%s', methods, iif(methods = 1, '', 's'), hunks, iif(hunks = 1, '', 's'),
-                        dim, (SELECT name FROM jit_methods WHERE method_id = example), plain)
+UNION ALL SELECT printf('  %,d method%s, %,d time%s  %s%s%s', methods, iif(methods = 1, '', 's'), hunks, iif(hunks = 1, '', 's'),
+                        dim, (SELECT 'as in ' || name FROM jit_methods WHERE method_id = example), plain)
                  || (SELECT group_concat(char(10) || '      ' || iif(key < 4, iif(value GLOB '-*', red, green) || value || plain, '...'), '')
                      FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key < 5)
           FROM common_edits, ink

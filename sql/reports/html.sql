@@ -14,7 +14,7 @@ SELECT 'overview', json_object(
     'diff_only_methods', diff_only_methods, 'diff_only_size', diff_only_size))
 FROM totals;
 
-WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM jit_problems WHERE found_by = 'index' AND dump IN ('base', 'diff')),
+WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
 notices (notice) AS (
   SELECT 'No method could be compared: none is whole on both sides.'
   WHERE NOT EXISTS (SELECT 1 FROM jit_diff WHERE status IN ('same', 'changed'))

@@ -5,15 +5,16 @@ WITH
     SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
            iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[33m', '') AS yellow,
            iif(:color, char(27) || '[2m', '') AS dim, iif(:color, char(27) || '[0m', '') AS plain),
-  t AS MATERIALIZED (SELECT * FROM totals),
-  trouble AS MATERIALIZED (SELECT dump, file, line, message FROM jit_problems WHERE found_by = 'index' AND dump IN ('base', 'diff')),
+  t AS MATERIALIZED (SELECT *, changed - improved - regressed - same_size AS unsized FROM totals),
+  trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
   -- What a posted report says of the whole run. SuperPMI's tables cover more than the summaries below them.
   stated (line, changed) AS MATERIALIZED (
     SELECT printf('%-14s%s%+,d bytes%s', target, iif(sum(contexts) NOT NULL, printf('%,d contexts, ', sum(contexts)), ''), total(size_delta),
                   iif(sum(improved) NOT NULL, printf(': %,d improved, %,d regressed', sum(improved), sum(regressed)), ''))
-           || iif(max(missed_base, missed_diff) NOT NULL AND sum(max(missed_base, missed_diff)), printf('; %,d missed', sum(max(missed_base, missed_diff))), ''),
+           || iif(sum(missed), printf('; %,d missed', sum(missed)), ''),
            sum(with_diffs)
-    FROM jit_collections WHERE dump = 'diff' AND opt_level = 'overall' GROUP BY file, target
+    FROM (SELECT *, max(coalesce(missed_base, 0), coalesce(missed_diff, 0)) AS missed FROM jit_collections)
+    WHERE dump = 'diff' AND opt_level = 'overall' GROUP BY file, target
     UNION ALL
     SELECT printf('%s%s  %s%s%s', collection || '  ', metric,
                   CASE WHEN base_total IS NULL THEN ''
@@ -65,19 +66,26 @@ UNION ALL SELECT yellow || 'No method could be compared: none is whole on both s
 UNION ALL SELECT printf('Code size   %,d -> %,d bytes   %s%+,d%s%s', base_size, diff_size,
                         CASE WHEN size_delta > 0 THEN red WHEN size_delta < 0 THEN green END, size_delta,
                         iif(size_pct IS NULL, '', printf(' (%+.2f%% of the listed code)', size_pct)), plain)
-          FROM t, ink WHERE base_size IS NOT NULL
+          FROM t, ink WHERE size_delta IS NOT NULL
 UNION ALL SELECT printf('PerfScore   %+.2f%% over all pairs%s (geometric mean)', perf_score_geomean_pct,
                         iif(changed_perf_score_geomean_pct IS NULL, '', printf(', %+.2f%% over changed ones', changed_perf_score_geomean_pct)))
           FROM t WHERE perf_score_geomean_pct IS NOT NULL
+UNION ALL SELECT * FROM (
+  SELECT printf('            without %,d changed pair%s for which a side states none', count(*), iif(count(*) = 1, '', 's'))
+  FROM t CROSS JOIN changed_methods WHERE perf_score_geomean_pct IS NOT NULL AND base_perf_score + diff_perf_score IS NULL HAVING count(*))
 UNION ALL SELECT printf('Methods     %,d pair%s: %,d same, %,d changed%s', pairs, iif(pairs = 1, '', 's'), same, changed,
                         iif(improved + regressed + same_size, printf(' (%,d smaller, %,d larger, %,d of the same size)', improved, regressed, same_size), ''))
           FROM t WHERE pairs > 0
 UNION ALL SELECT * FROM (SELECT 'Changes     ' || group_concat(printf('%,d %s', pairs, change), ', ') AS line FROM change_classes) WHERE line NOT NULL
 UNION ALL SELECT printf('%sNot in those totals:%s', char(10) || bold || yellow, plain) FROM t, ink
-          WHERE added + removed + base_only_files + diff_only_files + unknown > 0 OR EXISTS (SELECT 1 FROM trouble)
-UNION ALL SELECT printf('  %,d method%s added: only in diff (%,d bytes)', added, iif(added = 1, '', 's'), added_size) FROM t WHERE added
-UNION ALL SELECT printf('  %,d method%s removed: only in base (%,d bytes)', removed, iif(removed = 1, '', 's'), removed_size) FROM t WHERE removed
-UNION ALL SELECT printf('  %,d file%s only in %s (%,d method%s, %,d bytes): %s%s', files, iif(files = 1, '', 's'), side, methods, iif(methods = 1, '', 's'), size,
+          WHERE added + removed + base_only_files + diff_only_files + unknown + unsized > 0 OR EXISTS (SELECT 1 FROM trouble)
+UNION ALL SELECT printf('  the size of %,d changed pair%s, which a side does not state', unsized, iif(unsized = 1, '', 's')) FROM t WHERE unsized
+UNION ALL SELECT printf('  %,d method%s added: only in diff (%s)', added, iif(added = 1, '', 's'),
+                        iif(added_size IS NULL, 'size unknown', printf('%,d bytes', added_size))) FROM t WHERE added
+UNION ALL SELECT printf('  %,d method%s removed: only in base (%s)', removed, iif(removed = 1, '', 's'),
+                        iif(removed_size IS NULL, 'size unknown', printf('%,d bytes', removed_size))) FROM t WHERE removed
+UNION ALL SELECT printf('  %,d file%s only in %s (%,d method%s, %s): %s%s', files, iif(files = 1, '', 's'), side, methods, iif(methods = 1, '', 's'),
+                        iif(size IS NULL, 'size unknown', printf('%,d bytes', size)),
                         (SELECT group_concat(file, ', ') FROM (SELECT file FROM one_sided o WHERE o.side = s.side ORDER BY file LIMIT 3)),
                         iif(files > 3, ', ...', ''))
           FROM (SELECT 'base' AS side, base_only_files AS files, base_only_methods AS methods, base_only_size AS size FROM t
@@ -87,6 +95,7 @@ UNION ALL SELECT * FROM (SELECT printf('  %,d problem%s in the input (the table 
                          FROM trouble HAVING count(*))
 UNION ALL SELECT * FROM (SELECT printf('    %s: %s%s: %s', dump, file, ':' || line, message) FROM trouble LIMIT 5)
 UNION ALL SELECT * FROM (
-  SELECT printf('%s%s%+,10d%s %10s  %s%s', iif(part IS lag(part) OVER (), '', char(10) || bold || heading || ' (bytes)' || plain || char(10)),
-                iif(delta > 0, red, green), delta, plain, iif(pct IS NULL, '', printf('%+.2f%%', pct)), subject, plain)
+  SELECT printf('%s%s%10s%s %10s  %s%s', iif(part IS lag(part) OVER (), '', char(10) || bold || heading || ' (bytes)' || plain || char(10)),
+                CASE WHEN delta > 0 THEN red WHEN delta < 0 THEN green END, iif(delta IS NULL, 'unknown', printf('%+,d', delta)), plain,
+                iif(pct IS NULL, '', printf('%+.2f%%', pct)), subject, plain)
   FROM lists, ink);

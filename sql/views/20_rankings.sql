@@ -75,4 +75,4 @@ CREATE TEMP VIEW IF NOT EXISTS change_classes (
   change, pairs, size_delta
 ) AS
 SELECT change, count(*), sum(size_delta) FROM jit_diff WHERE status = 'changed'
-GROUP BY change ORDER BY instr('code order registers stack addresses comments', change);
+GROUP BY change ORDER BY instr('code unknown order registers stack addresses comments', change);

@@ -63,7 +63,7 @@ WHERE opening.hunk = 1
         SELECT 1 FROM noise_rules
         WHERE iif(kind = 'signature', opening.signature GLOB pattern,
                   printf('%s %s', opening.removed, opening.added) GLOB '*' || pattern || '*')))
-  AND NOT EXISTS (SELECT 1 FROM jit_edits e WHERE e.base_id = d.base_id AND e.signature GLOB '*[-+]d[bwdq] *'
+  AND NOT EXISTS (SELECT 1 FROM jit_edits e WHERE e.base_id = d.base_id AND (e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)')
                   AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern))
   AND NOT EXISTS (SELECT 1 FROM churn WHERE base_id = d.base_id AND cause IS NULL)
   AND (SELECT total(cause <> 'set-up') > 0 AND coalesce(total(cause = 'call') <= min(

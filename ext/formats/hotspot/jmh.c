@@ -3,7 +3,6 @@
 #include "formats/hotspot/score.h"
 #include "formats/line_breaks.h"
 
-
 const char score_record = 0;
 
 // `pkg.jmh_generated.Class_method_jmhTest::method_avgt_jmhStub` runs what the result table calls `Class.method`.

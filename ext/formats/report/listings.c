@@ -195,6 +195,7 @@ static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side)
                                              : name_above_code(span);
   Text tier = ryujit_split_tier(&name);
   Text footer_tier = ryujit_split_tier(&footer_name);
+  listing.is_example = reader->diff.title.name.data != NULL;
   listing.traits = read_traits(reader, comments, tier.length ? tier : footer_tier, side, &listing.osr_entry);
   listing.extras = keep_line_map(reader->batch, draft);
   Listing *added = batch_ok(reader->batch) ? batch_add_made_listing(reader->batch, &listing, name, text) : NULL;

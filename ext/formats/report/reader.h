@@ -75,6 +75,7 @@ typedef struct {
   Summary summary;
   Tables tables;
   Diff diff;
+  bool is_in_top_edits; // of our own comment, whose fences hold signatures and no listing
 } Reader;
 
 // markup.c

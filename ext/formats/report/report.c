@@ -39,6 +39,9 @@ static bool recognises(Text text) {
 }
 
 static void read_line(Reader *reader, Text text, bool is_restored) {
+  Text trimmed = text_trim(text);
+  if (text_starts(trimmed, LITERAL("#"))) reader->is_in_top_edits = text_equal(trimmed, LITERAL("### Top edits"));
+  if (reader->is_in_top_edits) return;
   Line line = classify_line(text, reader->line, is_restored);
   if (diff_read_line(reader, &line)) return;
   diff_finish(reader);
@@ -88,11 +91,6 @@ static void index_file(Batch *batch, Text text) {
   }
 }
 
-// Comments, and the mark that a draft has for a gap between hunks.
-static bool is_remark(const Body *body, Text line) {
-  return starts_like(text_trim_start(line), ";|//|@@$");
-}
-
 const Format report_format = {
     .name = "report",
     .recognises = recognises,
@@ -100,7 +98,7 @@ const Format report_format = {
     .read_details = ryujit_read_details,
     .read_locals = ryujit_read_locals,
     .read_code = ryujit_read_code,
-    .is_remark = is_remark,
+    .is_remark = ryujit_is_remark,
     .work_out_layout = ryujit_work_out_layout,
     .uses_frame_pointer = ryujit_uses_frame_pointer,
     .link = ryujit_link,

@@ -1,6 +1,6 @@
 // A quick look at which instructions a listing has. It settles most questions of `change` without parsing.
 #include "base/hash.h"
-#include "formats/ryujit/ryujit.h"
+#include "formats/ryujit/lines.h"
 
 #define BYTES(c) (0x0101010101010101U * (c))
 
@@ -23,13 +23,24 @@ static bool is_blank_or_comment(const char *line) {
   return *line == '\n' || *line == ';';
 }
 
+// As in code.c: where no padding follows the first word, the line may be a program's output.
+static bool is_prose(const char *word) {
+  const char *end = word;
+  while (is_mnemonic_char(*end)) end++;
+  if (*end == '\n' || is_blank(end[1])) return false;
+  return !reads_as_instruction(text_between(word, end), text_between(end, find_any_of(end, ';', ';')));
+}
+
 // Instructions, labels and blank lines come in no order that could be predicted, so they take no branch.
 static inline bool count_line(const char *line, uint64_t *census) {
   uint64_t start = word_at(line);
   bool is_arm = start == BYTES(' ') && word_at(line + ARM_INDENT - 8) == BYTES(' ');
-  uint64_t mnemonic = first_letters(line + (is_arm ? ARM_INDENT : X86_INDENT));
+  const char *word = line + (is_arm ? ARM_INDENT : X86_INDENT);
+  uint64_t mnemonic = first_letters(word);
   unsigned is_data = (unsigned)((char)mnemonic == 'd') & (mnemonic <= UINT16_MAX);
   unsigned is_instruction = (unsigned)(start << 8 == BYTES(' ') << 8) & is_lower((char)mnemonic) & !is_data;
+  unsigned is_padded = (unsigned)(word[7] == ' ') & ((unsigned)(word[6] == ' ') | (unsigned)(word[8] == ' '));
+  if ((is_instruction & !is_padded) && is_prose(word)) return false;
   *census += hash_mix(0, mnemonic) * (is_instruction & (mnemonic != word_at("movk\0\0\0")));
   unsigned is_usual = is_instruction | (*line == '\n') | (start << 40 == word_at("\0\0\0\0\0G_M"));
   return is_usual || is_blank_or_comment(line);

@@ -15,11 +15,14 @@ static int32_t advance(int32_t offset, int32_t size) {
   return offset == UNKNOWN || size == UNKNOWN ? UNKNOWN : narrow((int64_t)offset + size);
 }
 
+static bool is_padding(const Instruction *instruction) {
+  return text_equal(instruction->mnemonic, LITERAL("align"));
+}
+
 // `align [6 bytes for IG04]`
 static int32_t padding_size(const Instruction *instruction) {
   Text operands = instruction->operands;
-  bool is_padding = text_equal(instruction->mnemonic, LITERAL("align")) && text_take(&operands, LITERAL("["));
-  return is_padding ? text_take_int32(&operands) : UNKNOWN;
+  return is_padding(instruction) && text_take(&operands, LITERAL("[")) ? text_take_int32(&operands) : UNKNOWN;
 }
 
 // A line of arm64 is four bytes, unless it stands for two instructions. The total tells whether any does.
@@ -88,7 +91,7 @@ static void check_totals(Body *body) {
   int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
   size_t rows = body->instructions.count;
   size_t padding_rows = 0;
-  for (size_t i = 0; i < rows; i++) padding_rows += padding_size(&body->instructions.items[i]) != UNKNOWN;
+  for (size_t i = 0; i < rows; i++) padding_rows += is_padding(&body->instructions.items[i]);
   // Versions of the JIT differ in whether they count padding.
   size_t least = rows - padding_rows;
   // For these targets it counts as one what takes several lines, such as loading a constant.

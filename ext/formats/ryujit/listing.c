@@ -117,6 +117,10 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
     examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
+  } else if (bounds->survey.repeats_group) {
+    examine(batch, listing, bounds, false);
+  } else {
+    listing->is_sound = survey_vouches_for(&bounds->survey, listing);
   }
 }
 

@@ -62,6 +62,14 @@ static bool starts_code(const Bounds *bounds, Text line) {
   return is_indented || ryujit_is_code_line(line) || (may_be_code(line) && !text_find_char(line, '('));
 }
 
+// Returns the last byte that the scan need not look at again.
+static const char *survey_code(Scan *scan, Bounds *bounds, const char *end) {
+  ryujit_survey(text_between(bounds->code, end), scan->batch->simd, &scan->indent, &bounds->survey);
+  if (!bounds->survey.footer) return bounds->code;
+  bounds->last_line += bounds->survey.lines;
+  return bounds->survey.footer - 1;
+}
+
 // Finds where the listing that starts at bounds->text ends. False if the window ends first.
 static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
   const Simd *simd = scan->batch->simd;
@@ -87,6 +95,7 @@ static bool find_end(Scan *scan, Bounds *bounds, const char *end) {
     bool is_label = *at == 'G' && !bounds->is_jitdump && text_starts(text_between(at, end), LITERAL("G_M"));
     if (is_label && !bounds->code) {
       bounds->code = at;
+      at = survey_code(scan, bounds, end);
     } else if (ends_before(scan, bounds, line_at(at, end))) {
       break;
     } else if (!bounds->code && starts_code(bounds, line_at(at, end))) {

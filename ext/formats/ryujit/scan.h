@@ -5,7 +5,7 @@
 // that one was finished tells how far to trust the next.
 #pragma once
 
-#include "formats/ryujit/ryujit.h"
+#include "formats/ryujit/survey.h"
 
 // The comments of most listings repeat those of an earlier one, and are then not read again.
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
 
   // What came before.
   bool has_listing, was_unfinished, was_interrupting, was_jitdump;
-  size_t latest; // position in the batch plus one, if the last listing was added
+  unsigned indent; // of instructions, for the survey
+  size_t latest;   // position in the batch plus one, if the last listing was added
 
   KnownComments known[8];
   size_t known_count; // ever added; the oldest is replaced
@@ -63,6 +64,7 @@ typedef struct {
   bool may_be_cut;                     // all the same, unless its code is closed
   bool has_odd_line;
   bool lacks_line_end;
+  Survey survey;
 } Bounds;
 
 // Adds the listing, with a problem if it is damaged.

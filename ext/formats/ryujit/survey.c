@@ -1,0 +1,158 @@
+#include "formats/ryujit/survey.h"
+
+#include "formats/ryujit/lines.h"
+
+enum { REMEMBERED_GROUPS = 512, LAST_TWO_DIGIT_GROUP = 99 };
+
+typedef struct {
+  Survey *survey;
+  const char *end;
+  Text label_start;     // G_M000_IG, as the first label has it
+  uint32_t in_sequence; // the groups from 1 to this one have been seen
+  uint32_t highest_group;
+  uint64_t other_groups[REMEMBERED_GROUPS / 64]; // a bit for each one above it that has been seen
+} Walk;
+
+static Text line_from(const Walk *walk, const char *at) {
+  Text rest = text_between(at, walk->end);
+  return text_take_until(&rest, '\n');
+}
+
+// Another writer's header or footer may start anywhere.
+static bool starts_listing_or_footer(const Walk *walk, const char *at) {
+  Text rest = text_between(at, walk->end);
+  return text_starts(rest, RYUJIT_HEADER) || text_starts(rest, RYUJIT_FOOTER) || text_starts(rest, DISASMO_HEADER);
+}
+
+static bool pass_offset(Survey *survey, Text text) {
+  int64_t offset = text_take_hex(&text);
+  bool is_in_order = survey->offsets ? offset >= survey->last_offset : offset == 0;
+  survey->last_offset = offset;
+  text_take(&text, LITERAL("H"));
+  return is_in_order && ++survey->offsets == survey->labels && text_at(text, 0) <= '\r';
+}
+
+static bool pass_size(Survey *survey, Text text) {
+  int32_t size = text_take_int32(&text);
+  survey->total_size += size;
+  return size != UNKNOWN && ++survey->sizes == survey->labels && text_at(text, 0) == ' ';
+}
+
+static bool may_state_layout(Text comment) {
+  return text_contains(comment, LITERAL("size=")) || text_contains(comment, LITERAL("offset="));
+}
+
+static bool pass_comment(const Walk *walk, const char *at) {
+  Text rest = text_between(at, walk->end);
+  if (!text_take(&rest, LITERAL(";;"))) return !starts_listing_or_footer(walk, at);
+  if (text_take(&rest, LITERAL(" offset="))) return pass_offset(walk->survey, rest);
+  rest = text_trim_start(rest);
+  if (text_starts(rest, LITERAL("bbWeight="))) return true;
+  if (text_take(&rest, LITERAL("size="))) return pass_size(walk->survey, rest);
+  return !may_state_layout(line_from(walk, at)) && !starts_listing_or_footer(walk, at + 1);
+}
+
+// Recent JITs number the groups that they insert late, so the numbers need not rise.
+static bool pass_group(Walk *walk, uint32_t number) {
+  bool rises = number > walk->highest_group;
+  bool follows = number == walk->in_sequence + 1 && walk->highest_group == walk->in_sequence;
+  walk->highest_group = MAX_OF(walk->highest_group, number);
+  walk->in_sequence += follows;
+  if (follows || number >= REMEMBERED_GROUPS) return rises;
+  uint64_t bit = 1ULL << number % 64;
+  walk->survey->repeats_group = number <= walk->in_sequence || (walk->other_groups[number / 64] & bit);
+  walk->other_groups[number / 64] |= bit;
+  return !walk->survey->repeats_group;
+}
+
+static bool pass_label(Walk *walk, const char *at) {
+  Text rest = text_between(at, walk->end);
+  int32_t number = text_take(&rest, walk->label_start) ? text_take_int32(&rest) : UNKNOWN;
+  if (number <= 0 || !text_take(&rest, LITERAL(":"))) return false;
+  walk->survey->labels++;
+  rest = text_trim_start(rest);
+  // After a label, the reader takes figures from a single semicolon's comment too.
+  bool is_bare = text_at(rest, 0) == '\n' || text_starts(rest, LITERAL(";;")) ||
+                 (text_at(rest, 0) == ';' && !may_state_layout(line_from(walk, rest.data)));
+  return pass_group(walk, (uint32_t)number) && is_bare;
+}
+
+// Little-endian, as all of our targets are.
+static inline uint64_t word_at(const char *at) {
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  return word;
+}
+
+// Most departures are labels with the next number, which two comparisons show. Returns the first that is not.
+static inline size_t pass_next_labels(Walk *walk, const SortedLines *sorted, size_t first) {
+  static const char numbers[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+                                "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+                                "8081828384858687888990919293949596979899";
+  Text start = walk->label_start;
+  uint64_t opening = word_at(start.data - 1);
+  uint64_t ending = word_at(text_end(start) - 8) >> 32 | (uint64_t)':' << 48;
+  uint32_t last = walk->in_sequence;
+  size_t i = first;
+  for (; i < sorted->count && last < LAST_TWO_DIGIT_GROUP && walk->highest_group == walk->in_sequence; i++, last++) {
+    const char *at = sorted->departures[i];
+    uint16_t number;
+    memcpy(&number, numbers + (size_t)(last + 1) * 2, sizeof number);
+    uint64_t found = word_at(at + start.length - 4);
+    if (word_at(at - 1) != opening || found << 8 != (ending | (uint64_t)number << 32) << 8) break;
+    if (found >> 56 != '\n' &&
+        !text_starts(text_trim_start(text_between(at + start.length + 3, walk->end)), LITERAL(";;")))
+      break;
+  }
+  walk->survey->labels += i - first;
+  walk->highest_group += last - walk->in_sequence;
+  walk->in_sequence = last;
+  return i;
+}
+
+static bool pass_other(Walk *walk, const char *at) {
+  if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
+  if (is_lower(at[-1])) {
+    while (is_mnemonic_char(*at)) at++;
+    return is_blank(*at) || *at == '\n';
+  }
+  if (at[-1] == '\n') return *at == 'G' ? pass_label(walk, at) : memcmp(at, "RWD", 3) == 0 && is_digit(at[3]);
+  return *at == 'd' && at[1] && strchr("bwdq", at[1]) && at[2] == '\t';
+}
+
+// The JIT indents as the target's emitter does.
+static unsigned find_indent(Text text) {
+  while (text.length && text.data[0] != ';' && !text_starts(text, LITERAL("  "))) text_take_until(&text, '\n');
+  return text_at(text, X86_INDENT) == ' ' ? ARM_INDENT : X86_INDENT;
+}
+
+void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey) {
+  enum { SHORTEST_LABEL_START = 8, LONGEST_LABEL_START = 11 };
+  *survey = (Survey){0};
+  Text rest = text_from(text, 3);
+  while (is_digit(text_at(rest, 0))) rest = text_from(rest, 1);
+  if (!text_take(&rest, LITERAL("_IG"))) return;
+  Walk walk = {.survey = survey, .end = text_end(text), .label_start = text_between(text.data, rest.data)};
+  if (walk.label_start.length < SHORTEST_LABEL_START || walk.label_start.length > LONGEST_LABEL_START) return;
+  SortedLines sorted;
+  if (!*indent) *indent = find_indent(text);
+  const char *stop = simd->sort_lines(text.data, walk.end, *indent, &sorted);
+  if (!stop || !text_starts(text_between(stop, walk.end), RYUJIT_FOOTER)) return;
+  for (size_t i = 0; (i = pass_next_labels(&walk, &sorted, i)) < sorted.count; i++) {
+    if (pass_other(&walk, sorted.departures[i])) continue;
+    *indent = 0;
+    return;
+  }
+  survey->footer = stop;
+  survey->lines = sorted.lines;
+  survey->instructions = sorted.indented_words;
+}
+
+bool survey_vouches_for(const Survey *survey, const Listing *listing) {
+  int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
+  Arch arch = listing->traits->arch;
+  return survey->footer && (stated < 0 || (size_t)stated == survey->instructions) &&
+         (!survey->offsets || (survey->offsets == survey->labels && survey->last_offset <= listing->size)) &&
+         (!survey->sizes || (survey->sizes == survey->labels && survey->total_size == listing->size)) &&
+         ((arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) || listing->size % 4 == 0);
+}

@@ -1,0 +1,20 @@
+// A look at a listing's code while the scan passes over it, far cheaper than parsing. It vouches for code that is laid
+// out as the JIT prints it and agrees with its footer, so that a comparison may use the footer's figures without
+// reading the listing again. It must doubt whatever code.c or layout.c would call damage, and may doubt more.
+#pragma once
+
+#include "formats/ryujit/ryujit.h"
+
+// A zeroed one vouches for nothing.
+typedef struct {
+  const char *footer; // where it starts, if all lines up to it were in order; else NULL
+  bool repeats_group;
+  size_t lines, instructions;
+  size_t labels, offsets, sizes; // groups, and those of them that state each
+  int64_t last_offset, total_size;
+} Survey;
+
+// `text` starts at the first label, after a line feed, and runs on past the listing. `indent` is 0 at first, and is
+// remembered from one listing to the next.
+void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey);
+bool survey_vouches_for(const Survey *survey, const Listing *listing);
