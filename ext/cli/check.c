@@ -56,7 +56,7 @@ const Command check_command = {"check", "A gate for CI: exits with 1 past a limi
   {"max-method-perf-score-pct", PARAMETER_NUMBER, .doc = "the same for any one method"},
   {"max-added-bytes", PARAMETER_NUMBER, .doc = "the most that new methods may add, less removed ones"},
   {"max-problems", PARAMETER_COUNT, .doc = "rows of `problems` to bear with; 0 by default"},
-  {"allow-one-sided-files", PARAMETER_SWITCH, .doc = "do not fail on a file that one side lacks"},
+  COMPARABLE_FLAGS,
   {"query", PARAMETER_LIST, .letter = 'q', .doc = "SQL that must return no row; may be repeated"},
   {"query-file", PARAMETER_LIST, .doc = "the same from a file"},
   {"top", PARAMETER_COUNT, .letter = 'n', .doc = "offending rows to print for each limit; 20 by default"},

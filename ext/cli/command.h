@@ -72,6 +72,9 @@ struct Invocation {
 #define OPTIONAL_DUMP_OPERANDS \
   {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
+#define COMPARABLE_FLAGS \
+  {"min-paired-pct", PARAMETER_NUMBER, .doc = "the least of the base's listings in the compared files that must pair; 90 by default"}, \
+  {"allow-one-sided-files", PARAMETER_SWITCH, .doc = "bear with a file that one side lacks, or has without listings"}
 #define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
 #define SCRIPT_FLAG {"script", PARAMETER_TEXT, .doc = "run this file, your copy of the command's script in sql/reports"}
 #define TOTAL_FLAG {"base-total", PARAMETER_SIZE, .doc = "the base's true size in bytes, when only some methods are listed"}

@@ -2,33 +2,78 @@
 -- the exit status. The parameters are the flags of `jitsql check`, all optional.
 -- A limit fails when its figure is unknown, so that no gate passes for want of something to compare.
 
-DROP TABLE IF EXISTS temp.check_totals;
-CREATE TEMP TABLE check_totals AS SELECT * FROM totals;
+SELECT '--min-paired-pct takes a number from 0 to 100' AS error WHERE :min_paired_pct NOT BETWEEN 0 AND 100;
 
--- Limits on one figure of the whole comparison.
+-- What a posted report states of each target. SuperPMI's tables cover more than the summaries below them, and give
+-- no size for a collection without diffs.
+DROP TABLE IF EXISTS temp.check_stated;
+CREATE TEMP TABLE check_stated AS
+SELECT target, sum(base_size) AS base_size, sum(resized) AS resized,
+  iif(count(size_delta) = count(*), sum(size_delta), NULL) AS size_delta
+FROM (SELECT target, base_size, coalesce(size_delta, iif(with_diffs > 0, NULL, 0)) AS size_delta, improved + regressed AS resized
+      FROM jit_collections WHERE dump = 'diff' AND opt_level = 'overall'
+      UNION ALL
+      SELECT target, base_total, delta, improved + regressed FROM jit_report_totals AS r
+      WHERE dump = 'diff' AND metric = 'CodeSize' AND NOT EXISTS (SELECT 1 FROM jit_collections WHERE dump = 'diff' AND file = r.file))
+WHERE (SELECT count(DISTINCT path) = 1 FROM jit_dumps WHERE dump IN ('base', 'diff'))
+GROUP BY target;
+
+-- `is_excerpt`: a report that shows the code of some changed methods only. `lacks_size`: a changed pair has no delta.
+DROP TABLE IF EXISTS temp.check_totals;
+CREATE TEMP TABLE check_totals AS
+SELECT *, is_excerpt AND (SELECT sum(resized) FROM check_stated) IS NOT improved + regressed AS hides_sizes
+FROM (SELECT *, changed > improved + regressed + same_size AS lacks_size,
+        EXISTS (SELECT 1 FROM changed_methods WHERE base_perf_score + diff_perf_score IS NULL) AS lacks_perf_score,
+        (SELECT count(DISTINCT path) = 1 AND min(is_report) FROM jit_dumps WHERE dump IN ('base', 'diff'))
+          AND (EXISTS (SELECT 1 FROM jit_report_totals) OR EXISTS (SELECT 1 FROM jit_collections)
+               OR EXISTS (SELECT 1 FROM jit_methods WHERE is_example)) AS is_excerpt
+      FROM totals);
+
+-- The base's listings in the files that both sides have. A damaged one with a partner is left to the rule on problems.
+DROP TABLE IF EXISTS temp.check_pairing;
+CREATE TEMP TABLE check_pairing AS
+SELECT pairs + damaged AS paired, pairs + damaged + removed + lone AS listings, coalesce(:min_paired_pct, 90) AS least
+FROM check_totals,
+  (SELECT count(*) FILTER (WHERE unpaired IS NULL) AS damaged, count(base_id) FILTER (WHERE unpaired = 'method') AS lone
+   FROM jit_diff WHERE status = 'unknown');
+
+-- Limits on one figure of the whole comparison. `why`: the reason that it is unknown.
 DROP TABLE IF EXISTS temp.check_figures;
 CREATE TEMP TABLE check_figures AS
-WITH figures (rule, subject, value, most, format) AS (
-  SELECT 10, 'total size', size_delta, :max_total_bytes, '%+.15g bytes' FROM check_totals
+WITH sizes (subject, base_size, size_delta, why) AS (
+  -- Of several targets the worst counts, so that a gain on one hides no loss on another.
+  SELECT 'total size that the report states' || coalesce(' for ' || target, ''), base_size, size_delta, NULL FROM check_stated
   UNION ALL
-  SELECT 11, iif(:base_total IS NULL, 'total size of the listed code', 'total size'),
-    100.0 * size_delta / coalesce(:base_total, base_size), :max_total_pct, '%+.4g%%' FROM check_totals
+  SELECT 'total size', base_size, size_delta,
+    CASE WHEN is_excerpt THEN 'the report shows examples, and states no total' WHEN lacks_size THEN 'a changed pair states no size' END
+  FROM check_totals WHERE NOT EXISTS (SELECT 1 FROM check_stated)),
+figures (rule, subject, value, why, most, format) AS (
+  SELECT 10, subject, size_delta, why, :max_total_bytes, '%+.15g bytes' FROM sizes
   UNION ALL
-  SELECT 12, 'PerfScore (geometric mean)', perf_score_geomean_pct, :max_perf_score_pct, '%+.4g%%' FROM check_totals
+  SELECT 11, subject || iif(:base_total IS NULL AND subject = 'total size', ' of the listed code', ''),
+    iif(size_delta = 0, 0, 100.0 * size_delta / nullif(max(coalesce(:base_total, base_size), 0), 0)), why, :max_total_pct, '%+.4g%%' FROM sizes
+  UNION ALL
+  SELECT 12, 'PerfScore (geometric mean)', perf_score_geomean_pct,
+    CASE WHEN is_excerpt THEN 'the report shows only examples' WHEN lacks_perf_score THEN 'a changed pair lacks it on a side' END,
+    :max_perf_score_pct, '%+.4g%%' FROM check_totals
   UNION ALL
   SELECT 13, 'added less removed methods', added_size + diff_only_size - removed_size - base_only_size,
-    :max_added_bytes, '%+.15g bytes' FROM check_totals)
-SELECT * FROM figures WHERE most IS NOT NULL;
+    iif(hides_sizes, 'the report shows only examples', NULL), :max_added_bytes, '%+.15g bytes' FROM check_totals)
+SELECT rule, subject, value, why, most, format
+FROM (SELECT rule, subject, iif(why IS NULL, value, NULL) AS value, why, most, format,
+        row_number() OVER (PARTITION BY rule ORDER BY value DESC NULLS FIRST, subject) AS rank
+      FROM figures WHERE most IS NOT NULL)
+WHERE rank = 1;
 
--- Limits on each pair. `is_stated`: at least one pair has the figure.
+-- Limits on each pair. `is_stated`: at least one pair has the figure. `is_partial`: there are pairs that are not shown.
 DROP TABLE IF EXISTS temp.check_method_limits;
 CREATE TEMP TABLE check_method_limits AS
-WITH limits (rule, subject, is_stated, most, format) AS (
-  SELECT 20, 'size', size_delta IS NOT NULL, :max_method_bytes, '%+.15g bytes' FROM check_totals
+WITH limits (rule, subject, is_stated, is_partial, most, format) AS (
+  SELECT 20, 'size', size_delta IS NOT NULL, hides_sizes, :max_method_bytes, '%+.15g bytes' FROM check_totals
   UNION ALL
-  SELECT 21, 'size', size_delta IS NOT NULL, :max_method_pct, '%+.4g%%' FROM check_totals
+  SELECT 21, 'size', size_delta IS NOT NULL, hides_sizes, :max_method_pct, '%+.4g%%' FROM check_totals
   UNION ALL
-  SELECT 22, 'PerfScore', perf_score_geomean_pct IS NOT NULL, :max_method_perf_score_pct, '%+.4g%%' FROM check_totals)
+  SELECT 22, 'PerfScore', perf_score_geomean_pct IS NOT NULL, is_excerpt, :max_method_perf_score_pct, '%+.4g%%' FROM check_totals)
 SELECT * FROM limits WHERE most IS NOT NULL;
 
 -- The rows to print under a rule that fails, heaviest first.
@@ -57,20 +102,39 @@ SELECT rule, iif(rule = 12, perf_score_pct, size_delta),
 FROM check_figures CROSS JOIN changed_methods
 WHERE rule IN (10, 11, 12) AND round(value, 9) > most AND iif(rule = 12, perf_score_pct, size_delta) > 0
 UNION ALL
+SELECT rule, 0, printf('%14s  %s%s  %s', 'unknown', name, ' (' || tier || ')', file)
+FROM check_figures CROSS JOIN changed_methods
+WHERE rule IN (10, 11, 12) AND value IS NULL AND iif(rule = 12, base_perf_score + diff_perf_score, size_delta) IS NULL
+UNION ALL
 SELECT rule, diff_size, printf('%+8d bytes  %s%s  %s', diff_size, name, ' (' || tier || ')', file)
 FROM check_figures CROSS JOIN added_methods WHERE rule = 13 AND value > most
 UNION ALL
 SELECT DISTINCT 2, 0, printf('%s is only in %s', file, iif(status = 'added', 'diff', 'base'))
-FROM check_totals CROSS JOIN jit_diff
+  || iif(EXISTS (SELECT 1 FROM jit_files AS f WHERE f.dump = iif(status = 'added', 'base', 'diff') AND f.file = d.file),
+         '; the other side''s has no listings', '')
+FROM check_totals CROSS JOIN jit_diff AS d
 WHERE base_only_files + diff_only_files > 0 AND status IN ('added', 'removed') AND unpaired = 'file'
+UNION ALL
+SELECT 4, count(*), printf('%,d in %s, such as %s', count(*), file, min(name))
+FROM check_pairing CROSS JOIN jit_diff
+WHERE 100.0 * paired < least * listings AND base_id IS NOT NULL AND unpaired = 'method' GROUP BY file
+UNION ALL
+-- A second run of so few methods that its file alone does not show it.
+SELECT 5, repeats, printf('%s has %,d listing%s more of methods that are already paired', file, repeats, iif(repeats = 1, '', 's'))
+FROM (SELECT d.file, count(*) AS repeats FROM jit_diff AS d CROSS JOIN jit_methods AS m ON m.method_id = d.diff_id
+      WHERE status = 'added' AND unpaired = 'method' AND format = 'ryujit' AND occurrence > 1 GROUP BY d.file) AS r
+WHERE repeats >= (SELECT count(*) FROM jit_diff WHERE file = r.file AND unpaired IS NULL)
 UNION ALL
 SELECT 3, 0, printf('%s: %s%s: %s', dump, file, ':' || line, message) FROM jit_problems WHERE dump IN ('base', 'diff');
 
 DROP TABLE IF EXISTS temp.check_rules;
 CREATE TEMP TABLE check_rules AS
 WITH counts AS MATERIALIZED (SELECT rule, count(*) AS offenders FROM check_offenders GROUP BY rule)
-SELECT 1 AS rule, pairs > 0 AS holds,
-  iif(pairs > 0, printf('%,d pair%s compared, %,d changed', pairs, iif(pairs = 1, '', 's'), changed), 'no method could be compared')
+SELECT 1 AS rule, pairs > 0 OR EXISTS (SELECT 1 FROM check_stated WHERE size_delta IS NOT NULL) AS holds,
+  CASE WHEN pairs > 0 THEN printf('%,d pair%s compared, %,d changed', pairs, iif(pairs = 1, '', 's'), changed)
+                           || iif(is_excerpt, ', which are the report''s examples', '')
+       WHEN EXISTS (SELECT 1 FROM check_stated WHERE size_delta IS NOT NULL) THEN 'the report states its totals, and shows no code'
+       ELSE 'no method could be compared' END
   || iif(added + removed + unknown = 0, '',
          printf('; not compared: %,d added, %,d removed, %,d unknown', added, removed, unknown)) AS line
 FROM check_totals
@@ -84,13 +148,26 @@ SELECT 3, found <= coalesce(:max_problems, 0),
   printf('%,d problem%s in the input; the limit is %,d', found, iif(found = 1, '', 's'), :max_problems)
 FROM (SELECT total(offenders) AS found FROM counts WHERE rule = 3)
 UNION ALL
+SELECT 4, 100.0 * paired >= least * listings,
+  printf('%,d of the base''s %,d listings in the compared files pair (%.1f%%); the least is %.15g%%',
+         paired, listings, 1000 * paired / listings / 10.0, least)
+  || iif(:min_paired_pct IS NULL, ' (see --min-paired-pct)', '')
+FROM check_pairing WHERE paired < listings
+UNION ALL
+SELECT rule, offenders + coalesce((SELECT offenders FROM counts WHERE rule = 3), 0) <= coalesce(:max_problems, 0),
+  printf('%,d file%s to hold a second run, which the JIT appends; this counts as a problem', offenders, iif(offenders = 1, ' seems', 's seem'))
+FROM counts WHERE rule = 5
+UNION ALL
 SELECT rule, coalesce(round(value, 9) <= most, 0),
-  printf('%s: %s; the limit is %s', subject, iif(value IS NULL, 'unknown', printf(format, value)), printf(format, most))
+  printf('%s: %s; the limit is %s', subject, iif(value IS NULL, 'unknown' || coalesce(', since ' || why, ''), printf(format, value)),
+         printf(format, most))
 FROM check_figures
 UNION ALL
-SELECT rule, is_stated AND offenders IS NULL,
+SELECT rule, is_stated AND NOT is_partial AND offenders IS NULL,
   printf('%s of each method: %s the limit of %s', subject,
-         iif(is_stated, printf('%,d past', offenders), 'no pair states it, so none can be held to'), printf(format, most))
+         CASE WHEN is_partial AND offenders IS NULL THEN 'unknown, since the report shows only examples, which keep to'
+              WHEN is_stated THEN printf('%,d past', offenders) ELSE 'no pair states it, so none can be held to' END,
+         printf(format, most))
 FROM check_method_limits LEFT JOIN counts USING (rule);
 
 WITH ranked AS MATERIALIZED (

@@ -10,12 +10,15 @@ WITH terms AS (
 ), paired AS (
   SELECT count(*) AS pairs, total(status = 'same'), total(status = 'changed'),
          total(size_delta < 0), total(size_delta > 0), total(status = 'changed' AND size_delta = 0),
-         sum(diff_size - size_delta), sum(base_size + size_delta), sum(size_delta), 100.0 * sum(size_delta) / sum(diff_size - size_delta),
+         sum(diff_size - size_delta), sum(base_size + size_delta) * is_sized, sum(size_delta) * is_sized,
+         100.0 * sum(size_delta) * is_sized / sum(diff_size - size_delta),
          100 * (exp(avg(log_ratio)) - 1), 100 * (exp(avg(log_ratio) FILTER (WHERE status = 'changed')) - 1)
-  FROM terms WHERE is_pair
+  -- NULL if pairs changed and none of them states its size.
+  FROM terms, (SELECT iif(count(*) AND NOT count(size_delta), NULL, 1) AS is_sized FROM new_pairs WHERE status = 'changed')
+  WHERE is_pair
 ), lone AS MATERIALIZED (
   SELECT kind.column1 AS kind, count(DISTINCT source || ' ' || file) AS files, count(lone) AS methods,
-         iif(count(lone), sum(coalesce(diff_size, base_size)), 0) AS size
+         iif(count(coalesce(diff_size, base_size)) = count(lone), total(coalesce(diff_size, base_size)), NULL) AS size
   FROM (VALUES ('added method'), ('removed method'), ('removed file'), ('added file')) kind
   LEFT JOIN terms ON lone = kind.column1 GROUP BY 1
 )
@@ -33,11 +36,15 @@ DELETE FROM history.sources WHERE run_id = (SELECT run_id FROM history.runs WHER
 DELETE FROM history.changes WHERE run_id = (SELECT run_id FROM history.runs WHERE label = :label);
 
 INSERT INTO history.sources SELECT run_id, s.* FROM history.runs, new_sources s WHERE label = :label;
-INSERT INTO history.changes SELECT run_id, p.* FROM history.runs, new_pairs p WHERE label = :label AND status <> 'same';
+INSERT INTO history.changes
+SELECT run_id, source, method_key, file, name, tier, status, unpaired, p.base_size, p.diff_size, p.size_delta, base_perf_score, diff_perf_score
+FROM history.runs, new_pairs p WHERE label = :label AND status <> 'same';
 COMMIT;
 
 SELECT format('%s ''%s'' in %s: %,d of %,d pairs changed%s. Runs: %,d.', iif(EXISTS (SELECT 1 FROM old_run), 'Replaced', 'Recorded'),
               label, :output, changed, pairs, iif(size_delta IS NULL, '', format(', %+,d bytes', size_delta)),
               (SELECT count(*) FROM history.runs))
+       || iif(added + removed + base_only_methods + diff_only_methods,
+              format(' Methods added: %,d, removed: %,d.', added + diff_only_methods, removed + base_only_methods), '')
        || iif(unknown, format(' Not comparable: %,d.', unknown), '')
 FROM history.runs WHERE label = :label;

@@ -4,5 +4,5 @@ SELECT :export, max(path) FILTER (WHERE dump = 'base'), max(path) FILTER (WHERE 
 
 INSERT INTO new_pairs
 SELECT (SELECT max(source) FROM new_sources), method_key, file, name, tier, status, unpaired,
-       base_size, diff_size, size_delta, base_perf_score, diff_perf_score
+       base_size, diff_size, size_delta, base_perf_score, diff_perf_score, base_id IS NOT NULL
 FROM diff;
