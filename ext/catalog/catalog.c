@@ -1,11 +1,14 @@
 #include "catalog/catalog.h"
 
 #include "base/pipeline.h"
+#include "source/decompress.h"
+#include "source/side_files.h"
 #include "source/unpack.h"
 
 void catalog_init(Catalog *catalog, Interrupt interrupt) {
   *catalog =
       (Catalog){.engine = {pipeline_default_threads(), simd_choose(), interrupt}, .next_id = 1, .next_serial = 1};
+  store_init(&catalog->store);
 }
 
 void catalog_free(Catalog *catalog) {
@@ -13,6 +16,8 @@ void catalog_free(Catalog *catalog) {
   loader_close_files(&catalog->loader);
   for (size_t i = 0; i < catalog->ranges.count; i++) dump_release(catalog->ranges.items[i].dump);
   members_release(catalog->last_unpacked);
+  pipes_free(&catalog->pipes);
+  store_free(&catalog->store);
   vector_free(&catalog->ranges);
   arena_free(&catalog->arena);
 }
@@ -65,6 +70,31 @@ static bool check_recognised(const Index *index, const char *path, Error *error)
               first->message.data, index->problems.count > 1 ? " (and so on)" : "");
 }
 
+// Their problems stay if there is nothing else, to say why.
+static void excuse_side_files(Index *index) {
+  if (!index->problems.count) return;
+  bool has_dasm = has_dasm_files(&index->tree);
+  size_t kept = 0;
+  for (size_t i = 0; i < index->problems.count; i++) {
+    Problem problem = index->problems.items[i];
+    bool is_excused = strcmp(problem.kind, PROBLEM_UNRECOGNISED) == 0 &&
+                      is_side_file(index->tree.files.items[problem.file].name, has_dasm);
+    if (!is_excused) index->problems.items[kept++] = problem;
+  }
+  if (kept || index->listings.count || index->records.count) index->problems.count = kept;
+}
+
+static Index *build_index(Catalog *catalog, Tree *tree, Error *error) {
+  const Engine *engine = &catalog->engine;
+  if (!tree_unpack(tree, &catalog->last_unpacked, &engine->interrupt, error) ||
+      !tree_decompress(tree, engine->threads, &engine->interrupt, error)) {
+    return NULL;
+  }
+  Index *index = index_build(tree, catalog->next_serial++, engine, error);
+  if (index) excuse_side_files(index);
+  return index;
+}
+
 static Index *find_index(const Catalog *catalog, const Tree *tree) {
   for (size_t i = catalog->ranges.count; i-- > 0;) {
     const Dump *dump = catalog->ranges.items[i].dump;
@@ -83,12 +113,10 @@ static Index *index_path(Catalog *catalog, Text path, Error *error) {
   const char *string = arena_copy(&tree.arena, path).data;
   Index *index = NULL;
   if (!string) fail_memory(error);
-  if (string && tree_walk(&tree, string, &catalog->engine.interrupt, error)) {
+  if (string && tree_walk(&tree, string, &catalog->store, &catalog->pipes, &catalog->engine.interrupt, error)) {
     index = find_index(catalog, &tree);
     if (index) index->references++;
-    if (!index && tree_unpack(&tree, &catalog->last_unpacked, &catalog->engine.interrupt, error)) {
-      index = index_build(&tree, catalog->next_serial++, &catalog->engine, error);
-    }
+    if (!index) index = build_index(catalog, &tree, error);
   }
   if (index && !check_recognised(index, string, error)) {
     index_release(index);
@@ -164,6 +192,15 @@ Dump *catalog_resolve(Catalog *catalog, Text name_or_path, Error *error) {
   return dump;
 }
 
+// Once its last dump is closed, a pipe's path stands for what comes through it next.
+static void forget_unused_pipe(Catalog *catalog, const Piped *piped) {
+  for (size_t i = 0; i < catalog->ranges.count; i++) {
+    const Dump *dump = catalog->ranges.items[i].dump;
+    if (dump && dump->index->tree.piped == piped) return;
+  }
+  pipes_forget(&catalog->pipes, piped);
+}
+
 Dump *catalog_close(Catalog *catalog, Text name_or_path, Error *error) {
   IdRange *range = find_range(catalog, name_or_path, true);
   if (!range) range = find_range(catalog, name_or_path, false);
@@ -173,6 +210,7 @@ Dump *catalog_close(Catalog *catalog, Text name_or_path, Error *error) {
   }
   Dump *closed = dump_retain(range->dump);
   retire(catalog, range);
+  if (closed->index->tree.piped) forget_unused_pipe(catalog, closed->index->tree.piped);
   return closed;
 }
 

@@ -19,6 +19,8 @@ typedef struct {
   Arena arena;
   size_t users;   // open cursors
   uint64_t epoch; // rises whenever the first of them opens
+  Store store;
+  Pipes pipes;
   Members *last_unpacked;
   Loader loader;
   BodyCache cache;

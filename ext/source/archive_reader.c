@@ -17,10 +17,9 @@ struct ArchiveReader {
   Error *error;
   Libarchive lib;
   void *locale;
-  File file;
+  OpenSource file;
   uint64_t file_size, position, bytes_read;
   uint64_t decompressed, declared, extracted; // each is held to the limit
-  int64_t chosen_limit_mib;
   ZlibStream gzip;
   bool is_inside_gzip;
   Archive *decompressor, *members;
@@ -28,6 +27,13 @@ struct ArchiveReader {
 };
 
 static bool fail_damaged(ArchiveReader *reader, const char *why) {
+  // libarchive cannot be told to allow zstd a larger window.
+  if (why && strstr(why, "Frame requires too much memory")) {
+    return fail(reader->error,
+                "cannot read '%s': its zstd window is larger than 128 MiB, as with --long=28 or more; unpack it with "
+                "zstd -d --long=31, to a file or into a pipe",
+                reader->path);
+  }
   return fail(reader->error, "cannot read '%s': the archive is damaged or cut off (%s)", reader->path,
               why ? why : "it ends too soon");
 }
@@ -37,19 +43,22 @@ static bool may_go_on(ArchiveReader *reader) {
   return may_continue_after(reader->interrupt, &progress, reader->error);
 }
 
-static bool check_expansion(ArchiveReader *reader, uint64_t expanded, uint64_t from) {
-  uint64_t limit = reader->chosen_limit_mib > 0 ? (uint64_t)reader->chosen_limit_mib * MIB
-                                                : MAX_OF(from * MOST_EXPANSION, (uint64_t)ALWAYS_ALLOWED);
-  return expanded <= limit || fail(reader->error,
+bool check_expansion(const char *path, uint64_t expanded, uint64_t packed, Error *error) {
+  Text setting = text_of(getenv("JITSQL_UNPACK_LIMIT"));
+  int32_t chosen_mib = text_take_int32(&setting);
+  uint64_t limit =
+      chosen_mib > 0 ? (uint64_t)chosen_mib * MIB : MAX_OF(packed * MOST_EXPANSION, (uint64_t)ALWAYS_ALLOWED);
+  return expanded <= limit || fail(error,
                                    "will not unpack '%s': it expands to more than the limit of %llu MiB; if you trust "
                                    "it, set JITSQL_UNPACK_LIMIT to a larger number of MiB",
-                                   reader->path, (unsigned long long)(limit / MIB));
+                                   path, (unsigned long long)(limit / MIB));
 }
 
 static ssize_t read_packed(Archive *archive, void *context, const void **block) {
   ArchiveReader *reader = context;
   size_t got = 0;
-  int code = os_read(reader->file, reader->position, reader->packed, BLOCK, &got);
+  uint64_t left = reader->file_size - MIN_OF(reader->position, reader->file_size);
+  int code = source_read(reader->file, reader->position, reader->packed, (size_t)MIN_OF(left, BLOCK), &got);
   if (code) fail(reader->error, "cannot read '%s': %s", reader->path, os_reason(code).text);
   reader->position += got;
   reader->bytes_read = MIN_OF(reader->bytes_read + got, reader->file_size);
@@ -100,7 +109,7 @@ static ssize_t read_decompressed(Archive *archive, void *context, const void **b
   if (got < 0) fail_damaged(reader, reader->lib.error_string(reader->decompressor));
   if (got > 0) reader->decompressed += (uint64_t)got;
   *block = reader->plain;
-  check_expansion(reader, reader->decompressed, reader->bytes_read);
+  check_expansion(reader->path, reader->decompressed, reader->bytes_read, reader->error);
   return reader->error->kind || !may_go_on(reader) ? LA_FATAL : got;
 }
 
@@ -153,29 +162,30 @@ static bool start_members(ArchiveReader *reader) {
   return start(reader, archive, read_packed);
 }
 
-static bool open_file(ArchiveReader *reader) {
-  FileStatus status = {0};
-  int code = os_status(reader->path, &status);
-  if (!code) code = os_open(reader->path, &reader->file);
-  reader->file_size = status.size;
-  return !code || fail(reader->error, "cannot read '%s': %s", reader->path, os_reason(code).text);
+// Loading a library takes a descriptor too, and does not say so when there is none; opening the file then does.
+static bool open_file(ArchiveReader *reader, const Tree *tree, const SourceFile *source) {
+  Error unloaded = {ERROR_NONE};
+  bool is_loaded = libarchive_load(&reader->lib, reader->path, &unloaded);
+  int code = source_open(tree, source, &reader->file);
+  reader->file_size = source->size;
+  if (code) return fail(reader->error, "cannot read '%s': %s", reader->path, os_reason(code).text);
+  return is_loaded || fail_as(reader->error, &unloaded);
 }
 
-ArchiveReader *archive_reader_open(const char *path, Packing packing, const Interrupt *interrupt, Error *error) {
+ArchiveReader *archive_reader_open(const Tree *tree, const SourceFile *source, Packing packing,
+                                   const Interrupt *interrupt, Error *error) {
   ArchiveReader *reader = calloc(1, sizeof *reader);
   if (!reader) {
     fail_memory(error);
     return NULL;
   }
-  reader->path = path;
+  reader->path = source->path;
   reader->packing = packing;
   reader->interrupt = interrupt;
   reader->error = error;
-  Text limit = text_of(getenv("JITSQL_UNPACK_LIMIT"));
-  reader->chosen_limit_mib = text_take_int32(&limit);
   // libarchive converts names to the locale's encoding, and drops those that do not fit it.
   reader->locale = os_enter_utf8_locale();
-  if (open_file(reader) && libarchive_load(&reader->lib, path, error) && start_members(reader)) return reader;
+  if (open_file(reader, tree, source) && start_members(reader)) return reader;
   archive_reader_close(reader);
   return NULL;
 }
@@ -208,7 +218,7 @@ bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry) {
     if (code != LA_OK && code != LA_WARN) return fail_damaged(reader, lib->error_string(reader->members));
     // Going by the stated size refuses most bombs before a byte of them is written.
     reader->declared += (uint64_t)MAX_OF(lib->entry_size(header), 0);
-    if (!check_expansion(reader, reader->declared, reader->file_size)) break;
+    if (!check_expansion(reader->path, reader->declared, reader->file_size, reader->error)) break;
     if (lib->entry_filetype(header) == LA_IFDIR) continue;
     describe(lib, header, entry);
     if (!entry->name.data) return fail(reader->error, "cannot read '%s': a name in it is not UTF-8", reader->path);
@@ -228,7 +238,7 @@ bool archive_reader_read(ArchiveReader *reader, ArchiveEntry *entry, Text *part)
   if (got <= 0) return false;
   *part = (Text){reader->content, (size_t)got};
   reader->extracted += part->length;
-  return check_expansion(reader, reader->extracted, reader->file_size) && may_go_on(reader);
+  return check_expansion(reader->path, reader->extracted, reader->file_size, reader->error) && may_go_on(reader);
 }
 
 void archive_reader_close(ArchiveReader *reader) {
@@ -238,6 +248,6 @@ void archive_reader_close(ArchiveReader *reader) {
   if (reader->gzip.state) reader->lib.inflateEnd((void *)&reader->gzip);
   libarchive_unload(&reader->lib);
   os_leave_locale(reader->locale);
-  os_close(&reader->file);
+  source_close(&reader->file);
   free(reader);
 }

@@ -2,8 +2,7 @@
 // tar is an archive of one member.
 #pragma once
 
-#include "base/os.h"
-#include "source/packing.h"
+#include "source/tree.h"
 
 typedef struct ArchiveReader ArchiveReader;
 
@@ -16,9 +15,13 @@ typedef struct {
 } ArchiveEntry;
 
 // Returns NULL after an error. Later errors go to `error` too.
-ArchiveReader *archive_reader_open(const char *path, Packing packing, const Interrupt *interrupt, Error *error);
+ArchiveReader *archive_reader_open(const Tree *tree, const SourceFile *source, Packing packing,
+                                   const Interrupt *interrupt, Error *error);
 bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry); // leaves out folders; false at the end too
 // The next part of the member. False at its end, after an error, and when only this member is damaged, which sets
 // entry->trouble.
 bool archive_reader_read(ArchiveReader *reader, ArchiveEntry *entry, Text *part);
 void archive_reader_close(ArchiveReader *reader); // accepts NULL
+
+// Fails if so many bytes are more than may come out of `packed` bytes.
+bool check_expansion(const char *path, uint64_t expanded, uint64_t packed, Error *error);

@@ -38,7 +38,7 @@ const Member *members_follow_links(const Members *members, const Member *member)
 void members_release(Members *members) {
   if (!members || --members->references) return;
   vector_free(&members->list);
-  os_close(&members->content);
+  spool_free(&members->content);
   arena_free(&members->arena);
   free(members);
 }

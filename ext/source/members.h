@@ -2,13 +2,13 @@
 // comparison is decompressed once.
 #pragma once
 
-#include "base/os.h"
+#include "source/spool.h"
 
 typedef struct {
   Text path, link; // from the archive's root
   size_t order;
   const char *trouble;
-  uint64_t offset, size; // in Members.content
+  uint64_t offset, size; // in the store
 } Member;
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
   uint64_t archive;    // changes when the archive does
   Text scope;          // the folder, file or pattern whose content was kept
   VECTOR(Member) list; // all of them, in scope or not
-  File content;
+  Spool content;
   Arena arena;
 } Members;
 

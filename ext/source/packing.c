@@ -23,3 +23,13 @@ Packing packing_of(Text head) {
   }
   return PACKING_NONE;
 }
+
+Text name_without_packing(Text name) {
+  static const Text suffixes[] = {TEXT_INIT(".gz"), TEXT_INIT(".zst"), TEXT_INIT(".xz"), TEXT_INIT(".bz2")};
+  for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+    if (!text_ends(name, suffixes[i])) continue;
+    Text stem = text_head(name, name.length - suffixes[i].length);
+    return stem.length && text_last(stem) != '/' ? stem : name;
+  }
+  return name;
+}

@@ -14,3 +14,5 @@ typedef enum {
 } Packing;
 
 Packing packing_of(Text head);
+// What `gunzip` and its kin would call the content; the name itself if it has no such suffix.
+Text name_without_packing(Text name);

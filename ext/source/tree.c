@@ -7,6 +7,7 @@
 
 typedef struct {
   Tree *tree;
+  Pipes *pipes;
   const Interrupt *interrupt;
   Error *error;
   size_t name_start; // where the relative name starts in an absolute path
@@ -45,7 +46,7 @@ static void add_to_fingerprint(Tree *tree, Text path, Text name, FileStatus stat
 }
 
 static bool add_file(Walk *walk, Text path, FileStatus status, const char *trouble) {
-  SourceFile file = {text_from(path, walk->name_start), path.data, trouble, status.size, 0};
+  SourceFile file = {text_from(path, walk->name_start), path.data, trouble, status.size, 0, false};
   add_to_fingerprint(walk->tree, path, file.name, status);
   return tree_add(walk->tree, file) || fail_memory(walk->error);
 }
@@ -100,6 +101,11 @@ static bool walk_glob(Walk *walk, const char *pattern) {
   TextList paths = {0};
   int code = directory.data ? os_absolute_path(directory.data, &tree->arena, &tree->root) : ENOMEM;
   if (!code) code = os_glob(pattern, &tree->arena, &paths);
+  // A glob takes a directory that it cannot open for an empty one.
+  if (code == ENOENT && tree->root.data) {
+    int cause = os_list_directory(tree->root.data, &tree->arena, &paths);
+    code = cause ? cause : code;
+  }
   if (code == ENOENT) return fail(walk->error, "cannot read '%s': no file matches", pattern);
   if (code) return fail_path(walk->error, pattern, code);
   name_files_from(walk, tree->root);
@@ -109,22 +115,31 @@ static bool walk_glob(Walk *walk, const char *pattern) {
   return true;
 }
 
-// A file that cannot be read counts as plain, and the index pass reports it.
-static Packing find_packing(const char *path) {
-  char head[PACKING_HEAD] = "";
-  size_t length = 0;
-  File file;
-  if (os_open(path, &file) == 0) os_read(file, 0, head, sizeof head, &length);
-  os_close(&file);
-  return packing_of((Text){head, length});
+// Sets the root to a file or to the copy of a pipe, and finds its packing.
+static bool take_root(Walk *walk, const char *path, FileStatus *status, bool is_pipe) {
+  Tree *tree = walk->tree;
+  int code = 0;
+  if (is_pipe) {
+    tree->piped = pipes_read(walk->pipes, path, tree->store, walk->interrupt, walk->error);
+    if (!tree->piped) return false;
+    const Spool *content = &tree->piped->content;
+    *status = (FileStatus){.size = content->end - content->start, .identity = tree->piped->serial};
+    tree->root = text_of(tree->piped->path);
+    tree->packed = (SourceFile){.offset = content->start, .is_copied = true};
+  } else {
+    code = os_absolute_path(path, &tree->arena, &tree->root);
+  }
+  tree->packed.name = text_from(tree->root, directory_length(tree->root));
+  tree->packed.path = tree->root.data;
+  tree->packed.size = status->size;
+  if (!code) code = source_find_packing(tree, &tree->packed, &tree->packing);
+  add_to_fingerprint(tree, tree->root, LITERAL(""), *status);
+  return !code || fail_path(walk->error, path, code);
 }
 
-static bool note_archive(Walk *walk, const char *path, FileStatus status, Text inner_path) {
+static bool note_archive(Walk *walk, Text inner_path) {
   Tree *tree = walk->tree;
-  int code = os_absolute_path(path, &tree->arena, &tree->root);
-  if (code) return fail_path(walk->error, path, code);
   tree->inner_path = arena_copy(&tree->arena, inner_path);
-  add_to_fingerprint(tree, tree->root, LITERAL(""), status);
   tree->archive = tree->fingerprint;
   tree->fingerprint = hash_mix(tree->archive, hash_text(inner_path));
   return !tree->arena.failed || fail_memory(walk->error);
@@ -138,28 +153,37 @@ static bool walk_into_file(Walk *walk, const char *path) {
     if (!outer.data) return fail_memory(walk->error);
     FileStatus status;
     if (os_status(outer.data, &status) != 0) continue;
-    if (status.kind == FILE_REGULAR) tree->packing = find_packing(outer.data);
-    if (tree->packing) return note_archive(walk, outer.data, status, text_of(path + outer.length));
+    bool is_pipe = pipes_take(walk->pipes, outer.data);
+    if ((is_pipe || status.kind == FILE_REGULAR) && !take_root(walk, outer.data, &status, is_pipe)) return false;
+    if (tree->packing) return note_archive(walk, text_of(path + outer.length));
     return fail(walk->error, "cannot read '%s': '%s' is neither a directory nor an archive", path, outer.data);
   }
   return fail_path(walk->error, path, ENOTDIR);
 }
 
+static bool walk_file(Walk *walk, const char *path, FileStatus status, bool is_pipe) {
+  Tree *tree = walk->tree;
+  if (!take_root(walk, path, &status, is_pipe)) return false;
+  if (tree->packing) return note_archive(walk, LITERAL(""));
+  tree->is_single_file = true;
+  return tree_add(tree, tree->packed) || fail_memory(walk->error);
+}
+
 static bool walk_path(Walk *walk, const char *path) {
   Tree *tree = walk->tree;
-  FileStatus status;
+  FileStatus status = {0};
+  if (pipes_take(walk->pipes, path)) return walk_file(walk, path, status, true);
   int code = os_status(path, &status);
   if (code == ENOTDIR) return walk_into_file(walk, path);
-  if (!code && status.kind == FILE_REGULAR) tree->packing = find_packing(path);
-  if (tree->packing) return note_archive(walk, path, status, LITERAL(""));
   if (code && strpbrk(path, "*?[")) return walk_glob(walk, path);
-  if (!code && status.kind == FILE_SPECIAL) {
-    return fail(walk->error, "cannot read '%s': it is a pipe, socket or device; save the text to a file first", path);
-  }
-  if (!code) code = os_absolute_path(path, &tree->arena, &tree->root);
   if (code) return fail_path(walk->error, path, code);
-  tree->is_single_file = status.kind == FILE_REGULAR;
-  name_files_from(walk, tree->is_single_file ? text_head(tree->root, directory_length(tree->root)) : tree->root);
+  if (status.kind == FILE_REGULAR) return walk_file(walk, path, status, false);
+  if (status.kind == FILE_SPECIAL) {
+    return fail(walk->error, "cannot read '%s': it is a socket or device; save the text to a file first", path);
+  }
+  code = os_absolute_path(path, &tree->arena, &tree->root);
+  if (code) return fail_path(walk->error, path, code);
+  name_files_from(walk, tree->root);
   return visit(walk, tree->root);
 }
 
@@ -177,8 +201,9 @@ void tree_sort(Tree *tree) {
   if (tree->files.count) qsort(tree->files.items, tree->files.count, sizeof(SourceFile), compare_files);
 }
 
-bool tree_walk(Tree *tree, const char *path, const Interrupt *interrupt, Error *error) {
-  if (!walk_path(&(Walk){.tree = tree, .interrupt = interrupt, .error = error}, path)) return false;
+bool tree_walk(Tree *tree, const char *path, Store *store, Pipes *pipes, const Interrupt *interrupt, Error *error) {
+  tree->store = store;
+  if (!walk_path(&(Walk){.tree = tree, .pipes = pipes, .interrupt = interrupt, .error = error}, path)) return false;
   tree_sort(tree);
   tree->fingerprint += tree->is_single_file;
   return true;
@@ -198,14 +223,27 @@ void tree_free(Tree *tree) {
   vector_free(&tree->files);
   arena_free(&tree->arena);
   members_release(tree->members);
+  piped_release(tree->piped);
+  spool_free(&tree->decompressed);
 }
 
 int source_open(const Tree *tree, const SourceFile *source, OpenSource *opened) {
-  *opened = tree->members ? (OpenSource){tree->members->content, source->offset, true} : (OpenSource){0};
+  *opened = source->is_copied ? (OpenSource){tree->store->file, source->offset, true} : (OpenSource){0};
   return opened->is_borrowed ? 0 : os_open(source->path, &opened->file);
 }
 
 void source_close(OpenSource *source) {
   if (!source->is_borrowed) os_close(&source->file);
   source->file.is_open = false;
+}
+
+int source_find_packing(const Tree *tree, const SourceFile *source, Packing *packing) {
+  char head[PACKING_HEAD] = "";
+  size_t length = 0;
+  OpenSource opened;
+  int code = source_open(tree, source, &opened);
+  if (!code) code = source_read(opened, 0, head, (size_t)MIN_OF(source->size, sizeof head), &length);
+  source_close(&opened);
+  *packing = packing_of((Text){head, length});
+  return code;
 }

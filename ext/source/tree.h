@@ -1,9 +1,10 @@
-// The files that a path stands for: one file, a directory searched recursively, what a glob matches, or the same
-// inside an archive.
+// The files that a path stands for: one file, a directory searched recursively, what a glob matches, the same
+// inside an archive, or what came through a pipe.
 #pragma once
 
 #include "source/members.h"
 #include "source/packing.h"
+#include "source/piped.h"
 
 enum { DEEPEST_DIRECTORY = 100 };
 
@@ -12,7 +13,8 @@ typedef struct {
   const char *path;    // absolute; for a member, the archive's
   const char *trouble; // why it cannot be read, or NULL
   uint64_t size;
-  uint64_t offset; // of a member, in Members.content
+  uint64_t offset; // of its copy in the store
+  bool is_copied;
 } SourceFile;
 
 typedef struct {
@@ -22,16 +24,20 @@ typedef struct {
   bool is_single_file;
   uint64_t fingerprint; // changes when any file does
   int64_t newest_ns;
+  Store *store;
+  Piped *piped;       // if the root is a pipe
+  Spool decompressed; // the content of the compressed files among `files`
 
   // If the root is an archive.
   Packing packing;
   Text inner_path;
   uint64_t archive; // changes when it does
+  SourceFile packed;
   Members *members;
 } Tree;
 
 // Fills a zeroed tree, which is to be freed even on failure. An archive's files are left to tree_unpack.
-bool tree_walk(Tree *tree, const char *path, const Interrupt *interrupt, Error *error);
+bool tree_walk(Tree *tree, const char *path, Store *store, Pipes *pipes, const Interrupt *interrupt, Error *error);
 // Waits until any further write would change the fingerprint: file times are only as fine as the kernel's tick.
 void tree_settle(const Tree *tree);
 bool tree_add(Tree *tree, SourceFile file); // copies only its trouble; false without memory
@@ -52,3 +58,4 @@ static inline int source_read(OpenSource source, uint64_t offset, char *into, si
   return os_read(source.file, source.start + offset, into, wanted, got);
 }
 void source_close(OpenSource *source);
+int source_find_packing(const Tree *tree, const SourceFile *source, Packing *packing);

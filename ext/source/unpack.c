@@ -1,12 +1,11 @@
 #include "source/unpack.h"
 
 #include "source/archive_reader.h"
-#include "source/spool.h"
+#include "source/side_files.h"
 
 typedef struct {
   const Tree *tree;
   Members *members;
-  Spool spool;
   Error *error;
 } Unpacking;
 
@@ -44,26 +43,19 @@ static bool covers(Text wanted, Text path) {
   return true;
 }
 
-// What `gunzip` would call the content.
-static Text name_without_suffix(Text archive) {
-  Text name = text_from(archive, folder_of(archive).length);
-  if (!text_is_one_of(name, "*.gz *.zst *.xz *.bz2")) return name;
-  while (text_last(name) != '.') name.length--;
-  return name.length > 1 ? text_head(name, name.length - 1) : LITERAL("content");
-}
-
 static bool add_member(Unpacking *unpacking, ArchiveReader *reader, ArchiveEntry *entry) {
   Members *members = unpacking->members;
   Arena *arena = &members->arena;
-  Text name = entry->name.data ? entry->name : name_without_suffix(unpacking->tree->root);
-  Member member = {tidy_path(arena, NO_TEXT, name), .order = members->list.count, .offset = unpacking->spool.size};
+  Text name = entry->name.data ? entry->name : name_without_packing(unpacking->tree->packed.name);
+  Member member = {tidy_path(arena, NO_TEXT, name), .order = members->list.count};
   if (entry->link.data) {
     member.link = tidy_path(arena, entry->is_symbolic ? folder_of(member.path) : NO_TEXT, entry->link);
   }
   bool is_copied = !entry->trouble && covers(members->scope, member.path);
   uint64_t offset;
   for (Text part; is_copied && archive_reader_read(reader, entry, &part); member.size += part.length) {
-    if (!spool_append(&unpacking->spool, part, &offset, unpacking->error)) return false;
+    if (!spool_append(&members->content, part, &offset, unpacking->error)) return false;
+    if (!member.size) member.offset = offset;
   }
   member.trouble = arena_copy(arena, text_of(entry->trouble)).data;
   return (!arena->failed && vector_push(&members->list, member)) || fail_memory(unpacking->error);
@@ -77,14 +69,12 @@ static bool unpack(const Tree *tree, Text scope, Members **members, const Interr
   if (!unpacking.members) return fail_memory(error);
   *unpacking.members = (Members){.references = 1, .archive = tree->archive};
   unpacking.members->scope = arena_copy(&unpacking.members->arena, scope);
-  spool_init(&unpacking.spool);
+  spool_start(&unpacking.members->content, tree->store);
   tree_settle(tree);
-  ArchiveReader *reader = archive_reader_open(tree->root.data, tree->packing, interrupt, error);
+  ArchiveReader *reader = archive_reader_open(tree, &tree->packed, tree->packing, interrupt, error);
   for (ArchiveEntry entry; reader && archive_reader_next(reader, &entry);) add_member(&unpacking, reader, &entry);
   archive_reader_close(reader);
   members_sort(unpacking.members);
-  unpacking.members->content = spool_take_file(&unpacking.spool);
-  spool_free(&unpacking.spool);
   if (error->kind) members_release(unpacking.members);
   if (!error->kind) *members = unpacking.members;
   return *members != NULL;
@@ -111,7 +101,7 @@ static bool add_file(Tree *tree, Text wanted, const Member *member) {
   const Member *content = members_follow_links(tree->members, member);
   const char *trouble = content ? content->trouble : "a link to something that is not a file of the archive";
   return tree_add(tree, (SourceFile){relative_name(wanted, member->path), tree->root.data, trouble,
-                                     content ? content->size : 0, content ? content->offset : 0});
+                                     content ? content->size : 0, content ? content->offset : 0, true});
 }
 
 static bool add_files(Tree *tree, Text wanted, Error *error) {
@@ -122,7 +112,9 @@ static bool add_files(Tree *tree, Text wanted, Error *error) {
   }
   tree_sort(tree);
   // A folder is a directory even if it holds one file; but an archive of one file stands for that file.
-  tree->is_single_file = tree->files.count == 1 && (!wanted.length || members_find(members, wanted));
+  size_t own_files = 0;
+  for (size_t i = 0; i < tree->files.count; i++) own_files += !is_litter(tree->files.items[i].name);
+  tree->is_single_file = own_files == 1 && (!wanted.length || members_find(members, wanted));
   return tree->files.count || !members->list.count ||
          fail(error, "'%s' holds no '%.*s'; its first file is '%.*s'", tree->root.data, TEXT_ARGS(wanted),
               TEXT_ARGS(members->list.items->path));

@@ -1,4 +1,4 @@
-// Copies the members of an archive to one nameless file. A member's name is only ever text: no file is made under it.
+// Copies the members of an archive to the store. A member's name is only ever text: no file is made under it.
 #pragma once
 
 #include "source/tree.h"

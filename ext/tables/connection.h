@@ -9,6 +9,11 @@
 SQLITE_EXTENSION_INIT3
 
 typedef struct {
+  uint64_t number;
+  uintptr_t address; // of its sqlite3_stmt, unless SQLite has had to prepare it anew
+} StatementId;
+
+typedef struct {
   size_t references; // one for each module and function
   sqlite3 *db;
   Catalog catalog;
@@ -16,7 +21,10 @@ typedef struct {
   VECTOR(Comparison *) comparisons; // the most recently used comes last
   uint64_t next_serial;
   unsigned compare_options; // of jit_compare
-  size_t named_scans;       // cursors that are scanning all named dumps
+  struct Cursor *cursors;   // those that are open, the newest first
+  StatementId planned;      // the latest
+  uint64_t last_with_dumps; // the number of the latest that has the ids of a table with arguments
+  struct Rehearsal *rehearsal;
   int64_t polled_ns;
 } Connection;
 

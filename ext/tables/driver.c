@@ -1,6 +1,7 @@
 // The one virtual-table module. Every table reads files, so each is DIRECTONLY: the views and triggers of a database
 // from a stranger cannot reach it. Nothing here touches a file before xFilter.
 #include "tables/plan.h"
+#include "tables/statement.h"
 
 typedef struct {
   const Table *table;
@@ -12,7 +13,6 @@ typedef struct {
   Module module;
   Arena arena;
   Text declared[MOST_ARGUMENTS];
-  size_t declared_count;
 } VirtualTable;
 
 enum { FIRST_DECLARED_ARGUMENT = 3 };
@@ -64,7 +64,7 @@ static int connect(sqlite3 *db, void *data, int count, const char *const *words,
   }
   VirtualTable *table = malloc(sizeof *table);
   if (!table) return SQLITE_NOMEM;
-  *table = (VirtualTable){.module = *module, .declared_count = declared};
+  *table = (VirtualTable){.module = *module};
   module->connection->references++;
   for (size_t i = 0; i < declared; i++) table->declared[i] = unquote(&table->arena, words[FIRST_DECLARED_ARGUMENT + i]);
   int code = table->arena.failed ? SQLITE_NOMEM : declare(db, module->table);
@@ -75,7 +75,7 @@ static int connect(sqlite3 *db, void *data, int count, const char *const *words,
 
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *info) {
   const VirtualTable *table = (VirtualTable *)base;
-  return plan_choose(table->module.table, table->declared_count, info);
+  return plan_choose(table->module.connection, table->module.table, table->declared, info);
 }
 
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
@@ -87,6 +87,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
   cursor->declared = table->declared;
   cursor->state = cursor + 1;
   connection_enter(cursor->connection);
+  statement_add_cursor(cursor);
   *result = &cursor->base;
   return SQLITE_OK;
 }
@@ -101,6 +102,7 @@ static void stop(Cursor *cursor) {
 static int close_cursor(sqlite3_vtab_cursor *base) {
   Cursor *cursor = (Cursor *)base;
   stop(cursor);
+  statement_remove_cursor(cursor);
   connection_leave(cursor->connection);
   buffer_free(&cursor->text);
   buffer_free(&cursor->repaired);

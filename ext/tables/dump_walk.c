@@ -1,5 +1,7 @@
 #include "tables/dump_walk.h"
 
+#include "tables/statement.h"
+
 Dump *resolve_argument(Cursor *cursor, size_t number) {
   Text path = cursor_argument(cursor, number);
   if (path.data) return catalog_resolve(&cursor->connection->catalog, path, &cursor->error);
@@ -10,11 +12,13 @@ Dump *resolve_argument(Cursor *cursor, size_t number) {
 bool check_foreign_id(Cursor *cursor, const Dump *dump, int64_t id) {
   Dump *owner;
   if (!catalog_find_id(&cursor->connection->catalog, id, &owner, &cursor->error)) return false;
-  if (!owner || !owner->spec.name.data || dump->spec.name.data || !cursor->connection->named_scans) return true;
+  bool is_respelt =
+      owner && owner != dump && owner->index == dump->index && !(owner->spec.name.data && dump->spec.name.data);
+  if (!is_respelt || !cursor_has_argument(cursor, 0)) return true;
   return fail(&cursor->error,
-              "this join scans the dumps that are open by name, and so misses the listings of '%s': put %s first, or "
-              "give the path to the other table too",
-              dump->spec.path.data, cursor->table->name);
+              "%s('%s') is asked for an id of '%s', which has the same files under other ids: write it the same way "
+              "in every table",
+              cursor->table->name, dump_label(dump).data, dump_label(owner).data);
 }
 
 static bool list_named_dumps(DumpWalk *walk, Cursor *cursor) {
@@ -28,12 +32,13 @@ static bool list_named_dumps(DumpWalk *walk, Cursor *cursor) {
     if (!vector_push(&walk->several, dump)) return fail_memory(&cursor->error);
     dump_retain(dump);
   }
-  walk->scans_named = true;
-  cursor->connection->named_scans++;
-  return is_any_open || fail(&cursor->error,
-                             "no dump is open: give a path, as in %s('dir'), or first SELECT * FROM "
-                             "jit_open(name, path) or jit_compare(base, diff)",
-                             cursor->table->name);
+  // A query that picks a dump by its name misses no other.
+  bool is_picked = cursor->keys[KEY_DUMP].type && walk->several.count;
+  if (is_any_open) return is_picked || statement_note_scan(cursor, SCANNED_NAMED_DUMPS);
+  return fail(&cursor->error,
+              "no dump is open: give a path, as in %s('dir'), or first SELECT * FROM "
+              "jit_open(name, path) or jit_compare(base, diff)",
+              cursor->table->name);
 }
 
 bool dump_walk_start(DumpWalk *walk, Cursor *cursor) {
@@ -49,7 +54,7 @@ bool dump_walk_start(DumpWalk *walk, Cursor *cursor) {
     return false;
   }
   walk->single = dump ? dump_retain(dump) : NULL;
-  return true;
+  return !dump || statement_note_dump(cursor, dump);
 }
 
 Dump *dump_walk_next(DumpWalk *walk) {
@@ -61,7 +66,6 @@ void dump_walk_stop(DumpWalk *walk, Cursor *cursor) {
   dump_release(walk->single);
   for (size_t i = 0; i < walk->several.count; i++) dump_release(walk->several.items[i]);
   vector_free(&walk->several);
-  cursor->connection->named_scans -= walk->scans_named;
 }
 
 bool dump_rows_start(Cursor *cursor) {

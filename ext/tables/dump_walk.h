@@ -7,7 +7,6 @@ typedef struct {
   Dump *single;
   VECTOR(Dump *) several;
   size_t next;
-  bool scans_named;
 } DumpWalk;
 
 bool dump_walk_start(DumpWalk *walk, Cursor *cursor);
@@ -16,7 +15,8 @@ void dump_walk_stop(DumpWalk *walk, Cursor *cursor);
 
 // The dump that an argument names, or NULL after an error.
 Dump *resolve_argument(Cursor *cursor, size_t number);
-// For a lookup in `dump` of an id that it lacks. False, with an error, if the id is stale or a join is losing rows.
+// For a lookup in `dump` of an id that it lacks. False, with an error, if the id is stale, or is that of the
+// same files under another path.
 bool check_foreign_id(Cursor *cursor, const Dump *dump, int64_t id);
 
 // For tables with a few rows in each dump or file: `kind` is a DumpRows, and the state a DumpRowWalk.
@@ -55,3 +55,5 @@ Value get_record_file(Cursor *cursor, const Column *column);
 
 // Fails unless the dump holds a posted diff or summary.
 bool require_report(const Dump *dump, Error *error);
+// Fails if both are all that came through one pipe, which would always compare as the same.
+bool require_two_inputs(const Dump *base, const Dump *diff, Error *error);

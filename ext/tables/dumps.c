@@ -95,6 +95,13 @@ bool require_report(const Dump *dump, Error *error) {
          fail(error, "'%s' is not a posted diff, so a second path is needed to compare it with", dump->spec.path.data);
 }
 
+bool require_two_inputs(const Dump *base, const Dump *diff, Error *error) {
+  bool is_one_pipe = base->index->tree.piped && base->index->tree.fingerprint == diff->index->tree.fingerprint &&
+                     base->spec.side == diff->spec.side && !base->filter.columns && !diff->filter.columns;
+  return !is_one_pipe || fail(error, "'%s' and '%s' are one pipe or standard input, which can be only one side",
+                              base->spec.path.data, diff->spec.path.data);
+}
+
 // Opens all of the dumps or none, and makes them the cursor's rows.
 static bool open_dumps(Cursor *cursor, const DumpSpec *specs, size_t count) {
   DumpWalk *opened = &((DumpRowWalk *)cursor->state)->dumps;
@@ -105,6 +112,7 @@ static bool open_dumps(Cursor *cursor, const DumpSpec *specs, size_t count) {
     if (!dump) return false;
     opened->several.items[opened->several.count++] = dump;
     if (specs[i].side && !require_report(dump, &cursor->error)) return false;
+    if (i && !require_two_inputs(opened->several.items[0], dump, &cursor->error)) return false;
   }
   for (size_t i = 0; i < count; i++) {
     opened->several.items[i] = catalog_install(catalog, opened->several.items[i], &cursor->error);

@@ -1,6 +1,7 @@
 #include "tables/pair_walk.h"
 
 #include "tables/dump_walk.h"
+#include "tables/find_comparison.h"
 
 enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16, CACHED_AHEAD = 32 };
 
@@ -156,30 +157,6 @@ static bool choose_pairs(Cursor *cursor) {
   if (walk->chosen.count > 1) qsort(walk->chosen.items, walk->chosen.count, sizeof(uint32_t), compare_pairs);
   walk->end = walk->uses_chosen ? walk->chosen.count : walk->comparison->pairs.count;
   return ok;
-}
-
-static Comparison *find_comparison(Cursor *cursor) {
-  Connection *connection = cursor->connection;
-  unsigned options = connection->compare_options;
-  bool is_bare = !cursor_has_argument(cursor, 0);
-  bool is_report = !is_bare && !cursor_argument(cursor, 1).data;
-  if ((!is_bare || cursor_has_argument(cursor, 2)) &&
-      !comparison_parse_options(cursor_argument(cursor, 2), &options, &cursor->error)) {
-    return NULL;
-  }
-  Dump *base = is_bare ? catalog_find_named(&connection->catalog, LITERAL("base")) : resolve_argument(cursor, 0);
-  Dump *diff = is_bare              ? catalog_find_named(&connection->catalog, LITERAL("diff"))
-               : base && !is_report ? resolve_argument(cursor, 1)
-                                    : base;
-  if (!base || !diff) {
-    fail(&cursor->error,
-         "nothing is being compared: give two paths, as in %s('base', 'diff'), or first SELECT * FROM "
-         "jit_compare(base, diff)",
-         cursor->table->name);
-    return NULL;
-  }
-  if (is_report && !require_report(base, &cursor->error)) return NULL;
-  return connection_compare(connection, base, diff, is_report, options, &cursor->error);
 }
 
 bool pair_walk_start(Cursor *cursor, unsigned needs, Status wanted) {

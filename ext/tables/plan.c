@@ -1,6 +1,9 @@
 #include "tables/plan.h"
 
-enum { PLAN_LACKS_ARGUMENT = 1 << 30, LAST_USED_BIT = 63 };
+#include "tables/id_mentions.h"
+#include "tables/statement.h"
+
+enum { PLAN_LACKS_ARGUMENT = 1 << 30, PLAN_GIVES_IDS = 1 << 29, LAST_USED_BIT = 63 };
 
 // The planner sees no dump, so it is told of a typical one.
 #define TYPICAL_LISTINGS 100000.0
@@ -12,7 +15,8 @@ typedef struct {
   int count;
   bool has_key[KEY_COUNT];
   bool has_argument[MOST_ARGUMENTS];
-  bool could_have_id; // in another order of the join
+  Text known[SIDES];                   // the first arguments, if they are literals
+  bool could_have_id, could_have_pair; // in another order of the join
 } Plan;
 
 size_t table_width(const Table *table) {
@@ -53,6 +57,9 @@ static bool use_arguments(Plan *plan) {
     if (!constraint->usable || plan->has_argument[argument]) continue;
     plan->has_argument[argument] = true;
     use(plan, i, (char)('A' + argument), true);
+    sqlite3_value *literal;
+    if (argument < SIDES && sqlite3_vtab_rhs_value(plan->info, i, &literal) == SQLITE_OK)
+      plan->known[argument] = value_text(literal);
   }
   return memcmp(is_offered, plan->has_argument, sizeof is_offered) == 0;
 }
@@ -82,6 +89,7 @@ static void use_keys(Plan *plan) {
     for (int i = 0; i < plan->info->nConstraint && !plan->has_key[wanted]; i++) {
       if (key_of(plan, i) != wanted) continue;
       plan->could_have_id |= wanted == KEY_ID;
+      plan->could_have_pair |= wanted == KEY_BASE_ID || wanted == KEY_DIFF_ID;
       // SQLite runs a scan for each value of an IN, and such a scan would parse everything again.
       bool is_within_body = (wanted >= KEY_BLOCK && wanted < KEY_NAME) || wanted >= KEY_MNEMONIC;
       if (!plan->info->aConstraint[i].usable || (is_within_body && !has_id(plan) && sqlite3_vtab_in(plan->info, i, -1)))
@@ -92,13 +100,15 @@ static void use_keys(Plan *plan) {
   }
 }
 
-static void estimate(const Plan *plan, bool covers_named_dumps) {
+static void estimate(const Plan *plan, const Catalog *catalog, bool covers_named_dumps) {
   static const double shares[KEY_COUNT] = {
       [KEY_BLOCK] = 0.15, [KEY_SEQ] = 0.02,     [KEY_SEQ_FROM] = 0.3, [KEY_SEQ_TO] = 0.3,
       [KEY_STATUS] = 0.2, [KEY_FOUND_BY] = 0.5, [KEY_MNEMONIC] = 0.1, [KEY_CATEGORY] = 0.2};
   double listings = TYPICAL_LISTINGS;
   if (plan->has_key[KEY_DUMP]) listings /= 2;
   if (plan->has_key[KEY_FILE]) listings /= 50;
+  // Beside an open comparison, one with paths should come first in a join, so that the other table can follow it.
+  if (!covers_named_dumps && plan->could_have_pair && catalog_find_named(catalog, LITERAL("diff"))) listings /= 100;
   if (plan->has_key[KEY_NAME]) listings = 4;
   if (has_id(plan)) listings = 1;
   double read = plan->table->rows_per_listing > 0 ? listings * plan->table->rows_per_listing : MIN_OF(listings, 100);
@@ -112,47 +122,50 @@ static void estimate(const Plan *plan, bool covers_named_dumps) {
   plan->info->estimatedRows = (sqlite3_int64)ceil(rows);
 }
 
-int plan_choose(const Table *table, size_t declared, sqlite3_index_info *info) {
-  Plan plan = {.table = table, .info = info};
+int plan_choose(Connection *connection, const Table *table, const Text *declared, sqlite3_index_info *info) {
+  Plan plan = {.table = table, .info = info, .known = {declared[0], declared[1]}};
   if (!use_arguments(&plan)) return SQLITE_CONSTRAINT;
   use_keys(&plan);
-  estimate(&plan, !plan.has_argument[0] && !declared);
+  bool is_bare = !plan.has_argument[0] && !declared[0].data;
+  estimate(&plan, &connection->catalog, is_bare);
   unsigned number = 0;
   for (size_t i = 0; i < table_width(table); i++) {
     size_t argument;
     const Column *column = table_column(table, (int)i, &argument);
-    if (column && is_used(info, i)) number |= column->needs;
+    if (column && is_used(info, i)) number |= column->needs | (is_id_name(text_of(column->name)) ? PLAN_GIVES_IDS : 0);
     // An argument that is mentioned but not supplied would silently give the default. The error waits for xFilter,
     // because SQLite 3.40 plans the branches of an OR without the arguments.
     bool is_needed = !column && (table->arguments[argument].is_required || is_used(info, i));
-    if (is_needed && !plan.has_argument[argument] && argument >= declared) number |= PLAN_LACKS_ARGUMENT;
+    if (is_needed && !plan.has_argument[argument] && !declared[argument].data) number |= PLAN_LACKS_ARGUMENT;
   }
   if (number & PLAN_LACKS_ARGUMENT) info->estimatedCost = 1e50;
   info->idxNum = (int)number;
-  info->idxStr = sqlite3_mprintf("%s", plan.letters);
+  StatementId statement = statement_being_planned(connection);
+  if ((number & PLAN_GIVES_IDS) && !is_bare && !table->arguments[0].is_required)
+    statement_note_arguments(connection, table, plan.known);
+  info->idxStr = sqlite3_mprintf("%s%llu %llu", plan.letters, (unsigned long long)statement.number,
+                                 (unsigned long long)statement.address);
   info->needToFreeIdxStr = 1;
   return info->idxStr ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static bool set_text_key(Cursor *cursor, Key key, sqlite3_value *value) {
+  if (sqlite3_value_type(value) != SQLITE_TEXT) return key != KEY_STATUS;
+  sqlite3_value *copy = cursor->key_values[key] = sqlite3_value_dup(value);
+  if (copy) cursor->keys[key] = text_value(value_text(copy));
+  return cursor->keys[key].type != TYPE_NULL || fail_memory(&cursor->error);
 }
 
 // Values arrive without the column's affinity. One that is hard to convert is ignored, and SQLite's own check decides.
 static bool set_key(Cursor *cursor, Key key, sqlite3_value *value) {
   int type = sqlite3_value_type(value);
   if (type == SQLITE_NULL) return false;
-  bool is_text = key >= KEY_NAME;
-  if (!is_text && type == SQLITE_INTEGER) {
-    cursor->keys[key] = signed_value(sqlite3_value_int64(value));
-    return true;
-  }
-  if (is_text && type != SQLITE_TEXT) return key != KEY_STATUS;
-  sqlite3_value *copy = cursor->key_values[key] = sqlite3_value_dup(value);
-  if (!copy) return fail_memory(&cursor->error);
-  if (is_text) {
-    cursor->keys[key] = text_value(value_text(copy));
-    return cursor->keys[key].type != TYPE_NULL || fail_memory(&cursor->error);
-  }
-  type = sqlite3_value_numeric_type(copy);
-  bool is_whole = type <= SQLITE_FLOAT && (double)sqlite3_value_int64(copy) == sqlite3_value_double(copy);
-  if (is_whole) cursor->keys[key] = signed_value(sqlite3_value_int64(copy));
+  if (key >= KEY_NAME) return set_text_key(cursor, key, value);
+  // Never on a copy: that has no connection, and recent versions of SQLite lock the value's connection here.
+  if (type == SQLITE_TEXT) type = sqlite3_value_numeric_type(value);
+  bool is_whole = type == SQLITE_INTEGER ||
+                  (type == SQLITE_FLOAT && (double)sqlite3_value_int64(value) == sqlite3_value_double(value));
+  if (is_whole) cursor->keys[key] = signed_value(sqlite3_value_int64(value));
   return is_whole || key == KEY_SEQ_FROM || key == KEY_SEQ_TO;
 }
 
@@ -169,14 +182,21 @@ static bool fail_lacking_argument(Cursor *cursor) {
 
 bool plan_apply(Cursor *cursor, int number, const char *letters, sqlite3_value **values) {
   if (number & PLAN_LACKS_ARGUMENT) return fail_lacking_argument(cursor);
-  cursor->needs = (unsigned)number;
+  cursor->needs = (unsigned)number & ~(unsigned)PLAN_GIVES_IDS;
+  cursor->gives_ids = number & PLAN_GIVES_IDS;
   bool has_rows = true;
-  for (size_t i = 0; letters[i]; i++) {
+  size_t i = 0;
+  for (; !is_digit(letters[i]); i++) {
     if (is_lower(letters[i])) {
       has_rows &= set_key(cursor, (Key)(letters[i] - 'a'), values[i]);
     } else if ((cursor->arguments[letters[i] - 'A'] = sqlite3_value_dup(values[i])) == NULL) {
       return fail_memory(&cursor->error);
     }
+  }
+  if (!cursor->statement.number) {
+    char *address;
+    cursor->statement.number = strtoull(letters + i, &address, 10);
+    cursor->statement.address = (uintptr_t)strtoull(address, NULL, 10);
   }
   return has_rows;
 }

@@ -1,7 +1,7 @@
 // From SQLite's constraints to a cursor's arguments and keys.
 //
-// idxStr has a letter for each value that xFilter gets: 'A' plus the number of an argument, or 'a' plus a Key.
-// idxNum holds the needs of the columns that the query mentions, and PLAN_LACKS_ARGUMENT.
+// idxStr has a letter for each value that xFilter gets: 'A' plus the number of an argument, or 'a' plus a Key. The
+// StatementId follows. idxNum holds the needs of the columns that the query mentions, and the PLAN_ bits.
 #pragma once
 
 #include "tables/table.h"
@@ -11,8 +11,8 @@
 const Column *table_column(const Table *table, int number, size_t *argument);
 size_t table_width(const Table *table); // columns and arguments
 
-// `declared` is the number of arguments that CREATE VIRTUAL TABLE gave.
-int plan_choose(const Table *table, size_t declared, sqlite3_index_info *info);
+// `declared` are the arguments that CREATE VIRTUAL TABLE gave.
+int plan_choose(Connection *connection, const Table *table, const Text *declared, sqlite3_index_info *info);
 // False after an error, or if a key rules out every row.
 bool plan_apply(Cursor *cursor, int number, const char *letters, sqlite3_value **values);
 void plan_clear(Cursor *cursor);

@@ -105,18 +105,32 @@ typedef struct Table {
 
 #define COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
 
+typedef enum { SCANNED_NOTHING, SCANNED_NAMED_DUMPS, SCANNED_COMPARISON } Scanned;
+
+// Where a cursor's ids have come from, in all of its life: see statement.h. It holds references.
+typedef struct {
+  Scanned scanned;
+  Dump *outsider;         // a dump that such a scan may not cover
+  Comparison *comparison; // the latest that its arguments named
+  bool has_compared_others;
+} Reach;
+
 struct Cursor {
   sqlite3_vtab_cursor base;
   const Table *table;
   Connection *connection;
   void *state;
   bool is_started, is_at_end;
+  Cursor *newer, *older;
+  Reach reach;
 
   // The plan.
   sqlite3_value *arguments[MOST_ARGUMENTS]; // NULL where none is given
   const Text *declared;                     // the arguments of CREATE VIRTUAL TABLE, for those that are not
   Value keys[KEY_COUNT];                    // TYPE_NULL where there is none
   unsigned needs;                           // of the columns that the query mentions
+  bool gives_ids;                           // one of those is an id
+  StatementId statement;
 
   // The row. A rowid must tell rows apart under every plan and argument, since OR merges scans by it.
   int64_t rowid;

@@ -1,0 +1,10 @@
+// What the text of a statement does with the ids of listings.
+#pragma once
+
+#include "base/text.h"
+
+bool is_id_name(Text word); // of a column
+
+// True only if no id can be compared with another: ids are at most among the results, or go to functions such as
+// diff_text, which take any listing.
+bool only_shows_ids(Text sql);
