@@ -20,6 +20,13 @@ test-hosts: all $(if $(filter datasette,$(HOSTS)),$(DATASETTE)/bin/datasette)
 $(DATASETTE)/bin/datasette:
 	micromamba create --quiet --yes --prefix $(abspath $(DATASETTE)) --override-channels --channel conda-forge datasette
 
+# Only its SQLite is put before the system's, not the other libraries that come with it.
+test-hosts: $(if $(filter recent_sqlite,$(HOSTS)),test-programs $(BUILD)/hosts/recent-sqlite)
+$(BUILD)/hosts/sqlite-libraries: WANTED = 'sqlite>=3.53'
+$(BUILD)/hosts/recent-sqlite: $(BUILD)/hosts/sqlite-libraries
+	mkdir -p $@
+	ln -sf $(abspath $</lib/libsqlite3.so.0 $</bin/sqlite3) $@
+
 # Debian has no Windows builds of these, and its arm64 ones would add an architecture to the whole system.
 test-hosts: $(if $(filter wine,$(HOSTS)),$(BUILD)/hosts/windows-libraries)
 test-hosts: $(if $(filter arm64,$(HOSTS)),$(BUILD)/hosts/arm64-libraries)
