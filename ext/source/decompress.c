@@ -33,7 +33,7 @@ typedef struct {
 // Only the connection's own thread may ask the connection.
 static bool is_stopping(void *context, const Progress *of_file) {
   Job *job = context;
-  Progress progress = {"unpacking", job->tree->root.data, job->files_done, job->chosen.count};
+  Progress progress = {"unpacking", job->tree->root.data, atomic_load(&job->files_done), job->chosen.count};
   if (pthread_equal(pthread_self(), job->caller) && job->interrupt->requested(job->interrupt->context, &progress))
     job->is_stopping = true;
   return job->is_stopping;
@@ -51,7 +51,8 @@ static void store_gathered(Job *job, Buffer *gathered, Outcome *outcome) {
 static void copy_content(Job *job, ArchiveReader *reader, ArchiveEntry *entry, Buffer *gathered, Outcome *outcome) {
   bool has_turn = false;
   for (Text part; !outcome->error.kind && archive_reader_read(reader, entry, &part);) {
-    check_expansion(job->tree->root.data, job->expanded_bytes += part.length, job->packed_bytes, &outcome->error);
+    uint64_t expanded = atomic_fetch_add(&job->expanded_bytes, part.length) + part.length;
+    check_expansion(job->tree->root.data, expanded, job->packed_bytes, &outcome->error);
     buffer_append(gathered, part);
     if (!has_turn && gathered->length < MOST_GATHERED) continue;
     if (!has_turn) pthread_mutex_lock(&job->turn);
@@ -102,7 +103,7 @@ static Text cause_of(const Error *trouble, const char *path) {
 
 static bool take_outcome(Job *job, const Outcome *outcome, Error *error) {
   if (outcome->error.kind) return fail_as(error, &outcome->error);
-  SourceFile *file = &job->tree->files.items[job->chosen.items[job->files_done++]];
+  SourceFile *file = &job->tree->files.items[job->chosen.items[atomic_fetch_add(&job->files_done, 1)]];
   if (!outcome->is_replaced) return true;
   *file = (SourceFile){name_without_packing(file->name), file->path, NULL, outcome->size, outcome->offset, true};
   if (!outcome->trouble.kind) return true;
