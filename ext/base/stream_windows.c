@@ -30,7 +30,8 @@ int os_read_stream(File file, char *into, size_t wanted, size_t *got) {
   HANDLE handle = (HANDLE)file.handle;
   DWORD count = 0;
   *got = 0;
-  if (GetFileType(handle) == FILE_TYPE_PIPE && PeekNamedPipe(handle, NULL, 0, NULL, &count, NULL) && !count) {
+  bool has_writer = GetFileType(handle) == FILE_TYPE_PIPE && PeekNamedPipe(handle, NULL, 0, NULL, &count, NULL);
+  if (has_writer && !count) {
     Sleep(WAIT_MS);
     return EAGAIN;
   }
@@ -39,7 +40,7 @@ int os_read_stream(File file, char *into, size_t wanted, size_t *got) {
   }
   *got = count;
   // A writer may write nothing, which does not end a pipe.
-  return !count && GetFileType(handle) == FILE_TYPE_PIPE ? EAGAIN : 0;
+  return !count && has_writer ? EAGAIN : 0;
 }
 
 void os_discard(File file, uint64_t offset, uint64_t length) {

@@ -11,8 +11,8 @@ typedef struct {
   bool is_clause; // past the results of a SELECT
 } Level;
 
-bool is_id_name(Text word) {
-  return text_is_one_of(word, "method_id base_id diff_id profile_id");
+static bool is_id_name(Text word) {
+  return text_ends(word, LITERAL("_id"));
 }
 
 static Text skip_past(Text sql, Text end) {

@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-bool is_id_name(Text word); // of a column
-
 // True only if no id can be compared with another: ids are at most among the results, or go to functions such as
 // diff_text, which take any listing.
 bool only_shows_ids(Text sql);

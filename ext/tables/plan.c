@@ -1,6 +1,5 @@
 #include "tables/plan.h"
 
-#include "tables/id_mentions.h"
 #include "tables/statement.h"
 
 enum { PLAN_LACKS_ARGUMENT = 1 << 30, PLAN_GIVES_IDS = 1 << 29, LAST_USED_BIT = 63 };
@@ -132,7 +131,8 @@ int plan_choose(Connection *connection, const Table *table, const Text *declared
   for (size_t i = 0; i < table_width(table); i++) {
     size_t argument;
     const Column *column = table_column(table, (int)i, &argument);
-    if (column && is_used(info, i)) number |= column->needs | (is_id_name(text_of(column->name)) ? PLAN_GIVES_IDS : 0);
+    if (column && is_used(info, i))
+      number |= column->needs | (text_ends(text_of(column->name), LITERAL("_id")) ? PLAN_GIVES_IDS : 0);
     // An argument that is mentioned but not supplied would silently give the default. The error waits for xFilter,
     // because SQLite 3.40 plans the branches of an OR without the arguments.
     bool is_needed = !column && (table->arguments[argument].is_required || is_used(info, i));
@@ -193,11 +193,7 @@ bool plan_apply(Cursor *cursor, int number, const char *letters, sqlite3_value *
       return fail_memory(&cursor->error);
     }
   }
-  if (!cursor->statement.number) {
-    char *address;
-    cursor->statement.number = strtoull(letters + i, &address, 10);
-    cursor->statement.address = (uintptr_t)strtoull(address, NULL, 10);
-  }
+  cursor->statement = letters + i;
   return has_rows;
 }
 
@@ -206,9 +202,9 @@ void plan_clear(Cursor *cursor) {
     if (cursor->arguments[i]) sqlite3_value_free(cursor->arguments[i]);
     cursor->arguments[i] = NULL;
   }
-  for (size_t i = 0; i < KEY_COUNT; i++) {
+  for (size_t i = KEY_NAME; i < KEY_COUNT; i++) {
     if (cursor->key_values[i]) sqlite3_value_free(cursor->key_values[i]);
     cursor->key_values[i] = NULL;
-    cursor->keys[i].type = TYPE_NULL;
   }
+  for (size_t i = 0; i < KEY_COUNT; i++) cursor->keys[i].type = TYPE_NULL;
 }

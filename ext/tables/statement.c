@@ -47,8 +47,15 @@ void statement_remove_cursor(Cursor *cursor) {
 
 const Cursor *statement_next_cursor(const Cursor *cursor, const Cursor *after) {
   const Cursor *other = after ? after->older : cursor->connection->cursors;
-  while (other && (other == cursor || other->statement.number != cursor->statement.number)) other = other->older;
+  while (other && (other == cursor || !other->statement || strcmp(other->statement, cursor->statement) != 0))
+    other = other->older;
   return other;
+}
+
+static StatementId statement_of(const Cursor *cursor) {
+  char *address;
+  uint64_t number = strtoull(cursor->statement, &address, 10);
+  return (StatementId){number, (uintptr_t)strtoull(address, NULL, 10)};
 }
 
 // The text of the cursor's statement, with the values of its parameters. To be freed; NULL if it cannot be had.
@@ -57,7 +64,7 @@ static char *find_sql(const Cursor *cursor) {
   size_t running = 0;
   for (sqlite3_stmt *statement = NULL; (statement = sqlite3_next_stmt(cursor->connection->db, statement)) != NULL;) {
     if (!sqlite3_stmt_busy(statement)) continue;
-    if ((uintptr_t)statement == cursor->statement.address) return sqlite3_expanded_sql(statement);
+    if ((uintptr_t)statement == statement_of(cursor).address) return sqlite3_expanded_sql(statement);
     found = statement;
     running++;
   }
@@ -98,7 +105,7 @@ static bool check_scan(const Cursor *scan, const Cursor *other, Error *error) {
 // once more, which shows their arguments to the planner.
 static bool check_unstarted_tables(Cursor *scan) {
   Connection *connection = scan->connection;
-  char *sql = connection->last_with_dumps >= scan->statement.number ? find_sql(scan) : NULL;
+  char *sql = connection->last_with_dumps >= statement_of(scan).number ? find_sql(scan) : NULL;
   if (!sql) return true;
   Rehearsal rehearsal = {.scanned = scan->reach.scanned};
   sqlite3_stmt *copy = NULL;

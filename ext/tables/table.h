@@ -130,7 +130,7 @@ struct Cursor {
   Value keys[KEY_COUNT];                    // TYPE_NULL where there is none
   unsigned needs;                           // of the columns that the query mentions
   bool gives_ids;                           // one of those is an id
-  StatementId statement;
+  const char *statement;                    // its StatementId, as the plan spells it; NULL until it has a plan
 
   // The row. A rowid must tell rows apart under every plan and argument, since OR merges scans by it.
   int64_t rowid;
