@@ -214,7 +214,7 @@ Index *index_build(Tree *tree, uint64_t serial, const Engine *engine, Error *err
   }
   *index = (Index){.references = 1, .serial = serial, .simd = engine->simd, .tree = *tree};
   *tree = (Tree){0};
-  spool_init(&index->spool);
+  spool_start(&index->spool, index->tree.store);
   tree_settle(&index->tree);
   Pass pass = {.index = index, .engine = engine, .error = error};
   bool ok = run_pass(&pass);

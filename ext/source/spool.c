@@ -11,11 +11,6 @@ void store_free(Store *store) {
   pthread_mutex_destroy(&store->lock);
 }
 
-void spool_init(Spool *spool) {
-  spool_start(spool, &spool->own);
-  store_init(&spool->own);
-}
-
 void spool_start(Spool *spool, Store *store) {
   *spool = (Spool){.store = store};
 }
@@ -57,6 +52,5 @@ static void leave_store(const Spool *spool) {
 
 void spool_free(Spool *spool) {
   if (spool->file.is_open) leave_store(spool);
-  if (spool->store == &spool->own) store_free(&spool->own);
   *spool = (Spool){0};
 }

@@ -19,13 +19,11 @@ void store_free(Store *store); // after its spools
 // One owner's stretch of a store. A zeroed one is empty, and can only be freed.
 typedef struct {
   Store *store;
-  Store own;
   File file; // the store's, after the first append
   uint64_t start, end;
   bool is_mingled; // another spool has bytes inside its stretch
 } Spool;
 
-void spool_init(Spool *spool); // in a store of its own
 void spool_start(Spool *spool, Store *store);
 bool spool_append(Spool *spool, Text bytes, uint64_t *offset, Error *error); // from any thread; the offset in `file`
 void spool_free(Spool *spool);                                               // gives its disk space back
