@@ -167,6 +167,14 @@ static bool climb_ladder(Judge *judge, Rung *change) {
   return true;
 }
 
+// On arm64 one address may take more instructions than another.
+static bool counts_show_change(const Listing *base, const Listing *diff) {
+  int32_t before = known_instruction_count(base);
+  int32_t after = known_instruction_count(diff);
+  bool is_x86 = base->traits->arch == ARCH_X64 || base->traits->arch == ARCH_X86;
+  return is_x86 && !may_hide_damage(base, diff) && before >= 0 && after >= 0 && before != after;
+}
+
 // Most changed pairs have other mnemonics, which shows without parsing. Leaves the verdict alone otherwise.
 static bool glance(Judge *judge, Verdict *verdict) {
   const Couple *couple = judge->couple;
@@ -237,6 +245,7 @@ bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Wo
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
+  if (counts_show_change(couple->listing[BASE], couple->listing[DIFF])) verdict->change = CHANGE_CODE;
   bool needs_only_change = (needs & (NEED_CHANGE | NEED_LINES)) == NEED_CHANGE && !judge.is_loaded;
   if (needs_only_change && !verdict->change && !glance(&judge, verdict)) return false;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;

@@ -47,6 +47,11 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size) {
   return memory;
 }
 
+void arena_expect(Arena *arena, size_t bytes) {
+  bytes = MIN_OF(bytes, LARGEST_STEP);
+  if (bytes > arena->left && bytes >= FIRST_BLOCK) arena->failed |= !add_block(arena, bytes);
+}
+
 void *arena_zeroed(Arena *arena, size_t count, size_t item_size) {
   void *memory = arena_alloc(arena, count, item_size);
   return memory ? memset(memory, 0, count * item_size) : NULL;

@@ -19,6 +19,8 @@ typedef struct {
 
 void *arena_alloc(Arena *arena, size_t count, size_t item_size); // not cleared; NULL when memory runs out
 void *arena_zeroed(Arena *arena, size_t count, size_t item_size);
+// Makes one block for about that much, which the system can then give in large pages.
+void arena_expect(Arena *arena, size_t bytes);
 #define arena_array(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
 #define arena_zeros(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
 

@@ -34,6 +34,8 @@ static void sort_line(Text line, unsigned indent, SortedLines *sorted) {
   if (at == indent && is_lower(text_at(line, at))) {
     sorted->indented_words++;
     while (is_lower(text_at(line, at))) at++;
+    if (!is_spacing(text_at(line, at))) depart(sorted, line.data + at);
+    at++;
   }
   if (!is_spacing(text_at(line, at))) depart(sorted, line.data + at);
   while (++at < line.length) {

@@ -22,13 +22,13 @@ typedef struct {
 
 enum { MOST_DEPARTURES = 4096 };
 
-// A *plain* line is an indent, lower-case letters and a blank, and then anything but a semicolon or an escape.
+// A *plain* line is an indent, lower-case letters and two blanks, and then anything but a semicolon or an escape.
 typedef struct {
   size_t lines;
   size_t indented_words; // lines that start as a plain one does
   size_t count;
-  // Where lines depart from the plain, in order: their first byte that is no blank, the end of their letters, and the
-  // first of each run of semicolons and escapes.
+  // Where lines depart from the plain, in order: their first byte that is no blank, the two bytes after their letters,
+  // and the first of each run of semicolons and escapes.
   const char *departures[MOST_DEPARTURES];
 } SortedLines;
 

@@ -47,8 +47,10 @@ static inline const char **list_places(uint64_t bits, const char *from, const ch
   return end;
 }
 
-static const char *sort_lines(const char *from, const char *end, unsigned indent, SortedLines *sorted) {
+static inline __attribute__((always_inline)) const char *sort_lines_at(const char *from, const char *end,
+                                                                       unsigned indent, SortedLines *sorted) {
   uint64_t earlier_feeds = 1ULL << 63;
+  uint64_t earlier_word_ends = 0;
   uint64_t in_blanks = 0;
   uint64_t in_letters = 0;
   size_t lines = 0;
@@ -61,7 +63,9 @@ static const char *sort_lines(const char *from, const char *end, unsigned indent
     earlier_feeds = kinds.feeds;
     uint64_t firsts = ends_of_runs(kinds.spacing ^ kinds.feeds, line_starts, &in_blanks);
     uint64_t words = firsts & indents & kinds.letters;
-    uint64_t departures = ((firsts ^ words) | ends_of_runs(kinds.letters, words, &in_letters)) & ~kinds.spacing;
+    uint64_t word_ends = ends_of_runs(kinds.letters, words, &in_letters);
+    uint64_t departures = ((firsts ^ words) | word_ends | word_ends << 1 | earlier_word_ends >> 63) & ~kinds.spacing;
+    earlier_word_ends = word_ends;
     departures |= kinds.marks & ~(kinds.marks << 1);
     uint64_t stops = line_starts & kinds.marks;
     if (stops) {
@@ -76,6 +80,11 @@ static const char *sort_lines(const char *from, const char *end, unsigned indent
     indented_words += (size_t)__builtin_popcountll(words);
   }
   return NULL;
+}
+
+// With a constant indent, the loop has registers enough.
+static const char *sort_lines(const char *from, const char *end, unsigned indent, SortedLines *sorted) {
+  return indent == 7 ? sort_lines_at(from, end, 7, sorted) : sort_lines_at(from, end, indent, sorted);
 }
 
 static uint64_t hash(Text text) {

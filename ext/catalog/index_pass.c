@@ -6,6 +6,7 @@
 
 // Opening a file costs about as much as reading FILE_COST bytes of it.
 enum { PIECE_SIZE = 4 << 20, FILE_COST = 16 << 10, BYTES_PER_NAME = 2500, MOST_EXPECTED_NAMES = 90000 };
+enum { LONG_NAME = 256 };
 
 typedef struct {
   Piece piece;
@@ -56,7 +57,10 @@ static bool plan_tasks(Pass *pass) {
       start += PIECE_SIZE;
     } while (start < size);
   }
-  return name_set_reserve(&pass->names, (size_t)MIN_OF(bytes / BYTES_PER_NAME, MOST_EXPECTED_NAMES));
+  // Memory that is never touched costs nothing, and growing by steps costs a page fault for each 4 KiB.
+  size_t names = (size_t)MIN_OF(bytes / BYTES_PER_NAME, MOST_EXPECTED_NAMES);
+  arena_expect(&pass->index->arena, names * LONG_NAME);
+  return name_set_reserve(&pass->names, names) && vector_reserve(&pass->index->listings, names * 2);
 }
 
 static void begin_slot(const Pass *pass, Slot *slot) {

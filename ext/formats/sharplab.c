@@ -65,7 +65,7 @@ static bool recognises(Text text) {
 
 static void finish_method(Reader *reader) {
   if (reader->code) {
-    Listing listing = BLANK_LISTING;
+    Listing listing = blank_listing;
     listing.traits = batch_traits(reader->batch, &reader->traits);
     listing.line = reader->first_line <= UINT32_MAX ? (uint32_t)reader->first_line : 0;
     listing.code_start = (uint32_t)(reader->code - reader->start);

@@ -10,3 +10,10 @@ int64_t listing_line(const Listing *listing, size_t index) {
   const uint32_t *map = listing->extras ? listing->extras->line_map : NULL;
   return (int64_t)listing->line + (int64_t)(map ? map[index] : index);
 }
+
+const Listing blank_listing = {.perf_score = NAN,
+                               .size = UNKNOWN,
+                               .prolog_size = UNKNOWN,
+                               .frame_size = UNKNOWN,
+                               .osr_entry = UNKNOWN,
+                               .instruction_count = NOT_COUNTED};

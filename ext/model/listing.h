@@ -80,14 +80,8 @@ typedef struct {
 
 _Static_assert(sizeof(Listing) <= 104, "the index promises 128 bytes a listing, pairing included");
 
-// A listing of which nothing is known yet.
-#define BLANK_LISTING                                                                                                  \
-  ((Listing){.perf_score = NAN,                                                                                        \
-             .size = UNKNOWN,                                                                                          \
-             .prolog_size = UNKNOWN,                                                                                   \
-             .frame_size = UNKNOWN,                                                                                    \
-             .osr_entry = UNKNOWN,                                                                                     \
-             .instruction_count = NOT_COUNTED})
+// Nothing is known of it yet. Copying it is faster than GCC's way to clear a struct of this size.
+extern const Listing blank_listing;
 
 extern const char *const extent_names[], *const arch_names[], *const tag_names[];
 

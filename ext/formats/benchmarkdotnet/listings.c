@@ -35,7 +35,7 @@ static void add_method(Reader *reader, const char *code_end, int32_t size, const
   if (method->is_benchmark) reader->traits.tags[TAG_BENCHMARK] = method->name;
   // A post that shows a listing and then its diff has not gained a method.
   if (size != UNKNOWN && *side_like(reader, method->name, size)) return;
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   listing.traits = batch_traits(batch, &reader->traits);
   listing.line = method->first_line <= UINT32_MAX ? (uint32_t)method->first_line : 0;
   listing.code_end = (uint32_t)(code_end - method->start);

@@ -139,7 +139,7 @@ static void add_span(Side *side, const Span *span, Traits traits) {
   Batch *batch = side->batch;
   const DiffLine *last = vector_last(&side->diff->lines);
   bool is_cut = side->diff->is_cut && span->end > last;
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   listing.line = span->start->number;
   listing.size = is_cut ? UNKNOWN : size_of(span);
   bool is_whole = span->name && listing.size != UNKNOWN && !span->has_gap;

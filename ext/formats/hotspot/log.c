@@ -97,7 +97,7 @@ const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent
   Text text = log_text(log, log->restored, draft->start, draft->end);
   Extras extras = draft->extras;
   if (log->restored) extras.line_map = arena_zeros(&batch->kept, uint32_t, text_count_char(text, '\n') + 1);
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   listing.traits = batch_traits(batch, &draft->traits);
   listing.extras = batch_extras(batch, &extras);
   if (!batch_ok(batch)) return NULL;

@@ -74,7 +74,7 @@ static void add_listing(Reader *reader) {
   extras.sample_count = symbol->sample_count;
   extras.context = symbol;
   Text text = text_between(draft->start, draft->end);
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   listing.traits = batch_traits(batch, &traits);
   listing.extras = batch_extras(batch, &extras);
   listing.line = draft->line <= UINT32_MAX ? (uint32_t)draft->line : 0;

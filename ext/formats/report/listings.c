@@ -173,7 +173,7 @@ static Text name_above_code(const Span *span) {
 
 static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side) {
   Text text = buffer_text(&draft->text);
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   Text footer_name = NO_TEXT;
   listing.line = span->start->number;
   listing.code_start = (uint32_t)draft->code_start;

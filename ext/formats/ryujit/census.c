@@ -23,14 +23,6 @@ static bool is_blank_or_comment(const char *line) {
   return *line == '\n' || *line == ';';
 }
 
-// As in code.c: where no padding follows the first word, the line may be a program's output.
-static bool is_prose(const char *word) {
-  const char *end = word;
-  while (is_mnemonic_char(*end)) end++;
-  if (*end == '\n' || is_blank(end[1])) return false;
-  return !reads_as_instruction(text_between(word, end), text_between(end, find_any_of(end, ';', ';')));
-}
-
 // Instructions, labels and blank lines come in no order that could be predicted, so they take no branch.
 static inline bool count_line(const char *line, uint64_t *census) {
   uint64_t start = word_at(line);
@@ -40,7 +32,8 @@ static inline bool count_line(const char *line, uint64_t *census) {
   unsigned is_data = (unsigned)((char)mnemonic == 'd') & (mnemonic <= UINT16_MAX);
   unsigned is_instruction = (unsigned)(start << 8 == BYTES(' ') << 8) & is_lower((char)mnemonic) & !is_data;
   unsigned is_padded = (unsigned)(word[7] == ' ') & ((unsigned)(word[6] == ' ') | (unsigned)(word[8] == ' '));
-  if ((is_instruction & !is_padded) && is_prose(word)) return false;
+  if ((is_instruction & !is_padded) && !ryujit_is_instruction(text_between(word, find_any_of(word, '\n', '\n'))))
+    return false;
   *census += hash_mix(0, mnemonic) * (is_instruction & (mnemonic != word_at("movk\0\0\0")));
   unsigned is_usual = is_instruction | (*line == '\n') | (start << 40 == word_at("\0\0\0\0\0G_M"));
   return is_usual || is_blank_or_comment(line);

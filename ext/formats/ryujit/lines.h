@@ -25,6 +25,8 @@ Text take_braced_prefix(Text *text);
 bool starts_with_register(Text operands); // of any target
 // Whether a word in lower case and what follows it read as an instruction, however they are laid out.
 bool reads_as_instruction(Text mnemonic, Text operands);
+// What code.c makes of a line whose first word is in lower case, and stands where a mnemonic does. Without the indent.
+bool ryujit_is_instruction(Text line);
 // False only for a line that is plainly not code, in any syntax and behind any column.
 bool may_be_code(Text line);
 bool is_ellipsis(Text line); // by which people mark that they left lines out

@@ -5,6 +5,8 @@
 
 #define PROBLEM_NO_HEADER "no-header"
 
+const Bounds blank_bounds = {.line = 0};
+
 static const Traits *read_traits(Scan *scan, const Bounds *bounds, Text comments, Text tier, int32_t *osr_entry) {
   for (size_t i = 0; i < MIN_OF(scan->known_count, COUNT_OF(scan->known)) && !bounds->is_jitdump; i++) {
     const KnownComments *known = &scan->known[i];
@@ -120,7 +122,7 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
   } else if (bounds->survey.repeats_group) {
     examine(batch, listing, bounds, false);
   } else {
-    listing->is_sound = survey_vouches_for(&bounds->survey, listing);
+    survey_vouch(&bounds->survey, listing);
   }
 }
 
@@ -144,7 +146,7 @@ static void distrust_latest(Scan *scan, uint64_t line) {
 }
 
 static void add_listing(Scan *scan, const Bounds *bounds) {
-  Listing listing = BLANK_LISTING;
+  Listing listing = blank_listing;
   Text text = bounds->text;
   Text footer_name = NO_TEXT;
   listing.line = bounds->line <= UINT32_MAX ? (uint32_t)bounds->line : 0;

@@ -125,7 +125,10 @@ static bool pass_header(Scan *scan, const char *at) {
 
 // Returns where the listing ends, or NULL if it needs a longer window.
 static const char *read_listing(Scan *scan, const char *at, const char *end, bool has_header, bool is_last) {
-  Bounds bounds = {.text = {at, 0}, .has_header = has_header, .is_jitdump = *at == '*'};
+  Bounds bounds = blank_bounds;
+  bounds.text.data = at;
+  bounds.has_header = has_header;
+  bounds.is_jitdump = *at == '*';
   bounds.has_bare_header = has_header && *at != ';' && !bounds.is_jitdump;
   bounds.starts_mid_line = !starts_line(scan, at);
   if (!has_header) bounds.code = at;

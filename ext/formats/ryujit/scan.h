@@ -67,6 +67,8 @@ typedef struct {
   Survey survey;
 } Bounds;
 
+extern const Bounds blank_bounds; // copied as blank_listing is
+
 // Adds the listing, with a problem if it is damaged.
 void scan_add_listing(Scan *scan, const Bounds *bounds);
 void scan_read_debug_info(Scan *scan, Text line);

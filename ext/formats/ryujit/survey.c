@@ -104,20 +104,34 @@ static inline size_t pass_next_labels(Walk *walk, const SortedLines *sorted, siz
         !text_starts(text_trim_start(text_between(at + start.length + 3, walk->end)), LITERAL(";;")))
       break;
   }
-  walk->survey->labels += i - first;
+  walk->survey->labels += last - walk->in_sequence;
   walk->highest_group += last - walk->in_sequence;
   walk->in_sequence = last;
   return i;
 }
 
+// For a place in or just after the first word of a line.
+static bool pass_unpadded_word(const Walk *walk, const char *at) {
+  const char *word = at - 1;
+  while (!is_blank(word[-1])) word--;
+  return ryujit_is_instruction(line_from(walk, word));
+}
+
+static bool starts_directive(const char *at) {
+  return at[0] == 'd' && at[2] == '\t' && (at[1] == 'd' || at[1] == 'q' || at[1] == 'w' || at[1] == 'b');
+}
+
 static bool pass_other(Walk *walk, const char *at) {
-  if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
-  if (is_lower(at[-1])) {
-    while (is_mnemonic_char(*at)) at++;
-    return is_blank(*at) || *at == '\n';
+  if (at[-1] == '\n') {
+    if (*at == 'G') return pass_label(walk, at);
+    walk->survey->has_data = true;
+    return memcmp(at, "RWD", 3) == 0 && is_digit(at[3]);
   }
-  if (at[-1] == '\n') return *at == 'G' ? pass_label(walk, at) : memcmp(at, "RWD", 3) == 0 && is_digit(at[3]);
-  return *at == 'd' && at[1] && strchr("bwdq", at[1]) && at[2] == '\t';
+  if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
+  if (walk->survey->has_data) return *at != ESCAPE && (starts_directive(at) || starts_directive(at - 3));
+  // The two that are everywhere need no closer look.
+  if (memcmp(at - 3, "int3  ", 6) == 0 || memcmp(at, ".jmp ", 5) == 0 || memcmp(at - 1, ".jmp ", 5) == 0) return true;
+  return *at != ESCAPE && (is_lower(at[-1]) || is_lower(at[-2])) && pass_unpadded_word(walk, at);
 }
 
 // The JIT indents as the target's emitter does.
@@ -128,7 +142,6 @@ static unsigned find_indent(Text text) {
 
 void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey) {
   enum { SHORTEST_LABEL_START = 8, LONGEST_LABEL_START = 11 };
-  *survey = (Survey){0};
   Text rest = text_from(text, 3);
   while (is_digit(text_at(rest, 0))) rest = text_from(rest, 1);
   if (!text_take(&rest, LITERAL("_IG"))) return;
@@ -148,11 +161,18 @@ void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey
   survey->instructions = sorted.indented_words;
 }
 
-bool survey_vouches_for(const Survey *survey, const Listing *listing) {
+static bool agrees_with_footer(const Survey *survey, const Listing *listing) {
   int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
   Arch arch = listing->traits->arch;
   return survey->footer && (stated < 0 || (size_t)stated == survey->instructions) &&
          (!survey->offsets || (survey->offsets == survey->labels && survey->last_offset <= listing->size)) &&
          (!survey->sizes || (survey->sizes == survey->labels && survey->total_size == listing->size)) &&
          ((arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) || listing->size % 4 == 0);
+}
+
+void survey_vouch(const Survey *survey, Listing *listing) {
+  listing->is_sound = agrees_with_footer(survey, listing);
+  // Data may be indented as an instruction is.
+  if (listing->is_sound && !survey->has_data && survey->instructions)
+    atomic_store_explicit(&listing->instruction_count, (int32_t)survey->instructions, memory_order_relaxed);
 }

@@ -8,13 +8,14 @@
 // A zeroed one vouches for nothing.
 typedef struct {
   const char *footer; // where it starts, if all lines up to it were in order; else NULL
-  bool repeats_group;
+  bool repeats_group, has_data;
   size_t lines, instructions;
-  size_t labels, offsets, sizes; // groups, and those of them that state each
+  uint32_t labels, offsets, sizes; // groups, and those of them that state each
   int64_t last_offset, total_size;
 } Survey;
 
 // `text` starts at the first label, after a line feed, and runs on past the listing. `indent` is 0 at first, and is
-// remembered from one listing to the next.
+// remembered from one listing to the next. The survey is zeroed.
 void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey);
-bool survey_vouches_for(const Survey *survey, const Listing *listing);
+// Marks the listing as sound if it is, and then gives it its count of instructions.
+void survey_vouch(const Survey *survey, Listing *listing);
