@@ -68,9 +68,10 @@ typedef struct {
   uint32_t line; // 0 past line 4,294,967,295
   uint32_t method_hash;
   int32_t size, prolog_size, frame_size, osr_entry;
-  _Atomic int32_t instruction_count; // NOT_COUNTED until first use, unless the footer states it
+  _Atomic int32_t instruction_count; // NOT_COUNTED until first use, unless the index pass found it
   uint8_t extent;                    // an Extent
   bool has_method_hash : 1;
+  bool states_count : 1; // instruction_count is the footer's
   bool in_spool : 1;
   bool checked : 1;       // the index pass has reported its problems
   bool is_sound : 1;      // the index pass has seen that parsing would find no damage

@@ -148,6 +148,7 @@ size_t ryujit_read_footer(Text line, Listing *listing, Text *name) {
     } else if (text_take(&rest, LITERAL("instruction count "))) {
       int32_t count = text_take_int32(&rest);
       atomic_init(&listing->instruction_count, count == UNKNOWN ? NOT_COUNTED : count);
+      listing->states_count = count != UNKNOWN;
     } else if (rest.length && rest.data[0] != '(' && !text_starts(rest, LITERAL("for method "))) {
       text_take_word(&rest);
     } else {

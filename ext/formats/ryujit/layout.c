@@ -96,7 +96,7 @@ static void check_totals(Body *body) {
   size_t least = rows - padding_rows;
   // For these targets it counts as one what takes several lines, such as loading a constant.
   if (body->arch == ARCH_RISCV64 || body->arch == ARCH_LOONGARCH64) least = 0;
-  if (stated >= 0 && ((size_t)stated > rows || (size_t)stated < least)) {
+  if (listing->states_count && stated >= 0 && ((size_t)stated > rows || (size_t)stated < least)) {
     body_add_problem(body, footer, PROBLEM_MISMATCH, "there are %d instructions, but the footer says %d", (int)rows,
                      stated);
   }

@@ -128,6 +128,7 @@ static bool pass_other(Walk *walk, const char *at) {
     return memcmp(at, "RWD", 3) == 0 && is_digit(at[3]);
   }
   if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
+  walk->survey->has_data |= starts_directive(at - 3);
   if (walk->survey->has_data) return *at != ESCAPE && (starts_directive(at) || starts_directive(at - 3));
   // The two that are everywhere need no closer look.
   if (memcmp(at - 3, "int3  ", 6) == 0 || memcmp(at, ".jmp ", 5) == 0 || memcmp(at - 1, ".jmp ", 5) == 0) return true;
@@ -164,7 +165,7 @@ void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey
 static bool agrees_with_footer(const Survey *survey, const Listing *listing) {
   int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
   Arch arch = listing->traits->arch;
-  return survey->footer && (stated < 0 || (size_t)stated == survey->instructions) &&
+  return survey->footer && (!listing->states_count || (size_t)stated == survey->instructions) &&
          (!survey->offsets || (survey->offsets == survey->labels && survey->last_offset <= listing->size)) &&
          (!survey->sizes || (survey->sizes == survey->labels && survey->total_size == listing->size)) &&
          ((arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) || listing->size % 4 == 0);
@@ -173,6 +174,6 @@ static bool agrees_with_footer(const Survey *survey, const Listing *listing) {
 void survey_vouch(const Survey *survey, Listing *listing) {
   listing->is_sound = agrees_with_footer(survey, listing);
   // Data may be indented as an instruction is.
-  if (listing->is_sound && !survey->has_data && survey->instructions)
+  if (listing->is_sound && !listing->states_count && !survey->has_data && survey->instructions)
     atomic_store_explicit(&listing->instruction_count, (int32_t)survey->instructions, memory_order_relaxed);
 }
