@@ -4,6 +4,8 @@
 
 #include "base/hash.h"
 
+#define PROBLEM_REPEATED_RUN "repeated-run"
+
 typedef struct {
   const Listing *listings; // of one file
   uint32_t count, distinct;
@@ -151,7 +153,7 @@ static bool mark_file(Index *index, uint32_t number, Arena *arena) {
                               "another run starts here, and only that one is compared, without the %u listing%s before "
                               "it; the JIT appends to its output file, so delete the file between runs",
                               start, start == 1 ? "" : "s");
-  Problem problem = {"repeated-run", message, listing_line(&listings[start], 0), UNKNOWN, number};
+  Problem problem = {PROBLEM_REPEATED_RUN, message, listing_line(&listings[start], 0), UNKNOWN, number};
   return message.data && vector_push(&index->problems, problem);
 }
 
