@@ -8,7 +8,7 @@ static bool is_found_damaged(Cursor *cursor, int side) {
   Verdict unused;
   if (!walk->comparison->pairs.items[walk->pair].is_in_doubt) return false;
   return !pair_walk_judge(cursor, NEED_STATUS, &unused) ||
-         (comparison_stored_verdict(walk->comparison, walk->pair).damaged_sides >> side & 1);
+         (comparison_stored_verdict(walk->comparison, walk->pair).damaged_sides & 1U << side) != 0;
 }
 
 // NAN where it is unknown.

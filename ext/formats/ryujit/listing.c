@@ -117,10 +117,9 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
   } else if (bounds->has_odd_line && !bounds->is_jitdump && !footer_name.length &&
              ryujit_is_header_split(bounds->text)) {
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
-  } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished) {
+  } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished ||
+             bounds->survey.repeats_group) {
     examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
-  } else if (bounds->survey.repeats_group) {
-    examine(batch, listing, bounds, false);
   } else {
     survey_vouch(&bounds->survey, listing);
   }
