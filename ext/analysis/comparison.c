@@ -73,7 +73,9 @@ static Status status_without_text(const Listing *base, const Listing *diff, Pair
   if (base && diff) return status_from_index(base, diff);
   // A method that is not hot in the other profile is still there.
   bool is_region = (base && base->extent == EXTENT_REGION) || (diff && diff->extent == EXTENT_REGION);
-  return is_region || pairing == UNPAIRED_UNREADABLE ? STATUS_UNKNOWN : base ? STATUS_REMOVED : STATUS_ADDED;
+  return is_region || pairing == UNPAIRED_UNREADABLE || pairing == UNPAIRED_LOST ? STATUS_UNKNOWN
+         : base                                                                  ? STATUS_REMOVED
+                                                                                 : STATUS_ADDED;
 }
 
 Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t diff, Pairing pairing) {

@@ -12,6 +12,7 @@ typedef enum {
   PAIRED_BY_TIER,
   PAIRED_BY_CALLER,
   UNPAIRED_METHOD,
+  UNPAIRED_LOST, // the other side has lost lines where it would be
   UNPAIRED_FILE,
   UNPAIRED_UNREADABLE, // the other side has the file, but it could not be read
 } Pairing;

@@ -220,6 +220,18 @@ static void run_steps(Match *match) {
   if (step(match, folded_key, EQUAL_COUNTS, PAIRED_BY_FOLDED)) step(match, tierless_key, ONE_EACH, PAIRED_BY_TIER);
 }
 
+static void mark_lost(const Match *match, int side, uint32_t count) {
+  const Entry *latest = NULL; // with a partner
+  for (uint32_t i = 0; i < count && match->open_count[side]; i++) {
+    Entry *entry = &match->entries[side][i];
+    if (entry->partner != NO_LISTING) {
+      latest = entry;
+    } else if (latest && match->entries[!side][latest->partner].listing->may_hide_others) {
+      entry->pairing = UNPAIRED_LOST;
+    }
+  }
+}
+
 static uint32_t position(const Match *match, int side, uint32_t entry) {
   return entry == NO_LISTING
              ? NO_LISTING
@@ -232,8 +244,11 @@ bool match_group(Matcher *matcher, const Comparison *comparison, const Group *gr
   arena_reset(&matcher->arena);
   if (!list_entries(&match, group, BASE) || !list_entries(&match, group, DIFF)) return fail_memory(error);
   uint32_t base_count = match.open_count[BASE];
+  uint32_t diff_count = match.open_count[DIFF];
   run_steps(&match);
   if (error->kind) return false;
+  mark_lost(&match, BASE, base_count);
+  mark_lost(&match, DIFF, diff_count);
   if (matcher->respelled.failed || matcher->folded.failed ||
       !vector_reserve(pairs, pairs->count + base_count + match.open_count[DIFF])) {
     return fail_memory(error);
@@ -244,8 +259,8 @@ bool match_group(Matcher *matcher, const Comparison *comparison, const Group *gr
                                                         position(&match, DIFF, entry->partner), entry->pairing);
   }
   for (uint32_t i = 0; i < match.open_count[DIFF]; i++) {
-    pairs->items[pairs->count++] =
-        comparison_make_pair(comparison, NO_LISTING, position(&match, DIFF, match.open[DIFF][i]), group->unpaired);
+    pairs->items[pairs->count++] = comparison_make_pair(
+        comparison, NO_LISTING, position(&match, DIFF, match.open[DIFF][i]), open_entry(&match, DIFF, i)->pairing);
   }
   return true;
 }

@@ -1,5 +1,6 @@
-// Names repeat within one run too, so a repeated name alone shows little. A run shows in one of two ways: the file's
-// first methods come again in their order, or the file falls into two parts that have most of their methods in common.
+// Names repeat within one run too, so a repeated name alone shows little. A run shows in one of three ways: the
+// file's first methods come again in their order; it falls into two parts that have most of their methods in common; or
+// it starts or ends with several methods that are all in the rest of it too.
 #include "catalog/repeated_runs.h"
 
 #include "base/hash.h"
@@ -127,6 +128,27 @@ static uint32_t find_best_split(const Sequence *sequence, uint32_t start) {
   return best;
 }
 
+static bool has_several_full_names(const Sequence *sequence, uint32_t from, uint32_t to) {
+  enum { SEVERAL = 3 };
+  unsigned found = 0;
+  memset(sequence->before, 0, sequence->distinct * sizeof(uint32_t));
+  for (uint32_t i = from; i < to && found < SEVERAL; i++)
+    found += !sequence->before[sequence->methods[i]]++ && evidence_of(&sequence->listings[i]) == ENOUGH;
+  return found == SEVERAL;
+}
+
+// For a run that asked for fewer methods than the other: where the last run starts, or 0.
+static uint32_t find_narrow_run(const Sequence *sequence) {
+  const uint32_t *methods = sequence->methods;
+  count_parts(sequence, 0, 0);
+  uint32_t place = sequence->count;
+  while (--sequence->after[methods[place - 1]]) place--;
+  if (has_several_full_names(sequence, place, sequence->count)) return place;
+  count_parts(sequence, 0, 0);
+  for (place = 0; --sequence->after[methods[place]];) place++;
+  return has_several_full_names(sequence, 0, place) ? place : 0;
+}
+
 // Threads and tiers change the order from run to run, and an edit changes some of the methods.
 static uint32_t find_last_run(const Sequence *sequence) {
   uint32_t start = find_restart(sequence);
@@ -134,7 +156,7 @@ static uint32_t find_last_run(const Sequence *sequence) {
     Overlap overlap = overlap_at(sequence, start, place);
     if (MIN_OF(overlap.before, overlap.after) < 0.6 || !has_evidence(sequence, place)) break;
   }
-  return start;
+  return start ? start : find_narrow_run(sequence);
 }
 
 static bool mark_file(Index *index, uint32_t number, Arena *arena) {

@@ -78,6 +78,7 @@ static int gather(Invocation *invocation) {
   for (size_t i = 0; i < paths.list.count; i++) exports += identify(paths.list.items[i].data).is_sqlite;
   if (!exports && paths.list.count <= 2) {
     status = run_script(invocation, "open.sql");
+    if (!status) status = run_script(invocation, "history_check_dumps.sql");
     return status ? status : run_script(invocation, "history_gather.sql");
   }
   if (value_of(invocation, "exact") || value_of(invocation, "ignore-files") || value_of(invocation, "base-filter") ||
@@ -91,10 +92,13 @@ static int run_history(Invocation *invocation) {
   const char *history = value_of(invocation, "output");
   bool adds = value_of(invocation, "base") != NULL;
   if (!text_of(history).length) return complain("history needs the file that holds it: -o FILE");
+  if (text_equal(text_of(history), LITERAL("-")))
+    return complain("a history is a database, and cannot go to standard output");
   if (adds && !text_of(value_of(invocation, "label")).length) return complain("a run needs a name: --label LABEL");
   if (!adds && value_of(invocation, "label")) return complain("a run needs two dumps, or exports");
   bool creates = adds && !identify(history).exists;
   int status = creates ? 0 : require_kind(history, "history", HISTORY_APPLICATION_ID, HISTORY_FORMAT);
+  fail_writes_past_size_limit();
   sqlite3_busy_timeout(invocation->db, LOCK_WAIT_MS); // jobs that end together take turns
   // The history is attached last, so that bad input leaves no empty file.
   if (!status && adds) status = run_script(invocation, "history_begin.sql");

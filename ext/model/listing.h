@@ -73,10 +73,11 @@ typedef struct {
   bool has_method_hash : 1;
   bool states_count : 1; // instruction_count is the footer's
   bool in_spool : 1;
-  bool checked : 1;       // the index pass has reported its problems
-  bool is_sound : 1;      // the index pass has seen that parsing would find no damage
-  bool is_superseded : 1; // a later run follows it in its file
-  bool is_example : 1;    // a report chose it from among the changed methods
+  bool checked : 1;         // the index pass has reported its problems
+  bool is_sound : 1;        // the index pass has seen that parsing would find no damage
+  bool may_hide_others : 1; // it ends as a later listing does, so those between them may be lost
+  bool is_superseded : 1;   // a later run follows it in its file
+  bool is_example : 1;      // a report chose it from among the changed methods
 } Listing;
 
 _Static_assert(sizeof(Listing) <= 104, "the index promises 128 bytes a listing, pairing included");

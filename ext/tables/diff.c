@@ -80,7 +80,7 @@ static Value get_paired_by(Cursor *cursor, const Column *column) {
 
 static Value get_unpaired(Cursor *cursor, const Column *column) {
   Pairing pairing = pairing_of(cursor);
-  return pairing < UNPAIRED_METHOD ? NULL_VALUE : string_value(pairing == UNPAIRED_METHOD ? "method" : "file");
+  return pairing < UNPAIRED_METHOD ? NULL_VALUE : string_value(pairing < UNPAIRED_FILE ? "method" : "file");
 }
 
 static Value get_respelled(Cursor *cursor, const Column *column) {

@@ -52,7 +52,8 @@ WITH paths AS (SELECT dump, files, rtrim(replace(path, '\', '/'), '/') AS path F
 sides AS MATERIALIZED (
   SELECT dump, path, substr(path, length(rtrim(path, replace(path, '/', ''))) + 1) AS leaf, files FROM paths),
 seen AS MATERIALIZED (
-  SELECT dump, file, leaf, files = 1 AND file = leaf AS is_named, path GLOB '*[*?]*' AS is_matched,
+  SELECT dump, file, leaf, files = 1 AND (leaf IN (file, '-') OR substr(leaf, 1, length(file) + 1) = file || '.') AS is_named,
+    path GLOB '*[*?]*' AS is_matched,
     substr(file, length(rtrim(file, replace(file, '/', ''))) + 1) AS file_name
   FROM sides CROSS JOIN jit_files USING (dump)),
 whole AS (SELECT :concat_files OR sum(is_named) = 2 AS is_one_unit FROM seen)
@@ -90,7 +91,8 @@ WHERE paired_by = 'name' AND :concat_files IS NOT 1
 UNION ALL
 SELECT unit, iif(paired_by = 'name', c.name, l.name), l.tier,
   iif(l.dump = 'base', method_id, NULL), iif(l.dump = 'diff', method_id, NULL),
-  iif(l.dump = 'base', base_size, NULL), iif(l.dump = 'diff', diff_size, NULL), status
+  iif(l.dump = 'base', base_size, NULL), iif(l.dump = 'diff', diff_size, NULL),
+  iif(paired_by IS NOT NULL AND base_size + diff_size IS NULL, 'unknown', status)
 FROM analyze_candidates AS c
 CROSS JOIN jit_methods AS l ON l.method_id IN (c.base_id, c.diff_id)
 CROSS JOIN analyze_inputs AS i ON i.dump = l.dump AND i.file = l.file
@@ -194,7 +196,8 @@ SELECT section, 1,
   || printf('%sSummary of %s diffs:%s', char(10), title, ' (using filter ''' || :filter || ''')')
   || char(10) || '(Lower is better)' || char(10, 10)
   || CASE
-    WHEN shown_base IS NULL THEN printf('Warning: the base listings do not state %s, so there is nothing to compare.', title)
+    WHEN shown_base IS NULL THEN printf('Warning: the base listings ' || iif(EXISTS (SELECT 1 FROM jit_dumps WHERE dump = 'base' AND damaged), 'are damaged, or ', '')
+                                        || 'do not state %s, so there is nothing to compare.', title)
     ELSE printf('Total %s of base: %.15g%s', units, shown_base, mark) || char(10)
       || printf('Total %s of diff: %.15g%s', units, round(shown_base + shown_delta, 4), mark) || char(10)
       || printf('Total %s of delta: ' || format || ' (', units, shown_delta)

@@ -24,9 +24,7 @@ CREATE TEMP TABLE check_totals AS
 SELECT *, is_excerpt AND (SELECT sum(resized) FROM check_stated) IS NOT improved + regressed AS hides_sizes
 FROM (SELECT *, changed > improved + regressed + same_size AS lacks_size,
         EXISTS (SELECT 1 FROM changed_methods WHERE base_perf_score + diff_perf_score IS NULL) AS lacks_perf_score,
-        (SELECT count(DISTINCT path) = 1 AND min(is_report) FROM jit_dumps WHERE dump IN ('base', 'diff'))
-          AND (EXISTS (SELECT 1 FROM jit_report_totals) OR EXISTS (SELECT 1 FROM jit_collections)
-               OR EXISTS (SELECT 1 FROM jit_methods WHERE is_example)) AS is_excerpt
+        EXISTS (SELECT 1 FROM posted_excerpt) AS is_excerpt
       FROM totals);
 
 -- The base's listings in the files that both sides have. A damaged one with a partner is left to the rule on problems.
@@ -34,7 +32,7 @@ DROP TABLE IF EXISTS temp.check_pairing;
 CREATE TEMP TABLE check_pairing AS
 SELECT pairs + damaged AS paired, pairs + damaged + removed + lone AS listings, coalesce(:min_paired_pct, 90) AS least
 FROM check_totals,
-  (SELECT count(*) FILTER (WHERE unpaired IS NULL) AS damaged, count(base_id) FILTER (WHERE unpaired = 'method') AS lone
+  (SELECT count(*) FILTER (WHERE unpaired IS NULL) AS damaged, count(base_id) FILTER (WHERE unpaired IS NOT NULL) AS lone
    FROM jit_diff WHERE status = 'unknown');
 
 -- Limits on one figure of the whole comparison. `why`: the reason that it is unknown.
@@ -117,13 +115,9 @@ WHERE base_only_files + diff_only_files > 0 AND status IN ('added', 'removed') A
 UNION ALL
 SELECT 4, count(*), printf('%,d in %s, such as %s', count(*), file, min(name))
 FROM check_pairing CROSS JOIN jit_diff
-WHERE 100.0 * paired < least * listings AND base_id IS NOT NULL AND unpaired = 'method' GROUP BY file
+WHERE 100.0 * paired < least * listings AND base_id IS NOT NULL AND (unpaired = 'method' OR (unpaired = 'file' AND status = 'unknown')) GROUP BY file
 UNION ALL
--- A second run of so few methods that its file alone does not show it.
-SELECT 5, repeats, printf('%s has %,d listing%s more of methods that are already paired', file, repeats, iif(repeats = 1, '', 's'))
-FROM (SELECT d.file, count(*) AS repeats FROM jit_diff AS d CROSS JOIN jit_methods AS m ON m.method_id = d.diff_id
-      WHERE status = 'added' AND unpaired = 'method' AND format = 'ryujit' AND occurrence > 1 GROUP BY d.file) AS r
-WHERE repeats >= (SELECT count(*) FROM jit_diff WHERE file = r.file AND unpaired IS NULL)
+SELECT 5, 0, printf('%s: %s has %s more often than the other side', dump, file, name) FROM suspected_runs
 UNION ALL
 SELECT 3, 0, printf('%s: %s%s: %s', dump, file, ':' || line, message) FROM jit_problems WHERE dump IN ('base', 'diff');
 

@@ -109,6 +109,12 @@ SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10)
 FROM comment_totals;
 
 WITH notes (note) AS (
+  SELECT 'These are only the examples that a posted report shows.' FROM posted_excerpt
+  UNION ALL
+  SELECT printf('Changed methods that lack a PerfScore on a side, and are not in its mean: %,d.', count(*))
+  FROM comment_totals CROSS JOIN changed_methods
+  WHERE changed_perf_score_geomean_pct IS NOT NULL AND base_perf_score + diff_perf_score IS NULL HAVING count(*)
+  UNION ALL
   SELECT printf('Left out below as noise: %,d method%s, %s. The totals include them.', count(*), iif(count(*) = 1, '', 's'),
                 iif(count(size_delta) < count(*), 'size unknown', printf('%+,d bytes', total(size_delta))))
   FROM comment_noise HAVING count(*)

@@ -31,6 +31,7 @@ WITH
 SELECT printf('%s%,d of %,d pair%s changed%s%s', bold, changed, pairs, iif(pairs = 1, '', 's'),
               iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)), plain)
 FROM t, ink
+UNION ALL SELECT '  These are only the examples that the report shows. `jitsql summary` has the totals that it states.' FROM posted_excerpt
 UNION ALL SELECT printf('  %-10s %,8d pair%s %16s%s', change, pairs, iif(pairs = 1, ' ', 's'),
                         iif(size_delta IS NULL, 'size unknown', printf('%+,d bytes', size_delta)),
                         iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))

@@ -32,6 +32,11 @@ notices (notice) AS (
             FROM html_files HAVING count(*) > 200
   UNION ALL SELECT printf('Not in the totals: %,d method%s unknown (damaged, unreadable, or hot on one side only).', count(*), iif(count(*) = 1, '', 's'))
             FROM html_methods WHERE status = 'unknown' HAVING count(*)
+  UNION ALL SELECT printf('Not in the totals: the size of %,d changed pair%s, which a side does not state.', count(*), iif(count(*) = 1, '', 's'))
+            FROM html_methods WHERE status = 'changed' AND size_delta IS NULL HAVING count(*)
+  UNION ALL SELECT printf('Not in the mean of PerfScore: %,d changed pair%s for which a side states none.', count(*) - count(perf_score_delta),
+                          iif(count(*) - count(perf_score_delta) = 1, '', 's'))
+            FROM html_methods WHERE status = 'changed' HAVING count(perf_score_delta) BETWEEN 1 AND count(*) - 1
   UNION ALL SELECT printf('%,d problem%s in the input%s:', count(*), iif(count(*) = 1, '', 's'),
                           iif(count(*) > 5, ', of which the table `problems` has all', ''))
             FROM trouble HAVING count(*)

@@ -50,6 +50,11 @@ WITH
                                      CASE WHEN hunk IS NULL THEN ' ' WHEN before IS NULL THEN '>' WHEN after IS NULL THEN '<' ELSE '|' END,
                                      iif(hunk, green, ''), half, after)) || plain
               FROM facing, ink WHERE :side_by_side IS NOT NULL
+    UNION ALL SELECT * FROM (
+      SELECT 1e18, 1, printf('  %s is not compared: %s', title, coalesce(
+               (SELECT printf('%s: %s%s: %s', dump, file, ':' || line, message) FROM comparison_problems WHERE method_id IN (base_id, diff_id)),
+               'the other side lacks it, or has lost it'))
+      FROM matching WHERE status = 'unknown' LIMIT 5)
     UNION ALL SELECT 1e18, 0, printf('%sAlso matching: %s.', iif(EXISTS (SELECT 1 FROM shown), char(10), ''), group_concat(printf('%,d %s', count, status), ', '))
               FROM (SELECT iif(status = 'changed', 'more changed (raise --top)', status) AS status, count(*) AS count FROM matching
                     WHERE coalesce(diff_id, 0) NOT IN (SELECT diff_id FROM shown) GROUP BY 1), ink HAVING count(*))

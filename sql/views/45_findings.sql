@@ -39,5 +39,6 @@ SELECT base_id, diff_id, file, name, tier, 'change',
        CASE change WHEN 'code' THEN printf('%d line%s added, %d removed', lines_added, iif(lines_added = 1, '', 's'), lines_removed)
                    WHEN 'order' THEN 'the same instructions in another order'
                    WHEN 'stack' THEN 'only stack offsets differ'
+                   WHEN 'unknown' THEN 'what differs is not shown, or could not be read'
                    ELSE 'only ' || change || ' differ' END
 FROM jit_diff WHERE status = 'changed';

@@ -270,16 +270,37 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   return true;
 }
 
-static void notice_repeated_group(Reader *reader) {
+static uint32_t *group_slot(const HashMap *groups, int32_t number) {
+  return hash_map_slot(groups, hash_mix(0, (uint32_t)number));
+}
+
+static void notice_lost_target(Reader *reader, const HashMap *groups) {
+  const Body *body = reader->body;
+  for (size_t i = 0; i < body->instructions.count && !body->garbled; i++) {
+    const Instruction *instruction = &body->instructions.items[i];
+    const char *label = text_find(instruction->operands, LITERAL("G_M"));
+    int32_t number =
+        label ? ryujit_take_label(&(Text){label, (size_t)(text_end(instruction->operands) - label)}) : UNKNOWN;
+    if (number == UNKNOWN || *group_slot(groups, number)) continue;
+    reader->line = instruction->line;
+    garble(reader, PROBLEM_CUT_OFF, "groups are missing, and this names one of them", instruction->text);
+  }
+}
+
+// Lines that are lost across a footer and a header leave one listing, in which numbers repeat or are skipped.
+static void check_groups(Reader *reader) {
   Body *body = reader->body;
-  HashMap seen;
-  if (!hash_map_init(&seen, body->arena, body->blocks.count)) return;
+  bool skips_numbers = body->listing->extent == EXTENT_WHOLE && !reader->merges_groups && !reader->is_jitdump &&
+                       reader->highest_group > (int64_t)body->blocks.count;
+  HashMap groups;
+  if ((!reader->is_unordered && !skips_numbers) || !hash_map_init(&groups, body->arena, body->blocks.count)) return;
   for (size_t i = 0; i < body->blocks.count; i++) {
     const Block *block = &body->blocks.items[i];
-    if (block->number == UNKNOWN || !(*hash_map_slot(&seen, hash_mix(0, (uint32_t)block->number)))++) continue;
+    if (block->number == UNKNOWN || !(*group_slot(&groups, block->number))++) continue;
     reader->line = (uint32_t)block->line;
     garble(reader, PROBLEM_INTERLEAVED, "a group's number occurs twice", block->label);
   }
+  if (skips_numbers) notice_lost_target(reader, &groups);
 }
 
 void ryujit_read_code(Body *body, Decoder *decoder) {
@@ -303,7 +324,7 @@ void ryujit_read_code(Body *body, Decoder *decoder) {
     }
     at = line_end + 1;
   }
-  if (reader.is_unordered) notice_repeated_group(&reader);
+  check_groups(&reader);
   // The grammar of late 2019 has a PerfScore for the method only, and leaves out a weight of 1.
   bool omits_unit_weight =
       !reader.has_trailers && !isnan(body->listing->perf_score) && body->listing->extent == EXTENT_WHOLE;

@@ -87,6 +87,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
                         problem->message.data);
     }
     if (is_damaged) damage(listing);
+    listing->may_hide_others = is_damaged && bounds->footer && bounds->survey.has_odd_groups;
     listing->checked = true;
   }
   arena_free(&arena);
@@ -114,11 +115,12 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "its footer is incomplete, or has no readable size");
   } else if (footer_name.length && !text_equal(footer_name, listing_name(listing)) && utf8_is_valid(footer_name)) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "the footer that follows it names another method");
+    listing->may_hide_others = true;
   } else if (bounds->has_odd_line && !bounds->is_jitdump && !footer_name.length &&
              ryujit_is_header_split(bounds->text)) {
     report_damage(batch, listing, bounds->line, PROBLEM_INTERLEAVED, "its header is wrapped, or split by other output");
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished ||
-             bounds->survey.repeats_group) {
+             bounds->survey.has_odd_groups) {
     examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
   } else {
     survey_vouch(&bounds->survey, listing);

@@ -60,9 +60,9 @@ static bool pass_group(Walk *walk, uint32_t number) {
   walk->in_sequence += follows;
   if (follows || number >= REMEMBERED_GROUPS) return rises;
   uint64_t bit = 1ULL << number % 64;
-  walk->survey->repeats_group = number <= walk->in_sequence || (walk->other_groups[number / 64] & bit);
+  walk->survey->has_odd_groups = number <= walk->in_sequence || (walk->other_groups[number / 64] & bit);
   walk->other_groups[number / 64] |= bit;
-  return !walk->survey->repeats_group;
+  return !walk->survey->has_odd_groups;
 }
 
 static bool pass_label(Walk *walk, const char *at) {
@@ -157,6 +157,7 @@ void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey
     *indent = 0;
     return;
   }
+  survey->has_odd_groups = walk.highest_group > survey->labels;
   survey->footer = stop;
   survey->lines = sorted.lines;
   survey->instructions = sorted.indented_words;

@@ -7,8 +7,9 @@
 
 // A zeroed one vouches for nothing.
 typedef struct {
-  const char *footer; // where it starts, if all lines up to it were in order; else NULL
-  bool repeats_group, has_data;
+  const char *footer;  // where it starts, if all lines up to it were in order; else NULL
+  bool has_odd_groups; // their numbers repeat, or some are skipped
+  bool has_data;
   size_t lines, instructions;
   uint32_t labels, offsets, sizes; // groups, and those of them that state each
   int64_t last_offset, total_size;
