@@ -52,12 +52,31 @@ static const char *skip_symbol(const char *start, const char *end) {
   return start;
 }
 
+// The instruction after a `;` that parts two, as in `lock; addl $1,(%rax)`; else NULL.
+static const char *after_separator(const char *at, const char *end) {
+  if (at == end || *at != ';') return NULL;
+  const char *word = skip_blanks(at + 1, end);
+  if (word == end || !is_lower(*word)) return NULL;
+  for (at = word; at != end && (is_lower(*at) || is_digit(*at));) at++;
+  bool is_mnemonic = at == end || is_blank(*at) || *at == ';';
+  return is_mnemonic && !text_starts(text_between(word, end), LITERAL("implicit exception")) ? word : NULL;
+}
+
+// The word that joins the mnemonic, if `word` is a prefix; else NULL. `at` is the first thing after it.
+static const char *after_prefix(Text word, const char *at, const char *end) {
+  if (at == end) return NULL;
+  if (*at == ';')
+    return x86_is_prefix(word) || (at == text_end(word) && text_equal(word, LITERAL("nop"))) ? after_separator(at, end)
+                                                                                             : NULL;
+  return (is_lower(*at) || *at == '{') && (word.data[0] == '{' || x86_is_prefix(word)) ? at : NULL;
+}
+
 // `#` starts a comment only before a blank: on arm64 it marks a number.
 static const char *find_comment(const char *at, const char *end) {
   static const bool is_special[256] = {[';'] = true, ['/'] = true, ['#'] = true, ['<'] = true};
   for (; at != end; at++) {
     if (!is_special[(unsigned char)*at]) continue;
-    if (*at == ';') break;
+    if (*at == ';' && (is_blank(at[-1]) || !after_separator(at, end))) break;
     if (!is_blank(at[-1])) continue;
     if (*at == '<') {
       at = skip_symbol(at, end);
@@ -76,9 +95,7 @@ Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
   const char *word_end = skip_word(word, end);
   const char *operands = skip_blanks(word_end, end);
   Text mnemonic = text_between(word, word_end);
-  while (operands != end && (is_lower(*operands) || *operands == '{') &&
-         (*word == '{' || x86_is_prefix(text_between(word, word_end)))) {
-    word = operands;
+  while ((word = after_prefix(text_between(word, word_end), operands, end)) != NULL) {
     word_end = skip_word(word, end);
     operands = skip_blanks(word_end, end);
     // Capstone and LLVM align the word after a prefix as if it were an operand.

@@ -6,6 +6,8 @@
 
 #include "isa/isa.h"
 
+#define CUT_LINE_MESSAGE "this line stops before its instruction"
+
 // Whether the text starts as an instruction does: with a mnemonic, a prefix such as `{evex}`, or what a disassembler
 // prints for bytes that it cannot decode, such as `(bad)` or `.inst`.
 static inline bool native_is_instruction(Text text) {

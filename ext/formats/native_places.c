@@ -58,10 +58,16 @@ static int64_t instruction_at(const Places *places, int64_t position) {
   return found ? (int64_t)found->instruction : UNKNOWN;
 }
 
-// The operand that may be a place: the last, since arm64 tests a register first. objdump adds `<name+0x10>` to it.
+// The operand that may be a place: the last, since all but x86 may test a register first. objdump adds `<name+0x10>` to
+// it.
 static Text last_operand(const Body *body, Text operands) {
   Text rest = operands;
   while (body->arch == ARCH_ARM64 && text_is_one_of(rest, "x*,* w*,* #*,*")) {
+    text_take_until(&rest, ',');
+    rest = text_trim_start(rest);
+  }
+  bool tests_registers = body->arch == ARCH_RISCV64 || body->arch == ARCH_LOONGARCH64 || body->arch == ARCH_ARM;
+  for (Text next = rest; tests_registers && text_find_char(text_take_word(&next), ','); next = rest) {
     text_take_until(&rest, ',');
     rest = text_trim_start(rest);
   }

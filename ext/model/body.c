@@ -53,10 +53,7 @@ void body_add_problem(Body *body, size_t line, const char *kind, const char *for
 }
 
 bool body_shows_damage(const Body *body) {
-  // A region is a part of its method anyway, so its figures need not add up.
-  const char *kinds = body->listing->extent == EXTENT_REGION ? PROBLEM_CUT_OFF " " PROBLEM_INTERLEAVED
-                                                             : PROBLEM_CUT_OFF " " PROBLEM_INTERLEAVED
-                                                                               " " PROBLEM_MISMATCH;
+  const char *kinds = PROBLEM_CUT_OFF " " PROBLEM_INTERLEAVED " " PROBLEM_MISMATCH;
   for (size_t i = 0; i < body->problems.count; i++) {
     if (text_is_one_of(text_of(body->problems.items[i].kind), kinds)) return true;
   }

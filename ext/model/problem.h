@@ -11,6 +11,7 @@
 #define PROBLEM_INTERLEAVED "interleaved"
 #define PROBLEM_FOREIGN_TEXT "foreign-text"
 #define PROBLEM_MISMATCH "mismatch"
+#define PROBLEM_NO_HEADER "no-header"
 #define PROBLEM_NO_CODE "no-code"
 #define PROBLEM_BAD_LINE "bad-line"
 

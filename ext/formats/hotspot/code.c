@@ -12,6 +12,7 @@ typedef struct {
   int64_t last_address;
   int64_t last_constant; // the address of the last one of eight bytes
   JvmLine bare;          // an address whose instruction is yet to come
+  uint32_t bare_line;
   uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
@@ -19,13 +20,21 @@ typedef struct {
   bool after_gap;
 } Reader;
 
+// `address` is that of the next line that has one, or UNKNOWN at the end.
+static void settle_bare_address(Reader *reader, int64_t address) {
+  if (jvm_address(&reader->bare, reader->code_start) != address)
+    body_add_problem(reader->body, reader->bare_line, PROBLEM_CUT_OFF, CUT_LINE_MESSAGE);
+  reader->bare.address = NO_TEXT;
+}
+
 static void check_address(Reader *reader, int64_t address) {
-  enum { LONGEST_INSTRUCTION = 15 };
+  enum { LONGEST_INSTRUCTION = 15, ARM64_INSTRUCTION_SIZE = 4 };
   Body *body = reader->body;
   int64_t last = reader->last_address;
   reader->last_address = address;
   uint64_t step = (uint64_t)address - (uint64_t)last;
-  if (last == UNKNOWN || address == UNKNOWN || (step && step <= LONGEST_INSTRUCTION)) return;
+  uint64_t longest = body->arch == ARCH_ARM64 ? ARM64_INSTRUCTION_SIZE : LONGEST_INSTRUCTION;
+  if (last == UNKNOWN || address == UNKNOWN || (step && step <= longest)) return;
   reader->after_gap = true;
   if (body->listing->extent != EXTENT_WHOLE || reader->has_problem) return;
   reader->has_problem = true;
@@ -101,6 +110,8 @@ static void read_other_line(Reader *reader, JvmLine *line) {
     if (!reader->label.data && !is_above_code) set_label(reader, text_from(text_head(text, text.length - 1), 1));
   } else if (text_is_one_of(text, "... [...]")) {
     reader->after_gap = true;
+  } else if (reader->bare.address.data && text_starts(text, LITERAL("Call tree size:"))) {
+    reader->bare.address = NO_TEXT; // Zing prints the address at which a method ends
   } else if (text_starts(text, LITERAL("<writer thread="))) {
     reader->resumed_line = reader->line + 1;
   } else if (reader->bare.address.data && reader->line == reader->resumed_line && native_is_instruction(text)) {
@@ -130,16 +141,20 @@ void jvm_read_code(Body *body, Decoder *decoder) {
     rest = text_from(rest, text.length + 1);
     JvmLine line;
     jvm_read_line(text, &line);
+    if (reader.bare.address.data && line.address.data)
+      settle_bare_address(&reader, jvm_address(&line, reader.code_start));
     if (line.kind == JVM_INSTRUCTION) {
       if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
     } else if (line.kind == JVM_BARE_ADDRESS) {
       reader.bare = line;
+      reader.bare_line = reader.line;
     } else if (line.kind == JVM_CONSTANT) {
       add_constant(&reader, &line);
     } else if (line.kind == JVM_OTHER) {
       read_other_line(&reader, &line);
     }
   }
+  if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
   native_make_blocks(body, decoder);
 }

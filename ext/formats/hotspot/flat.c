@@ -6,7 +6,9 @@ enum { LONGEST_LINE = 1000 };
 
 bool flat_is_log(Text line) {
   enum { SHORTEST_FLAT_LOG = 200 };
-  return line.length > SHORTEST_FLAT_LOG && !is_blank(line.data[1]) &&
+  if (line.length <= SHORTEST_FLAT_LOG) return false;
+  line = jvm_without_gutter(line);
+  return line.length > SHORTEST_FLAT_LOG && line.data[0] != ';' &&
          (text_contains(line, LITERAL("[Hottest Region ")) || text_contains(line, LITERAL("Error Units ")));
 }
 

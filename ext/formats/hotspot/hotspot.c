@@ -22,6 +22,7 @@ static Draft *begin_method(Log *log, Text text) {
 // For a line that only ever starts a compiled method or a stub.
 static Draft *begin_with_header(Log *log, Text text) {
   Draft *draft = begin_method(log, text);
+  log->stray.last_line = 0;
   log->method.indent = text.length - text_trim_start(text).length;
   return draft;
 }
@@ -116,7 +117,7 @@ static void read_code_line(Log *log, Text text, const JvmLine *line) {
   if (!line->address.data || line->kind == JVM_CONSTANT) return;
   method->last_address = jvm_address(line, method->code_start);
   method->ends_in_hex = line->kind == JVM_HEX;
-  if (method->first_address == UNKNOWN) method->first_address = method->last_address;
+  if (method->first_address == UNKNOWN) method->first_address = stray_adopt(log, draft, method->last_address);
   Text rest = line->text;
   method->ends_in_padding = !method->ends_in_hex && text_is_one_of(text_take_word(&rest), "hlt .inst udf");
   if (!method->stubs_follow || method->has_stubs) return;
@@ -210,6 +211,20 @@ static void read_unknown_code(Log *log, Text text, const JvmLine *line) {
   if (tag) read_tag(log, text_between(tag, text_end(line->text)));
 }
 
+// Returns whether the line is code that runs on from the method's.
+static bool read_stray_code(Log *log, Text text, const JvmLine *line) {
+  const Method *method = &log->method;
+  JvmLine code;
+  if (!jvm_find_stray_code(line, &code)) return false;
+  int64_t address = jvm_address(&code, method->draft.is_open ? method->code_start : UNKNOWN);
+  if (!method->draft.is_open || !stray_runs_on(method->last_address, address)) {
+    stray_remember(log, log_offset(log, text.data), address);
+    return false;
+  }
+  read_code_line(log, text, &code);
+  return true;
+}
+
 bool method_read_line(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &log->method.draft;
   if (line->kind == JVM_COMMENT) {
@@ -221,8 +236,10 @@ bool method_read_line(Log *log, Text text, const JvmLine *line) {
     return true;
   }
   Text content = text_trim_end(line->text);
-  if (line->address.data) {
+  if (line->address.data || line->label.data) {
     if (draft->is_open) read_unknown_code(log, text, line);
+  } else if (read_stray_code(log, text, line)) {
+    return true;
   } else if (text_at(content, 0) == '<') {
     read_tag(log, content);
   } else if (text_at(content, 0) == '[') {

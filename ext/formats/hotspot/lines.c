@@ -4,7 +4,7 @@
 #include "formats/native_code.h"
 #include "isa/operands.h"
 
-enum { WIDEST_ADDRESS = 16 };
+enum { NARROWEST_ADDRESS = 4, WIDEST_ADDRESS = 16 };
 
 // The arrows are not ASCII, and a console that lacks them prints question marks.
 static bool is_gutter(char c) {
@@ -60,7 +60,7 @@ static Text take_offset(Text *text) {
 }
 
 static bool take_place(Text *text, JvmLine *line) {
-  enum { NARROWEST_ADDRESS = 4, LABEL_DIGITS = 4 };
+  enum { LABEL_DIGITS = 4 };
   Text rest = *text;
   Text address = NO_TEXT;
   Text label = NO_TEXT;
@@ -189,6 +189,27 @@ void jvm_read_line(Text text, JvmLine *line) {
     }
   }
   read_any_line(at, end, line);
+}
+
+bool jvm_find_stray_code(const JvmLine *line, JvmLine *code) {
+  bool is_tag = text_at(line->text, 0) == '<' && text_ends(line->text, LITERAL("/>"));
+  if (is_tag || !text_find_char(line->text, 'x')) return false;
+  for (Text rest = line->text; (rest = text_after(rest, LITERAL("0x"))).data;) {
+    Text digits = text_head(rest, count_hex_digits(rest));
+    Text after = text_from(rest, digits.length);
+    bool is_offset = text_ends(text_between(line->text.data, rest.data), LITERAL("(+0x"));
+    // An offset may stand before the colon: `(+0x0010)`, or gdb's `<+16>`.
+    if (is_offset || text_starts(after, LITERAL(" (")) || text_starts(after, LITERAL(" <"))) {
+      Text word = text_take_word(&after);
+      if (text_last(word) != ':') continue;
+    } else if (!text_take(&after, LITERAL(":"))) {
+      continue;
+    }
+    if (digits.length < NARROWEST_ADDRESS || digits.length > WIDEST_ADDRESS || !text_trim(after).length) continue;
+    *code = (JvmLine){.kind = JVM_OTHER, .address = digits, .is_offset = is_offset, .text = text_trim_start(after)};
+    return true;
+  }
+  return false;
 }
 
 // Eight digits at once: a letter's value is its low four bits plus nine, and only letters have bit 6.

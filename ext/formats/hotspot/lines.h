@@ -29,6 +29,8 @@ typedef struct {
 } JvmLine;
 
 void jvm_read_line(Text text, JvmLine *line);
+// For a JVM_OTHER without an address: finds one, with code after it, behind a column that no JVM prints.
+bool jvm_find_stray_code(const JvmLine *line, JvmLine *code);
 int64_t jvm_address(const JvmLine *line, int64_t code_start); // either may be UNKNOWN
 // The start of the range in a row of a method's header, such as `main code [0x..., 0x...] = 1128`; or UNKNOWN.
 int64_t jvm_range_start(Text row);

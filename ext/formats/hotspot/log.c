@@ -3,7 +3,7 @@
 #include "formats/hard_wrap.h"
 #include "formats/native_code.h"
 
-static uint64_t offset_of(const Log *log, const char *at) {
+uint64_t log_offset(const Log *log, const char *at) {
   return log->restored ? (uint64_t)(at - log->restored)
                        : log->batch->text_offset + (uint64_t)(at - log->batch->text_start);
 }
@@ -14,16 +14,16 @@ Text log_text(const Log *log, const char *restored, uint64_t start, uint64_t end
 }
 
 void draft_extend(const Log *log, Draft *draft, Text text) {
-  draft->end = offset_of(log, text_end(text));
+  draft->end = log_offset(log, text_end(text));
 }
 
 void draft_begin(const Log *log, Draft *draft, const Format *format, Text text) {
   *draft = (Draft){.is_open = true,
                    .is_indented = is_blank(text_at(text, 0)),
-                   .start = offset_of(log, text.data),
-                   .end = offset_of(log, text_end(text)),
+                   .start = log_offset(log, text.data),
+                   .end = log_offset(log, text_end(text)),
                    .line = log->line,
-                   .splits = {.measured = offset_of(log, text.data)},
+                   .splits = {.measured = log_offset(log, text.data)},
                    .traits = {.format = format, .optimized = UNKNOWN},
                    .extras = NO_EXTRAS,
                    .size = UNKNOWN,
@@ -45,11 +45,11 @@ void draft_watch_line(const Log *log, Draft *draft, Text text, const JvmLine *li
   Splits *splits = &draft->splits;
   if (is_blank(text_at(text, 0)) || splits->are_damage) return;
   size_t previous = 0;
-  for (Text before = log_text(log, log->restored, splits->measured, offset_of(log, text.data)); before.length;) {
+  for (Text before = log_text(log, log->restored, splits->measured, log_offset(log, text.data)); before.length;) {
     previous = text_take_line(&before).length;
     splits->widest = MAX_OF(splits->widest, previous);
   }
-  splits->measured = offset_of(log, text.data);
+  splits->measured = log_offset(log, text.data);
   if (!may_be_wrapped(previous, text, splits->widest)) return;
   splits->count++;
   if (!splits->first_line) splits->first_line = log->line;
@@ -62,7 +62,7 @@ static void judge_splits(Log *log, Splits *splits) {
 
 void draft_add_code(Log *log, Draft *draft, Text text, const JvmLine *line) {
   enum { X86_ADDRESS_DIGITS = 8 };
-  if (!draft->has_code && !draft->has_constants) draft->code = offset_of(log, text.data);
+  if (!draft->has_code && !draft->has_constants) draft->code = log_offset(log, text.data);
   draft->has_constants |= line->kind == JVM_CONSTANT;
   draft->has_code |= line->kind != JVM_CONSTANT;
   draft_extend(log, draft, text);
@@ -216,6 +216,7 @@ void jvm_index_runs(Batch *batch, LineRuns *runs) {
     read_lines(&log, lines);
     const Draft *draft = log.region.draft.is_open ? &log.region.draft : &log.method.draft;
     keep_from = MIN_OF(draft->is_open ? draft->start : UINT64_MAX, overlaps_first_offset(&log));
+    if (stray_is_pending(&log)) keep_from = MIN_OF(keep_from, log.stray.start);
   }
   finish_log(&log, findings);
 }

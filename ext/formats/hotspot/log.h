@@ -61,6 +61,14 @@ typedef struct {
   JvmFigures *figures;
 } PrintedRegion;
 
+// A run of code behind an unknown column, which may turn out to start a listing.
+typedef struct {
+  const char *restored;
+  uint64_t start;
+  int64_t first_line, last_line; // the last is 0 if there is no such run
+  int64_t first_address, last_address;
+} StrayCode;
+
 typedef struct {
   int64_t compile_id;
   int32_t bci;
@@ -73,6 +81,7 @@ typedef struct {
   bool is_wrapped;
 
   Method method;
+  StrayCode stray;
   VECTOR(OsrTask) osr_tasks;
   int64_t hex_listings, first_hex_line;
 
@@ -94,6 +103,7 @@ static inline Text log_keep(const Log *log, Text text) {
   return arena_copy(log->batch->scratch, text);
 }
 
+uint64_t log_offset(const Log *log, const char *at);
 Text log_text(const Log *log, const char *restored, uint64_t start, uint64_t end);
 
 void draft_begin(const Log *log, Draft *draft, const Format *format, Text text);
@@ -113,6 +123,12 @@ bool region_continue(Log *log, Text text, const JvmLine *line);
 bool region_read_line(Log *log, Text text, const JvmLine *line);
 void region_finish(Log *log);
 void jmh_read_line(Log *log, Text content);
+
+bool stray_runs_on(int64_t from, int64_t to);
+bool stray_is_pending(const Log *log);
+void stray_remember(Log *log, uint64_t offset, int64_t address);
+// After a listing's first line of code, which has that address. Returns the address at which its code now starts.
+int64_t stray_adopt(Log *log, Draft *draft, int64_t address);
 
 void overlaps_add(Log *log, const PrintedRegion *region);
 uint64_t overlaps_first_offset(const Log *log); // of the text that it may yet need

@@ -1,5 +1,6 @@
 // Where a compiled method ends, and whether all of it is there.
 #include "formats/hotspot/log.h"
+#include "formats/native_code.h"
 
 // From the first instruction to the last one so far.
 int32_t method_printed_bytes(const Method *method) {
@@ -56,11 +57,12 @@ static void report_cut(Log *log, const Listing *listing, bool is_cut) {
   } else if (!draft->has_code && method->is_closed) {
     batch_add_problem(batch, listing, draft->line, PROBLEM_NO_CODE,
                       "no line of the method has an address; leave show-pc and print-raw out of PrintAssemblyOptions");
-  } else if (is_cut || !draft->has_code || !has_header) {
+  } else if (is_cut || !draft->has_code) {
     batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF, "%s",
-                      is_cut       ? "the method's code stops before its end"
-                      : has_header ? "no code follows the method's header"
-                                   : "this code has no header, so its method is unknown");
+                      is_cut ? "the method's code stops before its end" : "no code follows the method's header");
+  } else if (!has_header) {
+    batch_add_problem(batch, listing, draft->line, PROBLEM_NO_HEADER,
+                      "this code has no header, so its method is unknown");
   }
 }
 
@@ -74,9 +76,9 @@ void method_finish(Log *log) {
       method_printed_bytes(method) != UNKNOWN)
     draft->size = method_printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
   bool has_lost_code = !draft->has_code && method->is_closed && method->code_start != UNKNOWN;
-  Extent extent = is_cut || has_lost_code                 ? EXTENT_DAMAGED
-                  : has_header && draft->has_instructions ? EXTENT_WHOLE
-                                                          : EXTENT_EXCERPT;
+  Extent extent = is_cut || !draft->has_code || method->failure_line ? EXTENT_DAMAGED
+                  : has_header && draft->has_instructions            ? EXTENT_WHOLE
+                                                                     : EXTENT_EXCERPT;
   bool is_listing = draft->has_code || !method->is_closed || has_lost_code;
   const Listing *listing = is_listing ? draft_add(log, draft, draft->end, extent) : NULL;
   if (listing) report_cut(log, listing, is_cut);

@@ -70,43 +70,49 @@ static void read_title(Log *log, Draft *draft, Text title) {
   if (source.length) draft_set_tier(log, draft, source, level);
 }
 
-static void add_region(Log *log, uint64_t code_end, bool has_total) {
+static void add_region(Log *log, uint64_t code_end, bool has_end) {
   Region *region = &log->region;
   Draft *draft = &region->draft;
   Text *benchmark = &draft->traits.tags[TAG_BENCHMARK];
   if (!benchmark->data) *benchmark = jmh_benchmark_of_stub(log->batch->scratch, draft->name);
-  const Listing *listing = draft_add(log, draft, code_end, EXTENT_REGION);
+  bool has_code = draft->has_instructions || draft->has_hex;
+  bool is_cut = region->has_heading && !has_end && !region->excuse.data;
+  const Listing *listing = draft_add(log, draft, code_end, is_cut ? EXTENT_DAMAGED : EXTENT_REGION);
   if (listing && draft->figures && draft->extras.region != UNKNOWN) {
     overlaps_add(log, &(PrintedRegion){log->restored, draft->start, draft->end, region->lowest, region->highest,
                                        draft->extras.region, draft->figures});
   }
-  if (listing && !draft->has_instructions && !draft->has_hex) {
+  if (listing && is_cut) {
+    batch_add_problem(log->batch, listing, draft->line, PROBLEM_CUT_OFF,
+                      "the region stops before its total, so instructions may be missing");
+  } else if (listing && !has_code) {
     Text why = region->excuse.data ? region->excuse : LITERAL("none follows its title");
     batch_add_problem(log->batch, listing, draft->line, PROBLEM_NO_CODE, "the region has no code: %.*s",
                       TEXT_ARGS(why));
-  } else if (listing && region->has_heading && !has_total) {
-    batch_add_problem(log->batch, listing, draft->line, PROBLEM_CUT_OFF,
-                      "the region stops before its total, so instructions may be missing");
   }
   draft->is_open = false;
 }
 
 void region_finish(Log *log) {
-  if (log->region.draft.is_open) add_region(log, log->region.draft.end, false);
+  if (log->region.draft.is_open) add_region(log, log->region.draft.end, log->region.expects == REGION_FOOTER);
 }
 
 static bool read_footer(Log *log, Text text, const JvmLine *line) {
   Draft *draft = &log->region.draft;
   bool is_total = text_starts(line->text, REGION_TOTAL);
   uint64_t code_end = draft->end;
+  // The rule ends the code, unless more follows it, or the total of a table.
+  bool has_end = line->kind == JVM_OTHER && !line->figure_count;
   if (is_total) {
     draft_extend(log, draft, text);
     double count = line->figure_count ? jvm_sample_count(log->profile, 0, line->figures[0]) : NAN;
     if (count < 1e18) draft->extras.sample_count = (int64_t)count;
-    Text rank = text_trim_start(text_from(line->text, REGION_TOTAL.length));
-    if (draft->extras.region == UNKNOWN) draft->extras.region = text_take_integer(&rank);
+    Text rest = text_trim_start(text_from(line->text, REGION_TOTAL.length));
+    int64_t rank = text_take_integer(&rest);
+    if (draft->extras.region == UNKNOWN) draft->extras.region = rank;
+    has_end = rank == UNKNOWN || rank == draft->extras.region;
   }
-  add_region(log, code_end, is_total);
+  add_region(log, code_end, has_end);
   return is_total;
 }
 
@@ -187,6 +193,7 @@ static void begin_untitled_region(Log *log, Text text, const JvmLine *line) {
     draft_give_figures(log, draft, 0);
   }
   region_continue(log, text, line);
+  if (line->address.data) stray_adopt(log, draft, jvm_address(line, UNKNOWN));
 }
 
 bool region_read_line(Log *log, Text text, const JvmLine *line) {

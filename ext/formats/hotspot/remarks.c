@@ -28,7 +28,7 @@ bool jvm_line_is_remark(const JvmLine *line) {
   if (line->kind == JVM_INSTRUCTION) return false;
   if (line->kind == JVM_HEX) return text_at(text, 0) == ';';
   if (line->kind != JVM_OTHER) return true;
-  if (line->address.data || line->label.data) return false;
+  if (line->address.data || line->label.data || jvm_find_stray_code(line, &(JvmLine){0})) return false;
   switch (text_at(text, 0)) {
   case '\0': return !line->figure_count;
   case '#': return true;

@@ -34,7 +34,7 @@ static int32_t size_of(const Draft *draft) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count,
+  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, draft->has_start,
                      draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
@@ -51,15 +51,10 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
 
 static void report_doubts(Batch *batch, const Draft *draft, const Listing *listing, Problem damage) {
   if (!draft->has_header) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
+    batch_add_problem(batch, listing, draft->line, PROBLEM_NO_HEADER,
                       "perf's header is missing, so this symbol has no event and no share of the profile");
   }
-  if (damage.kind) {
-    batch_add_problem(batch, listing, damage.line, damage.kind, "%.*s", TEXT_ARGS(damage.message));
-  } else if (draft->is_cut) {
-    batch_add_problem(batch, listing, draft->line, PROBLEM_CUT_OFF,
-                      "this symbol ends in `--`, where grep has left out lines, so its end may be missing");
-  }
+  if (damage.kind) batch_add_problem(batch, listing, damage.line, damage.kind, "%.*s", TEXT_ARGS(damage.message));
 }
 
 static void add_listing(Reader *reader) {
@@ -81,8 +76,8 @@ static void add_listing(Reader *reader) {
   listing.code_start = (uint32_t)(draft->code - draft->start);
   listing.code_end = (uint32_t)text.length;
   Problem damage = perf_find_damage(draft, batch->scratch);
-  listing.extent = damage.kind ? EXTENT_DAMAGED : draft->has_start && !draft->is_cut ? EXTENT_WHOLE : EXTENT_REGION;
-  if (listing.extent == EXTENT_WHOLE) listing.size = size_of(draft);
+  listing.extent = damage.kind ? EXTENT_DAMAGED : draft->has_start ? EXTENT_WHOLE : EXTENT_REGION;
+  if (listing.extent == EXTENT_WHOLE && !draft->has_stray_code) listing.size = size_of(draft);
   const Listing *added = listing.extras ? batch_add_listing(batch, &listing, name, text) : NULL;
   if (!added) return;
   arena_push(batch->scratch, &reader->symbols, symbol);
@@ -134,6 +129,7 @@ static void count_instruction(Draft *draft, PerfLine *line, Text text, int64_t n
   draft->instructions += line->text.length > 0;
   draft->end = text_end(text);
   draft->last = *line;
+  draft->follows_prose = false;
   draft->columns = MAX_OF(draft->columns, line->figure_count);
   for (size_t i = 0; i < line->figure_count; i++) draft->sums[i] += line->figures[i];
   if (draft->arch == ARCH_UNKNOWN) draft->arch = native_arch_of(line->text);
@@ -141,6 +137,12 @@ static void count_instruction(Draft *draft, PerfLine *line, Text text, int64_t n
   double per_percent = (double)draft->sample_count / 100;
   double count = line->figures[0] * per_percent;
   draft->counts_follow = fabs(count - round(count)) <= 0.00501 * per_percent;
+}
+
+static void keep_stray_code(Draft *draft, Text text) {
+  if (!draft->code) draft->code = text.data;
+  draft->end = text_end(text);
+  draft->has_stray_code = true;
 }
 
 static void read_symbol_line(Draft *draft, const PerfLine *line, const char *next_line) {
@@ -166,8 +168,9 @@ static void read_body_line(Reader *reader, Text text, Text content, Text previou
   const Layout *layout = draft->start ? &draft->layout : &stdio_layout;
   PerfLine line;
   perf_read_line(layout->is_stdio ? content : text_between(text.data, text_end(content)), layout, &line);
+  bool is_stray_code = line.kind != LINE_INSTRUCTION && perf_is_stray_code(draft, &line, content);
   if (!draft->start || (line.kind == LINE_SOURCE && starts_other_symbol(draft, &line))) {
-    if (line.kind != LINE_INSTRUCTION && !perf_symbol_name(line.text).data) return;
+    if (line.kind != LINE_INSTRUCTION && !is_stray_code && !perf_symbol_name(line.text).data) return;
     begin_symbol(reader, text.data, number, stdio_layout, false);
   }
   draft->watch.widest = MAX_OF(draft->watch.widest, previous.length);
@@ -176,6 +179,8 @@ static void read_body_line(Reader *reader, Text text, Text content, Text previou
     return;
   }
   perf_watch_other_line(draft, &line, content, previous, number);
+  if (is_stray_code) keep_stray_code(draft, text);
+  draft->follows_prose |= draft->instructions && line.kind == LINE_OTHER && content.length && !is_stray_code;
   if (line.kind == LINE_SOURCE && !draft->instructions && !draft->has_symbol_line)
     read_symbol_line(draft, &line, next_line);
 }

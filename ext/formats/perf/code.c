@@ -48,7 +48,8 @@ static bool continue_encoding(Body *body, const PerfLine *line) {
 }
 
 static bool add_instruction(Body *body, uint32_t number, const PerfLine *line) {
-  if (!line->text.length) return continue_encoding(body, line);
+  // The index pass has reported a line that stops before its instruction.
+  if (!line->text.length) return !line->size || continue_encoding(body, line);
   Instruction *instruction = native_add_instruction(body, number, line->text);
   if (!instruction) return false;
   const Instruction *last = body->instructions.count > 1 ? instruction - 1 : NULL;
@@ -56,7 +57,7 @@ static bool add_instruction(Body *body, uint32_t number, const PerfLine *line) {
     instruction->address = line->place;
   } else if (line->place >= 0 && line->place <= INT32_MAX) {
     instruction->offset = (int32_t)line->place;
-  } else if (!last && body->listing->extent != EXTENT_REGION) {
+  } else if (!last && symbol_of(body)->has_start) {
     instruction->offset = 0;
   } else if (last && last->offset != UNKNOWN && last->size != UNKNOWN && last->offset <= INT32_MAX - last->size) {
     instruction->offset = last->offset + last->size;
@@ -82,7 +83,7 @@ void perf_read_code(Body *body, Decoder *decoder) {
     }
   }
   // A copy of the screen starts at an offset that it does not show.
-  if (body->blocks.count) body->blocks.items[0].after_gap = body->listing->extent == EXTENT_REGION;
+  if (body->blocks.count) body->blocks.items[0].after_gap = !symbol_of(body)->has_start;
   native_make_blocks(body, decoder);
 }
 
@@ -90,7 +91,7 @@ void perf_read_code(Body *body, Decoder *decoder) {
 bool perf_is_remark(const Body *body, Text text) {
   PerfLine line;
   perf_read_line(text, &symbol_of(body)->layout, &line);
-  if (line.kind == LINE_SOURCE) return !perf_is_skip_of_zeros(&line);
+  if (line.kind == LINE_SOURCE) return !perf_is_skip_of_zeros(&line) && !perf_source_hides_code(line.text, body->arch);
   if (line.kind == LINE_OTHER) return !perf_without_margin(text).length;
   return !line.text.length && line.size && body->instructions.count && body->instructions.items[0].encoding.data;
 }

@@ -1,5 +1,6 @@
 // perf prints no end to a symbol. Its addresses, branches and shares show whether all of it is there.
 #include "formats/hard_wrap.h"
+#include "formats/native_code.h"
 #include "formats/perf/perf.h"
 #include "isa/operands.h"
 
@@ -29,9 +30,23 @@ static int64_t local_target(const Draft *draft, const PerfLine *line) {
   return names_symbol ? target : UNKNOWN;
 }
 
+// The lines between two places must fill the bytes between them.
+static void watch_place(Watch *watch, uint64_t place, int64_t number) {
+  enum { LONGEST_INSTRUCTION = 15, ARM64_INSTRUCTION_SIZE = 4 };
+  uint64_t bytes = place - watch->last_place;
+  uint64_t lines = watch->lines_since;
+  if (lines && !watch->skips_zeros) {
+    if (!watch->gap_line && (bytes < lines || bytes > lines * LONGEST_INSTRUCTION)) watch->gap_line = number;
+    if (!watch->arm64_gap_line && bytes != lines * ARM64_INSTRUCTION_SIZE) watch->arm64_gap_line = number;
+  }
+  watch->last_place = place;
+  watch->lines_since = 1;
+  watch->skips_zeros = false;
+}
+
 void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number) {
-  enum { LONGEST_INSTRUCTION = 15 };
   Watch *watch = &draft->watch;
+  if (!line->text.length && !line->size && !watch->cut_line) watch->cut_line = number;
   if (!watch->broken_line) watch->broken_line = watch->stray_line;
   // glibc jumps over a lock prefix, to a place that no line shows.
   if (watch->last_target && !text_starts(line->text, LITERAL("lock")))
@@ -39,12 +54,12 @@ void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number) 
   uint64_t origin = draft->has_addresses ? (uint64_t)draft->first_place : 0;
   int64_t target = local_target(draft, line);
   watch->last_target = target != UNKNOWN && (uint64_t)target - origin < LARGEST_SYMBOL ? (uint64_t)target - origin : 0;
-  if (line->place == UNKNOWN) return;
-  watch->farthest_place = MAX_OF(watch->farthest_place, (uint64_t)line->place - origin);
-  bool follows = (uint64_t)line->place - (uint64_t)draft->last.place - 1 < LONGEST_INSTRUCTION;
-  if (draft->instructions && draft->last.place != UNKNOWN && !follows && !watch->skips_zeros && !watch->gap_line)
-    watch->gap_line = number;
-  watch->skips_zeros = false;
+  if (line->place != UNKNOWN) {
+    watch->farthest_place = MAX_OF(watch->farthest_place, (uint64_t)line->place - origin);
+    watch_place(watch, (uint64_t)line->place, number);
+  } else if (watch->lines_since || (!draft->instructions && draft->has_start)) {
+    watch->lines_since++; // a symbol starts at offset 0
+  }
 }
 
 // In --stdio each line says what it is, so a stray one does harm only if it was split off another.
@@ -92,14 +107,20 @@ Problem perf_find_damage(const Draft *draft, Arena *arena) {
                                    (int)fmin(percent_held(draft, column), INT32_MAX));
     return problem;
   }
+  if (watch->cut_line) return (Problem){PROBLEM_CUT_OFF, LITERAL(CUT_LINE_MESSAGE), .line = watch->cut_line};
+  if (draft->is_cut) {
+    problem.message = LITERAL("this symbol ends in `--`, where grep has left out lines, so its end may be missing");
+    return problem;
+  }
   if (!draft->has_start) return (Problem){0};
+  int64_t gap_line = draft->arch == ARCH_ARM64 ? watch->arm64_gap_line : watch->gap_line;
   uint64_t target = MAX_OF(watch->farthest_target, watch->last_target);
   if (lacks_samples(draft)) {
     problem.message =
         arena_format(arena, "lines are missing: these instructions hold only %d%% of the symbol's samples",
                      (int)percent_held(draft, 0));
-  } else if (watch->gap_line) {
-    problem.line = watch->gap_line;
+  } else if (gap_line) {
+    problem.line = gap_line;
     problem.message = LITERAL("lines are missing: this instruction cannot follow the one before it");
   } else if (target > watch->farthest_place) {
     problem.message = arena_format(arena, "the symbol is cut off: a branch goes to offset 0x%llx, past its last line",

@@ -39,7 +39,11 @@ static void read_stdio_line(Text text, PerfLine *line) {
   if (!text_take(&text, LITERAL(":"))) return;
   text = text_trim_start(text);
   if (line->figure_count) {
-    if (!perf_take_place(&text, line)) return;
+    if (!perf_take_place(&text, line)) {
+      // The line may stop within its address.
+      take_address(&text);
+      if (text.length) return;
+    }
     text = text_trim_start(text);
     line->encoding = native_take_code_bytes(&text, &line->size);
     line->kind = LINE_INSTRUCTION;

@@ -33,6 +33,7 @@ typedef struct {
   Layout layout;
   Figures figures;
   int64_t sample_count; // of the first event, or UNKNOWN
+  bool has_start;       // else its first lines are left out
   bool has_addresses;   // else the places are offsets
   bool counts_follow;   // from the first event's percentages, as they do when each sample has the same period
   size_t event_count;
@@ -59,9 +60,12 @@ typedef struct {
 
 // The signs of damage so far. Lines are those of the file, or 0; places are offsets.
 typedef struct {
-  int64_t stray_line;  // the first that perf cannot have printed
-  int64_t broken_line; // the same, once an instruction has followed it
-  int64_t gap_line;
+  int64_t stray_line;               // the first that perf cannot have printed
+  int64_t broken_line;              // the same, once an instruction has followed it
+  int64_t cut_line;                 // the first that stops before its instruction
+  int64_t gap_line;                 // the first whose place does not fit the lines since the last place
+  int64_t arm64_gap_line;           // the same, if each has four bytes
+  uint64_t last_place, lines_since; // the latter counts the line of that place too, and is 0 before the first
   bool is_wrapped, skips_zeros;
   size_t widest;
   uint64_t farthest_place, farthest_target, last_target;
@@ -74,6 +78,8 @@ typedef struct {
   Text name, events;
   int64_t top_line; // where the first instruction is if the source is hidden; or 0
   bool has_header, has_symbol_line, has_start, has_addresses, is_cut;
+  bool has_stray_code;
+  bool follows_prose; // a line that is not perf's has come since the last instruction
   Layout layout;
   Figures figures;
   int64_t sample_count;
@@ -109,6 +115,10 @@ void perf_weigh_symbols(Symbol *const *symbols, size_t symbol_count, Batch *batc
 void perf_watch_instruction(Draft *draft, const PerfLine *line, int64_t number); // before it is counted
 void perf_watch_other_line(Draft *draft, const PerfLine *line, Text content, Text previous, int64_t number);
 Problem perf_find_damage(const Draft *draft, Arena *arena); // without a kind if there is none
+
+// stray_code.c
+bool perf_source_hides_code(Text source, Arch arch); // an unknown column stands where source text would start
+bool perf_is_stray_code(const Draft *draft, const PerfLine *line, Text content); // of a line that is no instruction
 
 // lines.c
 Text perf_without_margin(Text line);

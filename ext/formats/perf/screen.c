@@ -79,7 +79,8 @@ static bool take_gutter_word(Text *text, const Layout *layout, PerfLine *line) {
 
 static LineKind kind_of(Text text, const Layout *layout, const PerfLine *line) {
   bool is_past_figures = line->column >= layout->margin + FIGURE_WIDTH + ARROW_WIDTH;
-  if (!text.length) return line->figure_count ? LINE_OTHER : LINE_SOURCE;
+  if (!text.length && line->place == UNKNOWN && !line->arrow) return line->figure_count ? LINE_OTHER : LINE_SOURCE;
+  if (!text.length) return line->figure_count || is_past_figures ? LINE_INSTRUCTION : LINE_OTHER;
   if (line->figure_count || (is_past_figures && (line->place != UNKNOWN || line->arrow))) return LINE_INSTRUCTION;
   // A long line number pushes its text to the right.
   if (line->column == layout->source_column || line->side_end >= layout->source_column) return LINE_SOURCE;

@@ -3,8 +3,6 @@
 #include "formats/ryujit/scan.h"
 #include "source/decode.h"
 
-#define PROBLEM_NO_HEADER "no-header"
-
 const Bounds blank_bounds = {.line = 0};
 
 static const Traits *read_traits(Scan *scan, const Bounds *bounds, Text comments, Text tier, int32_t *osr_entry) {
