@@ -37,6 +37,8 @@ enum { MOST_LABELS_TRACKED = 4096 };
 // The labels that a method's lines have defined and named so far. Each one that is named is printed.
 typedef struct {
   uint64_t defined[MOST_LABELS_TRACKED / 64], named[MOST_LABELS_TRACKED / 64];
+  int32_t method, highest, count; // of those defined
+  bool is_mixed;                  // one was defined twice, or is another method's
 } Labels;
 
 typedef struct {
@@ -54,6 +56,7 @@ Text bdn_take_hex_column(Text *content);         // an address or code bytes; un
 Text bdn_find_label(Text content, Label *label); // that the line defines or branches to; unknown if none
 void labels_note(Labels *labels, Text content);
 int32_t labels_last_missing(const Labels *labels); // the highest that is named but not defined, or UNKNOWN
+bool labels_skip_number(const Labels *labels);     // they are numbered from 0, so lines were lost
 
 // cases.c
 

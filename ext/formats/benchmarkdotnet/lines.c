@@ -68,8 +68,20 @@ void labels_note(Labels *labels, Text content) {
   Label label;
   Text spelling = bdn_find_label(content, &label);
   if (!spelling.data || label.number >= MOST_LABELS_TRACKED) return;
-  uint64_t *set = spelling.data == content.data ? labels->defined : labels->named;
-  set[label.number / 64] |= (uint64_t)1 << label.number % 64;
+  uint64_t bit = (uint64_t)1 << label.number % 64;
+  if (spelling.data != content.data) {
+    labels->named[label.number / 64] |= bit;
+    return;
+  }
+  labels->is_mixed |= (labels->defined[label.number / 64] & bit) || (labels->count && label.method != labels->method);
+  labels->defined[label.number / 64] |= bit;
+  labels->method = label.method;
+  labels->highest = MAX_OF(labels->highest, label.number);
+  labels->count++;
+}
+
+bool labels_skip_number(const Labels *labels) {
+  return labels->count && labels->count <= labels->highest;
 }
 
 int32_t labels_last_missing(const Labels *labels) {

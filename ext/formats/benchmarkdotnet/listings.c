@@ -45,7 +45,8 @@ static void add_method(Reader *reader, const char *code_end, int32_t size, const
   if (method->has_gap) atomic_init(&listing.instruction_count, UNKNOWN);
   const Listing *added = batch_add_listing(batch, &listing, method->name, text_between(method->start, method->end));
   if (added && damage) {
-    batch_add_problem(batch, added, method->first_line, PROBLEM_CUT_OFF, "%.*s %s",
+    const char *kind = method->labels.is_mixed ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF;
+    batch_add_problem(batch, added, method->first_line, kind, "%.*s %s",
                       TEXT_ARGS(method->name.data ? method->name : LITERAL("a listing without a name")), damage);
   }
 }
@@ -73,10 +74,13 @@ static void read_footer(Reader *reader, Text line, Text content) {
     int32_t size = text_take_int32(&figure);
     bool ends_file = reader->is_fenced && text_end(line) == text_end(reader->document->text);
     bool lacks_label = !method->has_gap && labels_last_missing(&method->labels) != UNKNOWN;
+    bool skips_label = !method->has_gap && labels_skip_number(&method->labels);
     method->end = text_end(line);
     add_method(reader, line.data, size,
                size == UNKNOWN || ends_file ? "stops within its `Total bytes of code`"
+               : method->labels.is_mixed    ? "runs into another method: a label occurs twice, or is not its own"
                : lacks_label                ? "has lost lines: it branches to a label that it lacks"
+               : skips_label                ? "has lost lines: its labels skip a number"
                                             : NULL);
   }
   method->start = NULL;
