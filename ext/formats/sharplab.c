@@ -11,7 +11,7 @@
 #include "formats/ryujit/scan.h"
 #include "isa/operands.h"
 
-enum { LEAST_DIGITS = 4, LONGEST_INSTRUCTION = 15 };
+enum { LEAST_DIGITS = 4, LONGEST_LABEL = 16, LONGEST_INSTRUCTION = 15 };
 
 extern const Format sharplab_format;
 
@@ -23,6 +23,8 @@ typedef struct {
   const char *start, *code, *end;
   int64_t first_line;
   Text name;
+  bool has_label;
+  bool follows_banner; // so that a name is surely a method's, and no line of C#
 } Reader;
 
 static Text content_of(Text line) {
@@ -45,6 +47,18 @@ static int32_t take_offset(Text *content) {
   return offset;
 }
 
+// The offset of a line, even behind a column that we do not know.
+static int32_t find_offset(Text content) {
+  if (text_at(content, 0) == ';') return UNKNOWN;
+  for (const char *at; (at = text_find_char(content, 'L')) != NULL; content = text_from(content, 1)) {
+    Text label = content = text_between(at, text_end(content));
+    label = text_head(label, LONGEST_LABEL);
+    int32_t offset = take_offset(&label);
+    if (offset != UNKNOWN) return offset;
+  }
+  return UNKNOWN;
+}
+
 static bool is_name(Text content) {
   if (text_equal(content, LITERAL("Unknown Method"))) return true;
   if (text_last(content) != ')') return false;
@@ -64,7 +78,7 @@ static bool recognises(Text text) {
 }
 
 static void finish_method(Reader *reader) {
-  if (reader->code) {
+  if (reader->code && (reader->has_label || reader->follows_banner)) {
     Listing listing = blank_listing;
     listing.traits = batch_traits(reader->batch, &reader->traits);
     listing.line = reader->first_line <= UINT32_MAX ? (uint32_t)reader->first_line : 0;
@@ -75,6 +89,7 @@ static void finish_method(Reader *reader) {
   }
   reader->start = reader->code = NULL;
   reader->name = NO_TEXT;
+  reader->has_label = false;
 }
 
 static void begin_method(Reader *reader, Text line, Text name) {
@@ -87,6 +102,7 @@ static void begin_method(Reader *reader, Text line, Text name) {
 static void read_comment(Reader *reader, Text comment) {
   if (text_matches(comment, LITERAL("; * CLR * on *"))) {
     finish_method(reader);
+    reader->follows_banner = true;
     reader->traits.arch = text_is_one_of(comment, "*x64* *amd64*") ? ARCH_X64
                           : text_is_one_of(comment, "*x86*")       ? ARCH_X86
                                                                    : ARCH_UNKNOWN;
@@ -97,21 +113,27 @@ static void read_comment(Reader *reader, Text comment) {
   }
 }
 
+static void add_to_code(Reader *reader, Text line) {
+  if (!reader->code) reader->code = line.data;
+  reader->end = text_end(line);
+}
+
 static void read_line(Reader *reader, Text line) {
   Text content = content_of(line);
-  int32_t offset = take_offset(&content);
+  int32_t offset = find_offset(content);
   if (offset != UNKNOWN) {
-    if (!reader->start || (offset == 0 && reader->code)) begin_method(reader, line, NO_TEXT);
-    if (!reader->code) reader->code = line.data;
-    reader->end = text_end(line);
+    if (!reader->start || (offset == 0 && reader->has_label)) begin_method(reader, line, NO_TEXT);
+    reader->has_label = true;
+    add_to_code(reader, line);
   } else if (text_at(content, 0) == ';') {
     read_comment(reader, content);
   } else if (is_fence(content)) {
     finish_method(reader);
+    reader->follows_banner = false;
   } else if (is_name(content)) {
     begin_method(reader, line, content);
-  } else if (reader->code && may_be_code(line)) {
-    reader->end = text_end(line);
+  } else if (reader->start && may_be_code(line)) {
+    add_to_code(reader, line);
   }
 }
 
@@ -186,7 +208,7 @@ static void read_code(Body *body, Decoder *decoder) {
 
 static bool is_remark(const Body *body, Text line) {
   Text content = content_of(line);
-  return text_at(content, 0) == ';' || (take_offset(&content) == UNKNOWN && !may_be_code(line));
+  return text_at(content, 0) == ';' || (find_offset(content) == UNKNOWN && !may_be_code(line));
 }
 
 // A branch out of what was pasted names a place, and not a method.

@@ -76,8 +76,22 @@ static void add_methods(Reader *reader, size_t start, size_t end, bool is_cut) {
   }
 }
 
+// In a diff of listings, and outside what follows a footer, a line that may be code is taken for it.
+static void find_unknown_code(Diff *diff) {
+  bool has_listing = false;
+  for (size_t i = 0; i < diff->lines.count && !has_listing; i++) has_listing = is_surely_listing(&diff->lines.items[i]);
+  bool is_after_footer = false;
+  for (size_t i = 0; i < diff->lines.count && has_listing; i++) {
+    Line *line = &diff->lines.items[i];
+    if (line->kind == LINE_FOOTER) is_after_footer = true;
+    if (line->kind == LINE_HEADER || line->kind == LINE_LABEL || line->kind == LINE_GAP) is_after_footer = false;
+    if (!is_after_footer && may_be_unknown_code(line)) line->kind = LINE_UNKNOWN_CODE;
+  }
+}
+
 void diff_finish(Reader *reader) {
   Diff *diff = &reader->diff;
+  find_unknown_code(diff);
   Method method = no_method;
   size_t start = 0;
   for (size_t i = 0; i < diff->lines.count; i++) {
@@ -101,7 +115,9 @@ void diff_finish(Reader *reader) {
 static int64_t take_line_count(Text *text) {
   Text range = text_take_word(text);
   Text count = text_after(range, LITERAL(","));
-  return count.data ? MAX_OF(text_take_integer(&count), 0) : starts_like(range, "#");
+  if (!count.data) return starts_like(range, "#");
+  int64_t lines = text_take_integer(&count);
+  return MAX_OF(lines, 0);
 }
 
 static bool is_in_hunk(const Diff *diff) {
@@ -166,7 +182,9 @@ bool diff_read_line(Reader *reader, const Line *line) {
   if (line->kind == LINE_BLANK && !diff->lines.count) return true;
   if (line->kind == LINE_OTHER) {
     Title title;
-    if (!diff->lines.count || read_title(text_from(line->text, ryujit_margin(line->text)), &title)) return false;
+    Text text = text_from(line->text, ryujit_margin(line->text));
+    bool may_start = diff->is_fenced && !starts_entry(text) && may_be_unknown_code(line);
+    if ((!diff->lines.count && !may_start) || read_title(text, &title)) return false;
     if (starts_like(line->content, "\\ No newline")) return true;
     bool has_first_column = line->mark || ryujit_margin(line->text) > diff->margin;
     bool is_claimed = diff->is_fenced || is_in_hunk(diff);

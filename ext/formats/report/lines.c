@@ -1,4 +1,5 @@
 // Tells the lines of a listing from all others, whether or not they have kept their indentation.
+#include "formats/ryujit/lines.h"
 #include "formats/line_breaks.h"
 #include "formats/report/reader.h"
 #include "formats/ryujit/scan.h"
@@ -50,6 +51,15 @@ bool starts_instruction(Text text) {
   return is_mnemonic(word) && (is_bare_mnemonic(word) || starts_operand(word, text));
 }
 
+// The same behind an address, an offset, or a prefix such as `{nf}`.
+static bool is_decorated_instruction(Text content) {
+  Columns columns = take_columns(&content, false);
+  bool is_decorated = columns.address != UNKNOWN || columns.offset != UNKNOWN;
+  while (take_braced_prefix(&content).length) is_decorated = true;
+  if (!is_decorated) return false;
+  return starts_instruction(content) || (is_mnemonic(text_take_word(&content)) && text_starts(content, LITERAL("  ")));
+}
+
 bool is_gc_note(Text text) {
   return starts_like(text, "; gcrRegs |; byrRegs |; gcr arg |; byr arg |; GC ptr vars |; ....");
 }
@@ -68,7 +78,7 @@ static LineKind kind_of(Text content, size_t indent) {
   if (content.data[0] == ';') return kind_of_comment(content);
   if (starts_like(content, "G_M#_IG#:")) return LINE_LABEL;
   if (starts_like(content, "RWD#$|dd G_M|dq G_M|dd #|dq #")) return LINE_NOTE;
-  if (starts_instruction(content)) return LINE_INSTRUCTION;
+  if (starts_instruction(content) || is_decorated_instruction(content)) return LINE_INSTRUCTION;
   // The JIT pads a mnemonic to a column, which prose is not.
   bool is_padded = is_mnemonic(text_take_word(&content)) && (!content.length || text_starts(content, LITERAL("  ")));
   return is_padded && indent >= CODE_INDENT ? LINE_INSTRUCTION : LINE_OTHER;
@@ -82,6 +92,23 @@ Line classify_line(Text text, int64_t number, bool is_restored) {
   bool is_gap = !line.mark && (starts_like(rest, "@@$") || text_is_one_of(line.content, "... [...] \xE2\x80\xA6"));
   line.kind = is_gap ? LINE_GAP : kind_of(line.content, (size_t)(line.content.data - text.data));
   return line;
+}
+
+bool is_surely_listing(const Line *line) {
+  if (line->kind != LINE_INSTRUCTION) return line->kind >= LINE_HEADER;
+  return starts_instruction(line->content) || is_decorated_instruction(line->content);
+}
+
+// The tables of unwind codes, handlers and variables that follow a footer name registers too.
+static bool is_table_after_footer(Text content) {
+  return text_contains(content, LITERAL("Unwind")) || text_contains(content, LITERAL(" : ")) ||
+         text_contains(content, LITERAL(" save_")) || text_contains(content, LITERAL(" alloc_")) ||
+         text_contains(content, LITERAL("_fp")) || starts_like(content, "EH#|---- ");
+}
+
+bool may_be_unknown_code(const Line *line) {
+  if (line->kind != LINE_OTHER || line->content.data[0] == ';' || is_table_after_footer(line->content)) return false;
+  return may_be_code(line->mark ? text_from(line->text, ryujit_margin(line->text) + 1) : line->text);
 }
 
 bool read_label(Text text, int64_t *hash, int32_t *group) {

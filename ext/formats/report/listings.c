@@ -1,6 +1,7 @@
 // Puts together the listings of each side of a diff, in the form that RyuJIT's reader takes.
 #include "formats/line_breaks.h"
 #include "formats/report/reader.h"
+#include "formats/ryujit/lines.h"
 #include "formats/ryujit/scan.h"
 
 // The lines of a diff that hold one side's listing, among those of the other side.
@@ -31,15 +32,24 @@ static size_t context_margin(const Span *span) {
   return margin;
 }
 
+// Whether an instruction is indented as the JIT does it, or stands behind an address or offset.
+static bool has_layout(Text text) {
+  if (text_starts(text, LITERAL("       ")) || text_at(text, 0) == '\t') return true;
+  if (!text_contains(text_trim(text), LITERAL("  ")) && !text_starts(text, LITERAL("00"))) return false;
+  Columns columns = take_columns(&text, false);
+  return columns.address != UNKNOWN || columns.offset != UNKNOWN;
+}
+
 static void append_line(Buffer *text, const Line *line, size_t margin) {
   static const Text indent = TEXT_INIT("       ");
   size_t own_margin = ryujit_margin(line->text);
   Text kept = text_from(line->text, line->mark ? own_margin + 1 : MIN_OF(own_margin, margin));
   Text content = line->content;
   bool is_indented = line->kind >= LINE_INSTRUCTION && text_at(content, 0) != 'R';
-  if (line->kind != LINE_OTHER && !is_indented) {
+  bool is_unknown = line->kind == LINE_OTHER || line->kind == LINE_UNKNOWN_CODE;
+  if (!is_unknown && !is_indented) {
     buffer_append(text, content);
-  } else if (!is_indented || (!line->is_restored && (text_starts(kept, indent) || text_at(kept, 0) == '\t'))) {
+  } else if (is_unknown || (!line->is_restored && has_layout(kept))) {
     buffer_append(text, text_trim_end(kept));
   } else {
     // It has lost its layout, by which the reader tells code from a program's output.
@@ -219,6 +229,10 @@ static void add_span(Reader *reader, const Span *span) {
   buffer_free(&draft.text);
 }
 
+static bool is_change(const Line *line) {
+  return line->mark && line->kind != LINE_BLANK && !starts_like(line->content, "; ====");
+}
+
 // Extends the span to its footer, the next header or `end`. False if it holds nothing of this side's.
 static bool measure(Span *span, const Line *end) {
   bool is_listing = false;
@@ -232,7 +246,7 @@ static bool measure(Span *span, const Line *end) {
     has_hidden_header |= line->kind == LINE_HEADER && !shown;
     is_listing |= line->kind >= LINE_HEADER;
     span->has_own_text |= shown && line->kind >= LINE_HEADER;
-    span->has_change |= line->mark && line->kind >= LINE_COMMENT;
+    span->has_change |= is_change(line);
     span->has_code_change |= line->mark && line->kind >= LINE_LABEL;
     span->has_gap |= line->kind == LINE_GAP;
     span->has_label |= line->kind == LINE_LABEL;
@@ -247,9 +261,10 @@ static void add_side(Reader *reader, const Line *line, const Line *end, char hid
   // A hunk may start anywhere in a listing; after a footer, only a header starts the next.
   bool is_in_unwind_info = line->kind == LINE_GAP && text_contains(line->content, LITERAL("Unwind"));
   for (bool needs_header = false; line < end;) {
-    bool may_start = line->kind == LINE_HEADER ? line->mark != hidden_mark
-                                               : !needs_header && line->kind >= LINE_COMMENT &&
-                                                     !(is_in_unwind_info && line->kind == LINE_INSTRUCTION);
+    bool is_instruction = line->kind == LINE_INSTRUCTION || line->kind == LINE_UNKNOWN_CODE;
+    bool may_start = line->kind == LINE_HEADER
+                         ? line->mark != hidden_mark
+                         : !needs_header && line->kind >= LINE_COMMENT && !(is_in_unwind_info && is_instruction);
     needs_header |= may_start || line->kind == LINE_HEADER;
     if (!may_start) {
       line++;

@@ -20,7 +20,8 @@ typedef enum {
   LINE_FOOTER,
   LINE_LABEL, // from here on they are code
   LINE_INSTRUCTION,
-  LINE_NOTE, // a group's figures, GC bookkeeping or data
+  LINE_UNKNOWN_CODE, // in a syntax that we do not know, which only the lines around it give away
+  LINE_NOTE,         // a group's figures, GC bookkeeping or data
 } LineKind;
 
 typedef struct {
@@ -90,6 +91,8 @@ bool take_percentage(Text *text, double *pct);
 // lines.c
 
 Line classify_line(Text text, int64_t number, bool is_restored);
+bool is_surely_listing(const Line *line); // no line of source code looks like it
+bool may_be_unknown_code(const Line *line);
 bool is_mnemonic(Text word);
 bool is_bare_mnemonic(Text word); // of an instruction that has no operands
 bool starts_instruction(Text text);

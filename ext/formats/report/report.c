@@ -15,13 +15,34 @@ static bool is_normal_diff_line(Text line) {
   return starts_like(line, "#c#$|#d#$|#a#$") && !text_find_char(line, ' ');
 }
 
+// What one diff fence, or one run of hunks, has shown so far.
+typedef struct {
+  bool is_open, has_change, has_listing;
+} Hunks;
+
+// True once the hunks hold both a line of a listing and a change, in whatever syntax.
+static bool changes_listing(Hunks *hunks, Text text) {
+  Text content = text_from(text, ryujit_margin(text));
+  if (starts_like(content, "@@ -#|```diff")) {
+    hunks->is_open = true;
+  } else if (is_fence(text) || (content.length == text.length && text.length && !starts_like(text, "-|+|\\|@@|..."))) {
+    *hunks = (Hunks){0};
+  } else if (hunks->is_open) {
+    Line line = classify_line(text, 0, false);
+    hunks->has_change |= line.mark != 0;
+    hunks->has_listing |= is_surely_listing(&line);
+  }
+  return hunks->has_change && hunks->has_listing;
+}
+
 static bool recognises(Text text) {
   bool is_in_diff = false;
+  Hunks hunks = {0};
   if (starts_like(text, "No diffs found.$") && text.length < 32) return true;
   for (Text previous = NO_TEXT, line; text.length; previous = line) {
     line = text_take_line(&text);
     Text content = text_from(line, ryujit_margin(line));
-    if (is_summary_line(content)) return true;
+    if (is_summary_line(content) || changes_listing(&hunks, line)) return true;
     if (has_lost_line_breaks(line)) {
       if (text_contains(line, LITERAL("```diff")) || text_contains(line, LITERAL("Total bytes of "))) return true;
       if (text_contains(line, LITERAL("Diffs are based on ")) || text_contains(line, LITERAL(" of base)"))) return true;

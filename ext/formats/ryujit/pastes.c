@@ -17,9 +17,15 @@ void scan_pass_fence(Scan *scan, Text rest) {
   scan->is_in_paste = scan->is_fenced || scan->is_file_pasted;
   if (!scan->is_fenced) return;
   scan->has_listing = scan->was_unfinished = scan->was_interrupting = false;
-  for (Text line; scan->is_in_paste && rest.length && !is_fence(line = text_take_line(&rest));) {
+  while (scan->is_in_paste && rest.length) {
+    Text line = text_take_line(&rest);
+    if (is_fence(line)) return;
     scan->is_in_paste = !text_contains(line, RYUJIT_FOOTER);
   }
+  if (!scan->is_in_paste) return;
+  // The file stops inside the fence, which then does not vouch for the end of its listing.
+  scan->is_fenced = false;
+  scan->is_in_paste = scan->is_file_pasted;
 }
 
 // A label of another method starts one, and so does this fragment's first label again.
@@ -54,6 +60,8 @@ void judge_missing_footer(const Scan *scan, Bounds *bounds) {
 
 static bool is_surely_code(Text line) {
   if (ryujit_is_code_line(line) || text_starts(line, LITERAL("RWD"))) return true;
+  size_t indent = line.length - text_trim_start(line).length;
+  if ((indent == X86_INDENT || indent == ARM_INDENT) && may_be_code(line)) return true;
   Text mnemonic = text_take_word(&line);
   return is_lower(text_at(mnemonic, 0)) && starts_with_register(line);
 }

@@ -10,9 +10,11 @@ enum { LONGEST_MNEMONIC = 24, LONGEST_OPERANDS = 256 };
   "ret retn retq nop int3 lock leave cbw cwd cdq cqo cwde cdqe vzero* pause lfence mfence sfence movsb movsw "         \
   "movsd movsq stosb stosw stosd stosq serialize cpuid hlt ud2 endbr64 bkpt yield paciasp autiasp ebreak ecall"
 #define MNEMONICS_OF_ANY_OPERAND "call jmp *.jmp push ret int rep repne align b bl blx j jal brk dmb dsb isb dc fence"
+#define DIRECTIVES ".byte .2byte .4byte .8byte .short .hword .word .dword .xword .long .quad .inst .inst.* .insn (bad)"
 
 static bool is_register(Text word) {
-  return isa_x86.find_register(word) || isa_arm64.find_register(word) || isa_riscv64.find_register(word);
+  return isa_x86.find_register(word) || isa_arm64.find_register(word) || isa_arm.find_register(word) ||
+         isa_riscv64.find_register(word);
 }
 
 bool starts_with_register(Text operands) {
@@ -28,11 +30,29 @@ static bool is_one_token(Text text) {
   return !text_trim(text).length;
 }
 
+// A sentence has words of letters alone; operands may be all figures, or names such as `p0` and `$x`.
+static bool has_plain_word(Text text) {
+  for (Text word; (word = text_take_word(&text)).length;) {
+    size_t letters = 0;
+    while (is_lower(text_at(word, letters)) || is_upper(text_at(word, letters))) letters++;
+    bool is_name = is_word(text_at(word, letters)) || text_at(word, letters) == '=';
+    if (letters && !is_name) return true;
+  }
+  return false;
+}
+
+// `i32.load` or `br_table`, which no sentence starts with.
+static bool is_compound(Text mnemonic) {
+  Text inside = text_head(mnemonic, mnemonic.length - 1);
+  return text_find_char(inside, '.') || text_find_char(inside, '_');
+}
+
 bool reads_as_instruction(Text mnemonic, Text operands) {
   Text rest = operands;
   Text first = take_token(&rest);
   if (is_register(first) || is_one_token(operands) || text_is_one_of(first, "[ { # SHORT")) return true;
-  if (text_is_one_of(mnemonic, MNEMONICS_OF_ANY_OPERAND)) return true;
+  if (text_is_one_of(mnemonic, MNEMONICS_OF_ANY_OPERAND) || is_compound(mnemonic)) return true;
+  if (!text_is_one_of(first, "= :") && !has_plain_word(operands)) return true;
   for (Text token = first; token.length; token = take_token(&rest)) {
     if (names_machine_operand(token)) return true;
   }
@@ -95,10 +115,29 @@ static bool may_be_mnemonic(Text word, Text before, Text after) {
   return target.length && !is_phrase && text_is_one_of(word, "call jmp push ret int rep b bl j jal jz jnz je jne");
 }
 
+// `.byte 0x62`, wherever it stands.
+static bool has_directive(Text line) {
+  for (Text word; (word = text_take_word(&line)).length;) {
+    if (text_is_one_of(word, DIRECTIVES)) return true;
+  }
+  return false;
+}
+
+// An indented line whose first word is one that only an assembler has, such as `i32.add`, `.insn` or `I32.LOAD`.
+static bool starts_with_odd_mnemonic(Text line) {
+  if (!text_starts(line, LITERAL("  ")) && text_at(line, 0) != '\t') return false;
+  char space[LONGEST_MNEMONIC];
+  Text word = in_lower_case(text_take_word(&line), space);
+  for (size_t i = 0; i < word.length; i++) {
+    if (!is_mnemonic_char(word.data[i])) return false;
+  }
+  return is_lower(text_at(word, text_at(word, 0) == '.')) && is_compound(word);
+}
+
 bool may_be_code(Text line) {
   if (is_ellipsis(line)) return true;
   if (!has_word(line)) return false;
-  if (is_hex_dump(line)) return true;
+  if (is_hex_dump(line) || has_directive(line) || starts_with_odd_mnemonic(line)) return true;
   Text rest = line;
   for (Text token; (token = take_token(&rest)).length;) {
     char space[LONGEST_MNEMONIC];
