@@ -17,6 +17,7 @@ typedef struct {
   size_t indent;            // of the first instruction
   bool follows_instruction; // with nothing but other text since
   size_t foreign_lines;     // in the current run of other text
+  size_t foreign_indent;    // of its first line
 } Reader;
 
 int32_t ryujit_take_label(Text *text) {
@@ -49,7 +50,7 @@ static void read_foreign_line(Reader *reader, Text line) {
     body_add_problem(reader->body, reader->line, PROBLEM_FOREIGN_TEXT,
                      "other output inside the listing was skipped: %.*s", TEXT_ARGS(text_trim(line)));
   }
-  reader->foreign_lines++;
+  if (!reader->foreign_lines++) reader->foreign_indent = line.length - text_trim_start(line).length;
   // Indented output may have swallowed the start of an instruction.
   reader->follows_instruction |= is_blank(line.data[0]) && is_lower(text_at(text_trim_start(line), 0));
 }
@@ -263,7 +264,9 @@ static bool read_line(Reader *reader, Text line, const char *comment) {
   }
   if (indent == reader->indent) return read_instruction(reader, content, comment, true) != NULL;
   if (starts_with_address(line)) return read_instruction_with_columns(reader, line, comment);
-  if (is_indented_output(reader, line, indent)) return false;
+  // Output that lands inside an instruction's indentation takes the first part of it.
+  bool is_displaced = reader->foreign_lines && reader->foreign_indent + indent == reader->indent;
+  if (!is_displaced && is_indented_output(reader, line, indent)) return false;
   bool is_first = !reader->indent;
   if (!read_instruction(reader, content, comment, is_first)) return false;
   if (is_first) reader->indent = indent;
