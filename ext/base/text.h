@@ -69,7 +69,8 @@ static inline char text_last(Text text) {
   return text_at(text, text.length - 1);
 }
 static inline bool text_starts(Text text, Text prefix) {
-  return text.length >= prefix.length && (!prefix.length || memcmp(text.data, prefix.data, prefix.length) == 0);
+  return text.length >= prefix.length &&
+         (!prefix.length || (text.data[0] == prefix.data[0] && memcmp(text.data, prefix.data, prefix.length) == 0));
 }
 static inline bool text_equal(Text a, Text b) {
   return a.length == b.length && text_starts(a, b);

@@ -193,7 +193,7 @@ void jvm_read_line(Text text, JvmLine *line) {
 
 bool jvm_find_stray_code(const JvmLine *line, JvmLine *code) {
   bool is_tag = text_at(line->text, 0) == '<' && text_ends(line->text, LITERAL("/>"));
-  if (is_tag || !text_find_char(line->text, 'x')) return false;
+  if (is_tag || !text_find_char(line->text, ':')) return false;
   for (Text rest = line->text; (rest = text_after(rest, LITERAL("0x"))).data;) {
     Text digits = text_head(rest, count_hex_digits(rest));
     Text after = text_from(rest, digits.length);

@@ -181,12 +181,9 @@ static char find_decimal_mark(const DetailsFile *file, Text rows) {
   return file->separator == ',' ? '.' : 0;
 }
 
-static bool read_count(const DetailsFile *file, Text cell, int64_t *count) {
-  Text rest = cell;
-  *count = text_take_integer(&rest);
-  if (!rest.length) return true;
+static bool read_formatted_count(const DetailsFile *file, Text cell, int64_t *count) {
   PlainNumber plain;
-  rest = plain_number(cell, file->decimal_mark, &plain);
+  Text rest = plain_number(cell, file->decimal_mark, &plain);
   *count = text_take_integer(&rest);
   // A spreadsheet may have given it decimals.
   if (text_take(&rest, LITERAL("."))) {
@@ -194,6 +191,12 @@ static bool read_count(const DetailsFile *file, Text cell, int64_t *count) {
   }
   if (rest.length) *count = UNKNOWN;
   return *count != UNKNOWN;
+}
+
+static inline bool read_count(const DetailsFile *file, Text cell, int64_t *count) {
+  Text rest = cell;
+  *count = text_take_integer(&rest);
+  return !rest.length || read_formatted_count(file, cell, count);
 }
 
 static bool read_size(const DetailsFile *file, Text cell, int32_t *size) {
