@@ -113,7 +113,9 @@ static bool find_damage(Judge *judge, Verdict *verdict) {
   if (!may_hide_damage(judge->couple->listing[BASE], judge->couple->listing[DIFF])) return true;
   if (!prepare(judge, PART_LAYOUT)) return false;
   const Body *bodies = judge->bench->bodies;
-  verdict->damaged_sides = (body_shows_damage(&bodies[BASE]) << BASE | body_shows_damage(&bodies[DIFF]) << DIFF) & 3;
+  unsigned damaged = 0;
+  for (int side = BASE; side < SIDES; side++) damaged |= body_shows_damage(&bodies[side]) ? 1U << side : 0;
+  verdict->damaged_sides = damaged & 3U;
   return true;
 }
 
