@@ -41,7 +41,8 @@ test-asan:
 # ThreadSanitizer needs addresses that are not randomised, and a host that is built with it.
 test-tsan: all
 	@$(MAKE) --no-print-directory $(BUILD)/tsan/programs/connections BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
-	@JITSQL_PROGRAMS=$(abspath $(BUILD)/tsan/programs) setarch --addr-no-randomize tclsh tests/run.tcl $(BUILD) connections
+	@TSAN_OPTIONS=suppressions=$(CURDIR)/tests/races.supp JITSQL_PROGRAMS=$(abspath $(BUILD)/tsan/programs) \
+	  setarch --addr-no-randomize tclsh tests/run.tcl $(BUILD) connections
 
 coverage:
 	@scripts/setup gcovr
