@@ -4,13 +4,6 @@
 
 #define BYTES(c) (0x0101010101010101U * (c))
 
-// Little-endian, as all of our targets are.
-static uint64_t word_at(const char *at) {
-  uint64_t word;
-  memcpy(&word, at, sizeof word);
-  return word;
-}
-
 // Up to eight bytes, ending before a blank or a line end.
 static uint64_t first_letters(const char *at) {
   uint64_t word = word_at(at);

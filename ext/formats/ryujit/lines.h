@@ -7,6 +7,13 @@ static inline bool is_mnemonic_char(char c) {
   return is_lower(c) || is_digit(c) || c == '.' || c == '_';
 }
 
+// Eight bytes at once. Little-endian, as all of our targets are.
+static inline uint64_t word_at(const char *at) {
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  return word;
+}
+
 // columns.c
 
 typedef struct {

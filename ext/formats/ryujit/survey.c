@@ -77,13 +77,6 @@ static bool pass_label(Walk *walk, const char *at) {
   return pass_group(walk, (uint32_t)number) && is_bare;
 }
 
-// Little-endian, as all of our targets are.
-static inline uint64_t word_at(const char *at) {
-  uint64_t word;
-  memcpy(&word, at, sizeof word);
-  return word;
-}
-
 // Most departures are labels with the next number, which two comparisons show. Returns the first that is not.
 static inline size_t pass_next_labels(Walk *walk, const SortedLines *sorted, size_t first) {
   static const char numbers[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
