@@ -8,6 +8,8 @@ BUILD ?= build
 BASE ?= samples/base
 DIFF ?= samples/diff
 CFLAGS ?= -O2 -g
+# An assert would end the process of our host, so only the sanitized and fuzzed builds have them.
+ASSERTS ?= -DNDEBUG
 VERSION := $(shell cat VERSION)
 PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip xz-utils bzip2 libarchive-tools bsdutils
 
@@ -25,12 +27,15 @@ endif
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-unused-parameter
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Iext -DJITSQL_VERSION='"$(VERSION)"' \
   -DJITSQL_LIBRARY='"$(LIBRARY_NAME)"' $(PLATFORM_FLAGS)
-COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD -MP $(ASSERTS) $(CPPFLAGS) $(CFLAGS)
 
 SOURCES := $(filter-out $(FOREIGN_SOURCES),$(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_OBJECTS = $(call objects,$(filter-out ext/cli/%,$(SOURCES))) $(BUILD)/obj/view_files.o
 COMMAND_OBJECTS = $(call objects,$(filter ext/cli/% ext/base/% ext/source/packing.c,$(SOURCES))) $(BUILD)/obj/report_files.o
+# A view comes after those that it reads, and the help keeps this order.
+VIEW_FILES := $(foreach topic,totals changes profiles graphs,$(sort $(wildcard sql/views/$(topic)/*.sql)))
+REPORT_FILES := $(sort $(wildcard sql/reports/*.* sql/reports/*/*.* sql/reports/*/*/*.*))
 LIBRARY = $(BUILD)/$(LIBRARY_NAME)
 COMMAND = $(BUILD)/bin/$(COMMAND_NAME)
 
@@ -72,11 +77,11 @@ $(BUILD)/obj/ext/base/simd_avx2.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC
 $(BUILD)/obj/ext/base/simd_avx512.o: COMPILE += $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-mavx512bw -mpopcnt -mbmi -mbmi2 $(AVX2_FLAGS))
 
 # The directories are prerequisites too, so that removing a file is noticed.
-$(BUILD)/obj/view_files.c: sql/views $(sort $(wildcard sql/views/*.sql))
-$(BUILD)/obj/report_files.c: sql/reports $(sort $(wildcard sql/reports/*.*))
+$(BUILD)/obj/view_files.c: $(wildcard sql/views/*/) $(VIEW_FILES)
+$(BUILD)/obj/report_files.c: sql/reports $(wildcard sql/reports/*/) $(REPORT_FILES)
 $(BUILD)/obj/%_files.c: scripts/embed
 	@mkdir -p $(@D)
-	@scripts/embed $*_files $(filter $(wildcard sql/*/*.*),$^) > $@
+	@scripts/embed $*_files sql/$*s $(filter $(VIEW_FILES) $(REPORT_FILES),$^) > $@
 
 $(BUILD)/obj/%_files.o: $(BUILD)/obj/%_files.c | $(AFTER_SETUP)
 	@$(COMPILE) -c -o $@ $<

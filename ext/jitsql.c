@@ -2,7 +2,7 @@
 //
 //   .load build/jitsql
 //   SELECT name, size_delta FROM diff('samples/base', 'samples/diff') WHERE status = 'changed';
-#include "tables/functions.h"
+#include "tables/driver/functions.h"
 
 SQLITE_EXTENSION_INIT1
 

@@ -34,13 +34,13 @@ reference: all
 
 # tclsh is not built with the sanitizer, so its runtime must be loaded first.
 test-asan:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan ASSERTS= \
 	  CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	  TEST_ENVIRONMENT="JITSQL_SANITIZER=$$($(CC) -print-file-name=libasan.so) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0"
 
 # ThreadSanitizer needs addresses that are not randomised, and a host that is built with it.
 test-tsan: all
-	@$(MAKE) --no-print-directory $(BUILD)/tsan/programs/connections BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+	@$(MAKE) --no-print-directory $(BUILD)/tsan/programs/connections BUILD=$(BUILD)/tsan ASSERTS= CFLAGS='-O1 -g -fsanitize=thread'
 	@TSAN_OPTIONS=suppressions=$(CURDIR)/tests/races.supp JITSQL_PROGRAMS=$(abspath $(BUILD)/tsan/programs) \
 	  setarch --addr-no-randomize tclsh tests/run.tcl $(BUILD) connections
 

@@ -10,7 +10,7 @@ fuzz: $(addprefix fuzz/,$(FUZZERS))
 
 fuzz-programs: all
 	@scripts/setup clang libclang-rt-dev
-	@$(MAKE) --no-print-directory $(FUZZ)/fuzzers/reader $(FUZZ)/fuzzers/aligner BUILD=$(FUZZ) CC=clang \
+	@$(MAKE) --no-print-directory $(FUZZ)/fuzzers/reader $(FUZZ)/fuzzers/aligner BUILD=$(FUZZ) ASSERTS= CC=clang \
 	  CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp -fno-sanitize-recover=all'
 	@tclsh tests/fuzz/seed.tcl $(COMMAND) $(FUZZ)/corpus
 

@@ -6,8 +6,9 @@
 #include "source/unpack.h"
 
 void catalog_init(Catalog *catalog, Interrupt interrupt) {
-  *catalog =
-      (Catalog){.engine = {pipeline_default_threads(), simd_choose(), interrupt}, .next_id = 1, .next_serial = 1};
+  bool takes_shortcuts = !text_equal(text_of(getenv("JITSQL_SHORTCUTS")), LITERAL("0"));
+  Engine engine = {pipeline_default_threads(), simd_choose(), takes_shortcuts, interrupt};
+  *catalog = (Catalog){.engine = engine, .next_id = 1, .next_serial = 1};
   store_init(&catalog->store);
 }
 

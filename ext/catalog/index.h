@@ -17,6 +17,8 @@ typedef struct {
   size_t references;
   uint64_t serial; // never repeats in a connection
   const Simd *simd;
+  bool takes_shortcuts;
+  Work *work; // in the arena
   Tree tree;
   IndexedFile *files;       // one for each of the tree's
   VECTOR(Listing) listings; // in the order of files and lines
@@ -37,6 +39,7 @@ typedef struct {
 typedef struct {
   size_t threads;
   const Simd *simd;
+  bool takes_shortcuts; // false turns every memo and shortcut off, which must change no result
   Interrupt interrupt;
 } Engine;
 

@@ -66,6 +66,7 @@ static bool plan_tasks(Pass *pass) {
 static void begin_slot(const Pass *pass, Slot *slot) {
   batch_clear(&slot->batch);
   slot->batch.simd = pass->engine->simd;
+  slot->batch.takes_shortcuts = pass->engine->takes_shortcuts;
   slot->batch.spool = &pass->index->spool;
   slot->outcomes.count = 0;
 }
@@ -194,7 +195,8 @@ static bool run_pass(Pass *pass) {
   static const Stage stage = {sizeof(Slot), sizeof(PieceReader), run_task, free_slot, free_reader};
   Index *index = pass->index;
   index->files = arena_zeros(&index->arena, IndexedFile, index->tree.files.count);
-  bool ok = index->files && plan_tasks(pass);
+  index->work = arena_zeros(&index->arena, Work, 1);
+  bool ok = index->files && index->work && plan_tasks(pass);
   Pipeline *pipeline = ok ? pipeline_start(&stage, pass, pass->tasks.count, pass->engine->threads) : NULL;
   if (!pipeline) return fail_memory(pass->error);
   for (Slot *slot; ok && (slot = pipeline_next(pipeline)) != NULL;) ok = join_slot(pass, slot);
@@ -219,6 +221,7 @@ Index *index_build(Tree *tree, uint64_t serial, const Engine *engine, Error *err
   *index = (Index){.references = 1, .serial = serial, .simd = engine->simd, .tree = *tree};
   *tree = (Tree){0};
   spool_start(&index->spool, index->tree.store);
+  index->takes_shortcuts = engine->takes_shortcuts;
   tree_settle(&index->tree);
   Pass pass = {.index = index, .engine = engine, .error = error};
   bool ok = run_pass(&pass);

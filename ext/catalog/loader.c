@@ -39,6 +39,8 @@ bool loader_read(Loader *loader, const Index *index, const Listing *listing, Are
   Text text = NO_TEXT;
   if (!read_text(loader, index, listing, 0, arena, &text, error)) return false;
   body_init(body, listing, arena, text);
+  body->takes_shortcuts = index->takes_shortcuts;
+  body->work = index->work;
   return true;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     OpenSource source;
   } open[OPEN_FILES];
   size_t next_to_close;
-  Decoder decoder;
+  MeaningMemo memo;
 } Loader;
 
 // Starts a body that has only its text.

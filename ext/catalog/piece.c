@@ -18,7 +18,7 @@ static Mark begin_file(PieceReader *reader, const Tree *tree, uint32_t file, Bat
   batch->file = file;
   batch->file_name = tree->files.items[file].name;
   batch->scratch = &reader->scratch;
-  batch->decoder = &reader->decoder;
+  batch->memo = &reader->memo;
   return (Mark){batch->listings.count, batch->problems.count, batch->records.count};
 }
 

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   Buffer window;
   Arena scratch;
-  Decoder decoder;
+  MeaningMemo memo;
 } PieceReader;
 
 // Streams RyuJIT listings through a small window; anything else goes to piece_read_whole_file.

@@ -29,9 +29,10 @@ typedef struct {
   uint64_t text_offset;
 
   const Simd *simd;
+  bool takes_shortcuts;
   Spool *spool;
   Arena *scratch; // the reader's own; reset after each file
-  Decoder *decoder;
+  MeaningMemo *memo;
   Error error; // sticks, and fails the whole pass
 } Batch;
 

@@ -23,14 +23,15 @@ const Format *format_recognise(Text text) {
   return NULL;
 }
 
-bool format_read(Body *body, unsigned parts, Decoder *decoder) {
+bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
   if (parts & (PART_LAYOUT | PART_MEANING | PART_SOURCE | PART_UNREAD)) parts |= PART_CODE;
   unsigned missing = parts & ~body->parts & ~(unsigned)PART_FLOW;
   const Format *format = body->listing->traits->format;
   if ((missing & PART_DETAILS) && format->read_details) format->read_details(body);
   if ((missing & PART_LOCALS) && format->read_locals) format->read_locals(body);
   if (missing & PART_CODE) {
-    format->read_code(body, decoder);
+    if (body->work) atomic_fetch_add_explicit(&body->work->parses, 1, memory_order_relaxed);
+    format->read_code(body, memo);
     if (body->arch == ARCH_UNKNOWN) body->arch = isa_guess_arch(body);
   }
   if ((missing & PART_SOURCE) && format->read_source && !body->arena->failed) format->read_source(body);
@@ -38,7 +39,7 @@ bool format_read(Body *body, unsigned parts, Decoder *decoder) {
   if ((missing & PART_LAYOUT) && format->work_out_layout) format->work_out_layout(body);
   if (missing & PART_MEANING) {
     body->has_frame_pointer = format->uses_frame_pointer && format->uses_frame_pointer(body);
-    isa_describe(decoder, body);
+    isa_describe(memo, body);
     if (format->link && !body->arena->failed) format->link(body);
   }
   body->parts |= missing;

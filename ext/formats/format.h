@@ -29,7 +29,7 @@ typedef struct Format {
   // The parts of a body. All but read_code are optional.
   void (*read_details)(Body *body);
   void (*read_locals)(Body *body);
-  void (*read_code)(Body *body, Decoder *decoder);
+  void (*read_code)(Body *body, MeaningMemo *memo);
   // Asked of each line of the code that is not blank and gave no label, instruction or data. True only for one that is
   // known not to be code, such as a comment or source text. Any other is unread, and is compared as it stands.
   bool (*is_remark)(const Body *body, Text line);
@@ -44,4 +44,4 @@ typedef struct Format {
 const Format *format_recognise(Text text);
 
 // Works out the parts up to PART_MEANING that the body lacks, and those that they rest on. False without memory.
-bool format_read(Body *body, unsigned parts, Decoder *decoder);
+bool format_read(Body *body, unsigned parts, MeaningMemo *memo);

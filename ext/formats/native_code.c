@@ -143,13 +143,13 @@ static Syntax find_x86_syntax(const Body *body) {
   return SYNTAX_ATT;
 }
 
-void native_make_blocks(Body *body, Decoder *decoder) {
+void native_make_blocks(Body *body, MeaningMemo *memo) {
   for (size_t i = 0; body->arch == ARCH_UNKNOWN && i < body->instructions.count; i++) {
     body->arch = native_arch_of(body->instructions.items[i].text);
   }
   if (body->arch == ARCH_ARM64) body->syntax = SYNTAX_ARM64;
   if (body->syntax == SYNTAX_RYUJIT) body->syntax = find_x86_syntax(body);
-  if (!body->arena->failed) split_into_basic_blocks(body, decoder);
+  if (!body->arena->failed) split_into_basic_blocks(body, memo);
 }
 
 static int32_t distance(int64_t from, int64_t to) {

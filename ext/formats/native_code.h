@@ -30,7 +30,7 @@ Arch native_arch_of(Text instruction);
 
 // Settles the architecture and syntax, and splits the code into basic blocks. A reader that knows its x86 to be
 // SYNTAX_INTEL_BARE_HEX sets that first, whatever the architecture.
-void native_make_blocks(Body *body, Decoder *decoder);
+void native_make_blocks(Body *body, MeaningMemo *memo);
 
 void native_work_out_layout(Body *body);
 bool native_uses_frame_pointer(const Body *body);

@@ -127,7 +127,7 @@ static bool ends_block(Category category) {
   return category == CATEGORY_BRANCH || category == CATEGORY_JUMP || category == CATEGORY_RETURN;
 }
 
-static bool *find_leaders(Body *body, Decoder *decoder) {
+static bool *find_leaders(Body *body, MeaningMemo *memo) {
   Places places;
   bool *leads = arena_zeros(body->arena, bool, body->instructions.count + 1);
   if (!leads || !places_init(&places, body)) return NULL;
@@ -135,7 +135,7 @@ static bool *find_leaders(Body *body, Decoder *decoder) {
   bool after_trap = false;
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Instruction *instruction = &body->instructions.items[i];
-    Category category = isa_rule(decoder, isa, instruction->mnemonic)->category;
+    Category category = isa_rule(memo, isa, instruction->mnemonic)->category;
     // A run of traps, with which HotSpot pads, stays one block.
     leads[i] |= after_trap && category != CATEGORY_TRAP;
     after_trap = category == CATEGORY_TRAP;
@@ -147,8 +147,8 @@ static bool *find_leaders(Body *body, Decoder *decoder) {
   return leads;
 }
 
-void split_into_basic_blocks(Body *body, Decoder *decoder) {
-  const bool *leads = body->instructions.count ? find_leaders(body, decoder) : NULL;
+void split_into_basic_blocks(Body *body, MeaningMemo *memo) {
+  const bool *leads = body->instructions.count ? find_leaders(body, memo) : NULL;
   if (!leads) return;
   const Block *printed = body->blocks.items;
   size_t printed_count = body->blocks.count;

@@ -4,4 +4,4 @@
 #include "isa/isa.h"
 
 // Keeps the labels and gaps of the blocks that the reader made.
-void split_into_basic_blocks(Body *body, Decoder *decoder);
+void split_into_basic_blocks(Body *body, MeaningMemo *memo);

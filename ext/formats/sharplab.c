@@ -191,7 +191,7 @@ static bool read_instruction(Body *body, const Offsets *named, uint32_t line, Te
   return instruction != NULL;
 }
 
-static void read_code(Body *body, Decoder *decoder) {
+static void read_code(Body *body, MeaningMemo *memo) {
   Offsets named = find_named_offsets(body);
   bool is_after_gap = false;
   uint32_t line = (uint32_t)text_count_char(body_head(body), '\n');
@@ -203,7 +203,7 @@ static void read_code(Body *body, Decoder *decoder) {
     is_after_gap = is_ellipsis(content);
   }
   body->syntax = SYNTAX_INTEL;
-  native_make_blocks(body, decoder);
+  native_make_blocks(body, memo);
 }
 
 static bool is_remark(const Body *body, Text line) {

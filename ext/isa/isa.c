@@ -45,23 +45,23 @@ Arch isa_guess_arch(const Body *body) {
   return ARCH_UNKNOWN;
 }
 
-const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic) {
+const MnemonicRule *isa_rule(MeaningMemo *memo, const Isa *isa, Text mnemonic) {
   uint64_t key = hash_mix(hash_text(mnemonic), (uintptr_t)isa);
-  size_t at = (size_t)(key % COUNT_OF(decoder->memo));
-  if (decoder->memo[at].key != key && decoder->memo[at].rule) at ^= 1;
-  if (decoder->memo[at].key != key || !decoder->memo[at].rule) {
+  size_t at = (size_t)(key % COUNT_OF(memo->rules));
+  if (memo->rules[at].key != key && memo->rules[at].rule) at ^= 1;
+  if (memo->rules[at].key != key || !memo->rules[at].rule) {
     const MnemonicRule *rule = isa->rules;
     if (isa->plain_mnemonic) mnemonic = isa->plain_mnemonic(mnemonic);
     while (!text_is_one_of(mnemonic, rule->patterns)) rule++;
-    decoder->memo[at].key = key;
-    decoder->memo[at].rule = rule;
+    memo->rules[at].key = key;
+    memo->rules[at].rule = rule;
   }
-  return decoder->memo[at].rule;
+  return memo->rules[at].rule;
 }
 
-static void describe(Decoder *decoder, const Isa *isa, Body *body, size_t index) {
+static void describe(MeaningMemo *memo, const Isa *isa, Body *body, size_t index) {
   const Instruction *instruction = &body->instructions.items[index];
-  const MnemonicRule *rule = isa_rule(decoder, isa, instruction->mnemonic);
+  const MnemonicRule *rule = isa_rule(memo, isa, instruction->mnemonic);
   Meaning *meaning = &body->meanings[index];
   meaning->category = rule->category;
   if (body->syntax != SYNTAX_RYUJIT) {
@@ -86,12 +86,12 @@ static uint64_t text_key(const Body *body, const Instruction *instruction) {
   return hash_mix(hash_text(text), (uint64_t)body->arch * 2 + body->has_frame_pointer);
 }
 
-void isa_describe(Decoder *decoder, Body *body) {
+void isa_describe(MeaningMemo *memo, Body *body) {
   const Isa *isa = isa_of(body);
   body->meanings = arena_array(body->arena, Meaning, body->instructions.count);
   for (size_t i = 0; body->meanings && i < body->instructions.count; i++) {
     uint64_t key = text_key(body, &body->instructions.items[i]);
-    KnownMeaning *known = &decoder->known[key % COUNT_OF(decoder->known)];
+    KnownMeaning *known = &memo->known[key % COUNT_OF(memo->known)];
     Meaning *meaning = &body->meanings[i];
     *meaning = (Meaning){.target = NO_TARGET, .text_key = key, .vector_bits = UNKNOWN};
     if (key && known->text_key == key) {
@@ -102,7 +102,7 @@ void isa_describe(Decoder *decoder, Body *body) {
       meaning->uses_stack = known->uses_stack;
       continue;
     }
-    describe(decoder, isa, body, i);
+    describe(memo, isa, body, i);
     if (!meaning->text_key) continue;
     *known = (KnownMeaning){key,
                             meaning->vector_bits,

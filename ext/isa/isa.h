@@ -60,15 +60,15 @@ typedef struct {
   struct {
     uint64_t key;
     const MnemonicRule *rule;
-  } memo[1024];
-} Decoder;
+  } rules[1024];
+} MeaningMemo;
 
 const Isa *isa_of(const Body *body);
 Arch isa_guess_arch(const Body *body); // for a listing that names no target
 bool x86_is_prefix(Text word);
-const MnemonicRule *isa_rule(Decoder *decoder, const Isa *isa, Text mnemonic);
+const MnemonicRule *isa_rule(MeaningMemo *memo, const Isa *isa, Text mnemonic);
 // Fills body->meanings, but for the targets, which only the format can tell.
-void isa_describe(Decoder *decoder, Body *body);
+void isa_describe(MeaningMemo *memo, Body *body);
 
 static inline bool is_frame_base(const Body *body, const Register *base) {
   return base && (base->role == ROLE_STACK_POINTER || (base->role == ROLE_FRAME_POINTER && body->has_frame_pointer));

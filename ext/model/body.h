@@ -145,8 +145,15 @@ typedef enum {
   SYNTAX_ARM64,          // as disassemblers print it
 } Syntax;
 
+// What the listings of one index have cost so far.
+typedef struct {
+  _Atomic int64_t parses, alignments;
+} Work;
+
 typedef struct {
   const Listing *listing;
+  Work *work; // NULL during the index pass
+  bool takes_shortcuts;
   Arena *arena; // holds all of the rest
   Text text;    // as in the file, and followed by TEXT_PADDING line feeds
   unsigned parts;

@@ -76,6 +76,6 @@ void bdn_add_listings(const Document *document, size_t first_side);
 
 // code.c
 
-void bdn_read_code(Body *body, Decoder *decoder);
+void bdn_read_code(Body *body, MeaningMemo *memo);
 bool bdn_is_remark(const Body *body, Text line);
 void bdn_link(Body *body);

@@ -33,7 +33,7 @@ static Syntax x86_syntax(const Body *body) {
   return SYNTAX_INTEL_BARE_HEX;
 }
 
-void bdn_read_code(Body *body, Decoder *decoder) {
+void bdn_read_code(Body *body, MeaningMemo *memo) {
   uint32_t line = (uint32_t)text_count_char(body_head(body), '\n');
   for (Text rest = body_code(body); rest.length && !body->arena->failed; line++) {
     Text content = bdn_content(text_take_line(&rest));
@@ -54,7 +54,7 @@ void bdn_read_code(Body *body, Decoder *decoder) {
   const Block *last = body->blocks.count ? vector_last(&body->blocks) : NULL;
   if (last && !last->count && !last->label.data) body->blocks.count--;
   body->syntax = x86_syntax(body);
-  native_make_blocks(body, decoder);
+  native_make_blocks(body, memo);
 }
 
 bool bdn_is_remark(const Body *body, Text line) {

@@ -124,7 +124,7 @@ static void read_other_line(Reader *reader, JvmLine *line) {
   }
 }
 
-void jvm_read_code(Body *body, Decoder *decoder) {
+void jvm_read_code(Body *body, MeaningMemo *memo) {
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
   reader.code_start = jvm_range_start(text_after(body_head(body), MAIN_CODE));
@@ -156,5 +156,5 @@ void jvm_read_code(Body *body, Decoder *decoder) {
   }
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
-  native_make_blocks(body, decoder);
+  native_make_blocks(body, memo);
 }

@@ -50,6 +50,6 @@ void jvm_columns_finish(JvmColumns *columns);
 bool jvm_line_is_remark(const JvmLine *line);
 
 bool jvm_is_remark(const Body *body, Text text);
-void jvm_read_code(Body *body, Decoder *decoder);
+void jvm_read_code(Body *body, MeaningMemo *memo);
 void jvm_read_frames(Body *body);
 void jvm_link(Body *body);

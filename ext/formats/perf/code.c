@@ -68,7 +68,7 @@ static bool add_instruction(Body *body, uint32_t number, const PerfLine *line) {
   return true;
 }
 
-void perf_read_code(Body *body, Decoder *decoder) {
+void perf_read_code(Body *body, MeaningMemo *memo) {
   Text code = body_code(body);
   if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
   for (uint32_t number = first_code_line(body); code.length && !body->arena->failed; number++) {
@@ -84,7 +84,7 @@ void perf_read_code(Body *body, Decoder *decoder) {
   }
   // A copy of the screen starts at an offset that it does not show.
   if (body->blocks.count) body->blocks.items[0].after_gap = !symbol_of(body)->has_start;
-  native_make_blocks(body, decoder);
+  native_make_blocks(body, memo);
 }
 
 // Code bytes that run on belong to the instruction above them, whose text says what they do.

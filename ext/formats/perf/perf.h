@@ -133,7 +133,7 @@ void perf_find_screen_layout(Draft *draft, Text last_header_line, Text text); //
 void perf_read_screen_line(Text text, const Layout *layout, PerfLine *line);
 
 // code.c
-void perf_read_code(Body *body, Decoder *decoder);
+void perf_read_code(Body *body, MeaningMemo *memo);
 bool perf_is_remark(const Body *body, Text text);
 void perf_read_source(Body *body);
 void perf_link(Body *body);

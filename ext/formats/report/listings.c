@@ -139,7 +139,7 @@ static void check_restored(Batch *batch, Listing *listing, Buffer *text) {
   char *padding = buffer_space(text, TEXT_PADDING);
   if (padding) memset(padding, '\n', TEXT_PADDING);
   body_init(&body, listing, &arena, buffer_text(text));
-  if (!padding || !format_read(&body, PART_LAYOUT, batch->decoder)) {
+  if (!padding || !format_read(&body, PART_LAYOUT, batch->memo)) {
     fail_memory(&batch->error);
   } else if (body.problems.count) {
     report(batch, listing, listing->line, PROBLEM_LINE_BREAKS,

@@ -306,7 +306,7 @@ static void check_groups(Reader *reader) {
   if (skips_numbers) notice_lost_target(reader, &groups);
 }
 
-void ryujit_read_code(Body *body, Decoder *decoder) {
+void ryujit_read_code(Body *body, MeaningMemo *memo) {
   Text code = body_code(body);
   Reader reader = {.body = body, .highest_group = UNKNOWN, .line = (uint32_t)text_count_char(body_head(body), '\n')};
   reader.is_jitdump = body->listing->traits->dialect == DIALECT_JITDUMP;

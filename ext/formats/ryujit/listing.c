@@ -69,7 +69,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
     memset((char *)memcpy(padded, bounds->text.data, bounds->text.length) + bounds->text.length, '\n', TEXT_PADDING);
     body_init(&body, listing, &arena, (Text){padded, bounds->text.length});
   }
-  if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->decoder)) {
+  if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->memo)) {
     fail_memory(&batch->error);
   } else if (bounds->may_be_cut && (!is_closed(&body) || stops_inside_line(bounds->text))) {
     report_damage(batch, listing, bounds->line, PROBLEM_CUT_OFF, "it has no footer");

@@ -42,7 +42,7 @@ void ryujit_read_locals(Body *body);
 
 // The number of the label that starts the text, or UNKNOWN. Takes the label, but not its colon.
 int32_t ryujit_take_label(Text *text);
-void ryujit_read_code(Body *body, Decoder *decoder);
+void ryujit_read_code(Body *body, MeaningMemo *memo);
 
 // columns.c
 bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as the JIT lays it out

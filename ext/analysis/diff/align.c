@@ -1,0 +1,217 @@
+// Instructions are matched first, with every branch target masked. Labels then pair within the gaps between matches,
+// and a branch stays matched only if its targets did pair: so renumbering changes nothing, and a new target does.
+#include "analysis/diff/align.h"
+
+#include "analysis/diff/lcs.h"
+
+typedef struct {
+  const Outline *outline;
+  bool *unmatched;
+  uint32_t *gaps; // for each item and the end, the number of matched items before it
+  uint8_t *seams; // for each item and the end, how good a place it is for an edit to start or end
+  int32_t *item_partners, *label_partners;
+} Side;
+
+static bool prepare_side(Side *side, const Outline *outline, Arena *arena) {
+  size_t blocks = outline->body->blocks.count;
+  *side = (Side){outline,
+                 arena_zeros(arena, bool, outline->count + 1),
+                 arena_array(arena, uint32_t, outline->count + 1),
+                 arena_zeros(arena, uint8_t, outline->count + 1),
+                 arena_array(arena, int32_t, outline->count),
+                 arena_array(arena, int32_t, blocks)};
+  if (arena->failed) return false;
+  memset(side->item_partners, 0xFF, outline->count * sizeof(int32_t));
+  memset(side->label_partners, 0xFF, blocks * sizeof(int32_t));
+  side->seams[outline->count] = 1;
+  for (size_t i = 0; i < blocks; i++) side->seams[outline->block_starts[i]] = outline->is_target[i] ? 2 : 1;
+  return true;
+}
+
+// A run of unmatched items can slide over its equal neighbours. It is best opposite an edit on the other side, and
+// else where it is made of whole blocks. Returns where it ends.
+static size_t slide_run(Side *side, size_t start, size_t end, size_t gap, const bool *opposite_edits) {
+  const uint64_t *keys = side->outline->keys;
+  size_t length = end - start;
+  memset(side->unmatched + start, 0, length);
+  for (; start && !side->unmatched[start - 1] && keys[start - 1] == keys[start - 1 + length]; gap--) start--;
+  size_t best = start;
+  int best_score = -1;
+  for (;; start++, gap++) {
+    bool joins = (start && side->unmatched[start - 1]) || side->unmatched[start + length];
+    int score = 3 * (opposite_edits[gap] || joins) + side->seams[start] + side->seams[start + length];
+    if (score >= best_score) best = start;
+    best_score = MAX_OF(score, best_score);
+    if (start + length == side->outline->count || side->unmatched[start + length] ||
+        keys[start] != keys[start + length])
+      break;
+  }
+  memset(side->unmatched + best, 1, length);
+  return best + length;
+}
+
+static void count_gaps(Side *side) {
+  side->gaps[0] = 0;
+  for (size_t i = 0; i < side->outline->count; i++) side->gaps[i + 1] = side->gaps[i] + !side->unmatched[i];
+}
+
+static void slide_runs(Side *side, Side *other, Arena *arena) {
+  count_gaps(other);
+  bool *opposite_edits = arena_zeros(arena, bool, other->gaps[other->outline->count] + 1);
+  if (!opposite_edits) return;
+  for (size_t i = 0; i < other->outline->count; i++) opposite_edits[other->gaps[i]] |= other->unmatched[i];
+  for (size_t start = 0, unmatched = 0; start < side->outline->count;) {
+    size_t end = start;
+    while (side->unmatched[end]) end++;
+    size_t next = end > start ? slide_run(side, start, end, start - unmatched, opposite_edits) : start + 1;
+    unmatched += end - start;
+    start = MAX_OF(next, end);
+  }
+}
+
+static void pair_items(Side *base, Side *diff) {
+  for (size_t b = 0, d = 0; b < base->outline->count; b++) {
+    if (base->unmatched[b]) continue;
+    while (diff->unmatched[d]) d++;
+    base->item_partners[b] = (int32_t)d;
+    diff->item_partners[d++] = (int32_t)b;
+  }
+}
+
+static uint32_t gap_of_block(const Side *side, size_t block) {
+  return side->gaps[side->outline->block_starts[block]];
+}
+
+static bool start_alike(const Side *base, const Side *diff, int32_t b, int32_t d) {
+  uint32_t start = base->outline->block_starts[b];
+  return start < base->outline->count && base->item_partners[start] == (int32_t)diff->outline->block_starts[d];
+}
+
+// Whether pairing `b` with `d` would cross the nearest pair of the same gap in one direction.
+static bool crosses(const Side *base, int32_t b, int32_t d, int32_t step) {
+  enum { FARTHEST = 1000 };
+  int32_t blocks = (int32_t)base->outline->body->blocks.count;
+  for (int32_t near = b + step;
+       near >= 0 && near < blocks && gap_of_block(base, (size_t)near) == gap_of_block(base, (size_t)b); near += step) {
+    if (base->label_partners[near] != UNKNOWN) return (base->label_partners[near] - d) * step < 0;
+    if (abs(near - b) == FARTHEST) return true;
+  }
+  return false;
+}
+
+static void try_pair_labels(Side *base, Side *diff, int32_t b, int32_t d) {
+  if (base->label_partners[b] != UNKNOWN || diff->label_partners[d] != UNKNOWN) return;
+  if (gap_of_block(base, (size_t)b) != gap_of_block(diff, (size_t)d) || crosses(base, b, d, -1) ||
+      crosses(base, b, d, 1))
+    return;
+  base->label_partners[b] = d;
+  diff->label_partners[d] = b;
+}
+
+static void pair_targets(Side *base, Side *diff, bool only_alike) {
+  for (size_t i = 0; i < base->outline->count; i++) {
+    if (base->item_partners[i] == UNKNOWN) continue;
+    int32_t b = base->outline->items[i].target_block;
+    int32_t d = diff->outline->items[base->item_partners[i]].target_block;
+    if (b != UNKNOWN && d != UNKNOWN && (!only_alike || start_alike(base, diff, b, d)))
+      try_pair_labels(base, diff, b, d);
+  }
+}
+
+// From the end of each gap, since its last labels head the instruction that matched.
+static void pair_other_labels(Side *base, Side *diff) {
+  int32_t d = (int32_t)diff->outline->body->blocks.count - 1;
+  for (int32_t b = (int32_t)base->outline->body->blocks.count - 1; b >= 0 && d >= 0;) {
+    uint32_t base_gap = gap_of_block(base, (size_t)b);
+    uint32_t diff_gap = gap_of_block(diff, (size_t)d);
+    if (base->label_partners[b] != UNKNOWN) {
+      d = base->label_partners[b--] - 1;
+    } else if (diff->label_partners[d] != UNKNOWN || base_gap > diff_gap) {
+      b--;
+    } else if (base_gap < diff_gap) {
+      d--;
+    } else {
+      base->label_partners[b] = d;
+      diff->label_partners[d--] = b--;
+    }
+  }
+}
+
+static bool targets_line_up(const Side *base, const Side *diff, const Item *b, const Item *d) {
+  if (b->target_block != UNKNOWN || d->target_block != UNKNOWN) {
+    return b->target_block != UNKNOWN && d->target_block != UNKNOWN &&
+           base->label_partners[b->target_block] == d->target_block;
+  }
+  if (b->target_item == UNKNOWN || d->target_item == UNKNOWN) return b->target_item == d->target_item;
+  // The same constant, or one that was itself edited.
+  return base->gaps[b->target_item] == diff->gaps[d->target_item] &&
+         base->unmatched[b->target_item] == diff->unmatched[d->target_item];
+}
+
+static void confirm_pairs(Side *base, Side *diff) {
+  for (size_t i = 0; i < base->outline->count; i++) {
+    int32_t partner = base->item_partners[i];
+    if (partner == UNKNOWN) continue;
+    const Item *b = &base->outline->items[i];
+    const Item *d = &diff->outline->items[partner];
+    if (!same_handle(b, d) || !targets_line_up(base, diff, b, d))
+      base->item_partners[i] = diff->item_partners[partner] = UNKNOWN;
+  }
+}
+
+static void part_renamed_labels(Side *base, Side *diff) {
+  for (size_t b = 0; b < base->outline->body->blocks.count; b++) {
+    int32_t d = base->label_partners[b];
+    if (d == UNKNOWN ||
+        text_equal(base->outline->body->blocks.items[b].label, diff->outline->body->blocks.items[d].label))
+      continue;
+    base->label_partners[b] = diff->label_partners[d] = UNKNOWN;
+  }
+}
+
+bool align(Workbench *bench, const Couple *couple, Rung rung, Alignment *alignment, Error *error) {
+  if (!workbench_prepare(bench, rung_parts(rung), error)) return false;
+  Arena *arena = &bench->arena;
+  Side sides[SIDES];
+  alignment->rung = rung;
+  for (int side = BASE; side < SIDES; side++) {
+    Outline *outline = &alignment->outlines[side];
+    if (!outline_build(outline, &bench->bodies[side], couple->spelling[side], rung, bench) ||
+        !prepare_side(&sides[side], outline, arena)) {
+      return fail_memory(error);
+    }
+    atomic_fetch_add_explicit(&bench->bodies[side].work->alignments, 1, memory_order_relaxed);
+    alignment->item_partners[side] = sides[side].item_partners;
+    alignment->label_partners[side] = sides[side].label_partners;
+  }
+  Side *base = &sides[BASE];
+  Side *diff = &sides[DIFF];
+  lcs_mark((Sequence){base->outline->keys, base->unmatched, base->outline->count},
+           (Sequence){diff->outline->keys, diff->unmatched, diff->outline->count}, arena);
+  if (!arena->failed) slide_runs(base, diff, arena);
+  if (!arena->failed) slide_runs(diff, base, arena);
+  if (arena->failed) return fail_memory(error);
+  count_gaps(base);
+  count_gaps(diff);
+  pair_items(base, diff);
+  pair_targets(base, diff, true);
+  pair_targets(base, diff, false);
+  pair_other_labels(base, diff);
+  confirm_pairs(base, diff);
+  if (rung < RUNG_ADDRESSES) part_renamed_labels(base, diff);
+  return true;
+}
+
+bool label_is_edit(const Alignment *alignment, int side, size_t block) {
+  const Outline *outline = &alignment->outlines[side];
+  return outline->body->blocks.items[block].line != UNKNOWN && alignment->label_partners[side][block] == UNKNOWN &&
+         (alignment->rung < RUNG_ADDRESSES || outline->is_target[block]);
+}
+
+uint32_t alignment_count_edits(const Alignment *alignment, int side) {
+  const Outline *outline = &alignment->outlines[side];
+  uint32_t edits = 0;
+  for (size_t i = 0; i < outline->count; i++) edits += alignment->item_partners[side][i] == UNKNOWN;
+  for (size_t i = 0; i < outline->body->blocks.count; i++) edits += label_is_edit(alignment, side, i);
+  return edits;
+}

@@ -1,0 +1,14 @@
+// Every block of two listings, side by side.
+#pragma once
+
+#include "analysis/diff/align.h"
+
+typedef struct {
+  int32_t blocks[SIDES]; // UNKNOWN on a side that has none
+  bool is_changed;       // at `addresses`, where both sides have one
+} BlockPair;
+
+typedef VECTOR(BlockPair) BlockDiff;
+
+// For the loaded couple; the result lives in the bench's arena.
+bool block_diff_build(Workbench *bench, const Couple *couple, BlockDiff *diff, Error *error);

@@ -1,0 +1,32 @@
+// Every line of two listings, side by side.
+#pragma once
+
+#include "analysis/diff/align.h"
+
+typedef struct {
+  Text text;
+  int32_t instruction, block; // or UNKNOWN
+  int32_t item;               // in the outline, or UNKNOWN
+  int32_t partner;            // the line that the alignment pairs it with, or UNKNOWN
+  bool is_edit;
+} Line;
+
+typedef struct {
+  char op;              // = - + or ~
+  int32_t hunk;         // from 1; UNKNOWN unless the op is - or +
+  int32_t lines[SIDES]; // UNKNOWN on a side that has none
+} LinePair;
+
+typedef struct {
+  Alignment alignment; // unless the rung is `nothing`
+  VECTOR(Line) lines[SIDES];
+  VECTOR(LinePair) rows;
+} LineDiff;
+
+// For the loaded couple; the result lives in the bench's arena. Without `pairs_comments`, lines that the rung leaves
+// out are not searched for partners, which saves time when only the edits matter.
+bool line_diff_build(Workbench *bench, const Couple *couple, Rung rung, bool pairs_comments, LineDiff *diff,
+                     Error *error);
+
+// As a unified diff. A line that differs only in what is left out is context, and is shown as the base has it.
+void line_diff_write_unified(const LineDiff *diff, size_t context, Buffer *into);

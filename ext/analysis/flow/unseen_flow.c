@@ -1,0 +1,92 @@
+// A block leaks if control may leave it for a place in the method that no edge names: by a branch whose target cannot
+// be placed, or by falling into lines that are left out. Any block that reaches a leak may be reached again from there.
+#include "analysis/flow/unseen_flow.h"
+
+typedef enum {
+  LEAK_NONE,
+  LEAK_TO_ORPHANS, // a jump through a table that is not printed goes to the blocks that nothing else reaches
+  LEAK_ANYWHERE,
+} Leak;
+
+static bool names_address(Text operands) {
+  if (!text_take(&operands, LITERAL("short "))) text_take(&operands, LITERAL("near ptr "));
+  return is_digit(text_at(operands, 0)) || text_at(operands, 0) == '#';
+}
+
+static Leak leak_of(const Body *body, uint32_t index) {
+  const Meaning *meaning = &body->meanings[index];
+  const Instruction *instruction = &body->instructions.items[index];
+  bool is_jump = meaning->category == CATEGORY_JUMP;
+  if ((!is_jump && meaning->category != CATEGORY_BRANCH) || meaning->target.block != UNKNOWN) return LEAK_NONE;
+  if (meaning->target.spelling.data) return meaning->target.data == UNKNOWN ? LEAK_ANYWHERE : LEAK_NONE;
+  // Among known addresses, a target that was not found lies outside the method.
+  bool is_placed = instruction->address != UNKNOWN;
+  if (!is_jump) return is_placed ? LEAK_NONE : LEAK_ANYWHERE;
+  bool is_tail_call = meaning->callee.data || (index && moves_stack_pointer(body, index - 1));
+  if (is_tail_call || body->syntax == SYNTAX_RYUJIT) return LEAK_NONE;
+  if (!names_address(instruction->operands)) return LEAK_TO_ORPHANS;
+  return is_placed ? LEAK_NONE : LEAK_ANYWHERE;
+}
+
+static Leak leak_of_block(const Body *body, uint32_t number) {
+  const Block *block = &body->blocks.items[number];
+  bool meets_gap = number + 1 < body->blocks.count ? block[1].after_gap : body->listing->extent != EXTENT_WHOLE;
+  if (meets_gap && falls_through(body, block)) return LEAK_ANYWHERE;
+  Leak leak = LEAK_NONE;
+  for (uint32_t i = block->first; i < block->first + block->count; i++) {
+    Leak own = leak_of(body, i);
+    leak = MAX_OF(leak, own);
+  }
+  return leak;
+}
+
+// Marks all that the marked blocks reach, or with `backward` all that reach them.
+static void spread(const Body *body, bool *is_marked, bool backward) {
+  // Edges are chained by the block that they are followed from, and numbered from 1.
+  uint32_t *first = arena_zeros(body->arena, uint32_t, body->blocks.count);
+  uint32_t *next = arena_array(body->arena, uint32_t, body->edges.count + 1);
+  uint32_t *stack = arena_array(body->arena, uint32_t, body->blocks.count);
+  if (!first || !next || !stack) return;
+  for (uint32_t i = 0; i < body->edges.count; i++) {
+    uint32_t *chain = &first[backward ? body->edges.items[i].to : body->edges.items[i].from];
+    next[i + 1] = *chain;
+    *chain = i + 1;
+  }
+  uint32_t depth = 0;
+  for (uint32_t block = 0; block < body->blocks.count; block++) {
+    if (is_marked[block]) stack[depth++] = block;
+  }
+  while (depth) {
+    for (uint32_t edge = first[stack[--depth]]; edge; edge = next[edge]) {
+      uint32_t block = backward ? body->edges.items[edge - 1].from : body->edges.items[edge - 1].to;
+      if (!is_marked[block]) stack[depth++] = block;
+      is_marked[block] = true;
+    }
+  }
+}
+
+void doubt_loop_depths(Body *body, const bool *is_root) {
+  size_t count = body->blocks.count;
+  bool *reaches_leak = arena_zeros(body->arena, bool, count);
+  bool *reaches_table = arena_zeros(body->arena, bool, count);
+  bool *follows_orphan = arena_zeros(body->arena, bool, count);
+  if (!reaches_leak || !reaches_table || !follows_orphan) return;
+  bool has_leak = false;
+  for (uint32_t i = 0; i < count; i++) {
+    Leak leak = leak_of_block(body, i);
+    has_leak |= leak != LEAK_NONE;
+    reaches_leak[i] = leak == LEAK_ANYWHERE;
+    reaches_table[i] = leak == LEAK_TO_ORPHANS;
+    // Padding is reached by nothing either, but leads into code that is.
+    follows_orphan[i] = i && is_root[i] && last_instruction(body, &body->blocks.items[i]) != UNKNOWN;
+  }
+  if (!has_leak) return;
+  spread(body, reaches_leak, true);
+  spread(body, reaches_table, true);
+  spread(body, follows_orphan, false);
+  // Nothing branches to a prolog.
+  for (size_t i = body->has_prolog_group; i < count; i++) {
+    Block *block = &body->blocks.items[i];
+    if (!block->loop_depth && (reaches_leak[i] || (reaches_table[i] && follows_orphan[i]))) block->loop_depth = UNKNOWN;
+  }
+}

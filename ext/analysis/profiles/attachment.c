@@ -1,0 +1,269 @@
+// Names and tiers only nominate listings. The instructions decide.
+#include "analysis/profiles/attachment.h"
+
+#include "analysis/flow/flow.h"
+#include "analysis/profiles/overlay.h"
+#include "base/hash_map.h"
+#include "formats/perf/perf.h"
+#include "formats/ryujit/ryujit.h"
+#include "model/dotnet_name.h"
+
+#define PROBLEM_UNMATCHED_PROFILE "unmatched-profile"
+
+typedef struct {
+  Catalog *catalog;
+  const Index *index;
+  Error *error;
+  Attachments *result;
+  Arena *kept;
+  Arena names;             // holds the next two
+  HashMap last_namesake;   // to a position plus one
+  uint32_t *next_namesake; // the same
+  Arena bodies;            // of one profile and its candidates
+} Attacher;
+
+typedef struct {
+  const Body *body;
+  Overlay overlay;
+  size_t closeness;
+} Candidate;
+
+typedef struct {
+  Candidate best;       // of those with the same code
+  const Listing *rival; // as good as the best, under another name
+  Candidate nearest;    // of those with other code
+  const Listing *other_tier;
+} Search;
+
+static bool has_format(const Index *index, const Format *format) {
+  for (size_t i = 0; i < index->tree.files.count; i++) {
+    if (index->files[i].format == format && index->files[i].count) return true;
+  }
+  return false;
+}
+
+static bool list_namesakes(Attacher *attacher) {
+  size_t count = attacher->index->listings.count;
+  attacher->next_namesake = arena_array(&attacher->names, uint32_t, count);
+  if (!attacher->next_namesake || !hash_map_init(&attacher->last_namesake, &attacher->names, count)) return false;
+  for (uint32_t i = 0; i < count; i++) {
+    const Listing *listing = &attacher->index->listings.items[i];
+    DotnetName parts;
+    if (listing->traits->format != &ryujit_format || !dotnet_name_read(listing_name(listing), &parts)) continue;
+    uint32_t *last = hash_map_slot(&attacher->last_namesake, dotnet_name_key(&parts));
+    attacher->next_namesake[i] = *last;
+    *last = i + 1;
+  }
+  return true;
+}
+
+// The runtime names the tier that it asked for. The JIT may have added instrumentation, or chosen another.
+static bool tiers_agree(Text listed, Text profiled) {
+  if (!listed.data || !profiled.data || text_ends(listed, profiled)) return true;
+  return text_is_one_of(listed, "Tier0-* Tier-0*") && text_is_one_of(profiled, "Tier0");
+}
+
+static Body *read_body(Attacher *attacher, const Listing *listing) {
+  Loader *loader = &attacher->catalog->loader;
+  Body *body = arena_array(&attacher->bodies, Body, 1);
+  if (body && loader_read(loader, attacher->index, listing, &attacher->bodies, body, attacher->error) &&
+      body_prepare(body, OVERLAY_PARTS, &loader->memo)) {
+    return body;
+  }
+  fail_memory(attacher->error);
+  return NULL;
+}
+
+// Of listings with the same code, that of the very instantiation is meant; then the one in the profile's own directory,
+// and then the one of its very tier.
+static size_t closeness_of(const Index *index, const Listing *listing, const Listing *profile) {
+  Text path = index_source(index, listing)->name;
+  Text other = index_source(index, profile)->name;
+  size_t closeness = text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
+  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++)
+    closeness += path.data[i] == '/' ? 2 : 0;
+  DotnetName listed;
+  DotnetName profiled;
+  bool is_exact = dotnet_name_read(listing_name(listing), &listed) &&
+                  dotnet_name_read(listing_name(profile), &profiled) && have_same_type_arguments(&listed, &profiled);
+  return closeness + (is_exact ? SIZE_MAX / 2 : 0);
+}
+
+static bool try_listing(Attacher *attacher, const Body *profile, const Listing *listing, Search *search) {
+  const Body *body = read_body(attacher, listing);
+  if (!body) return false;
+  Candidate candidate = {body, overlay_profile(body, profile, &attacher->bodies),
+                         closeness_of(attacher->index, listing, profile->listing)};
+  if (attacher->bodies.failed) return fail_memory(attacher->error);
+  if (candidate.overlay.difference.data) {
+    if (!search->nearest.body || candidate.overlay.agreed > search->nearest.overlay.agreed) search->nearest = candidate;
+  } else if (!search->best.body || candidate.closeness > search->best.closeness) {
+    search->best = candidate;
+    search->rival = NULL;
+  } else if (candidate.closeness == search->best.closeness &&
+             !text_equal(listing_name(listing), listing_name(search->best.body->listing))) {
+    search->rival = listing;
+  }
+  return true;
+}
+
+static void report(const Attacher *attacher, const Listing *profile, Text why) {
+  Text message = arena_format(attacher->kept, "the profile of %.*s is attached to no listing: %.*s",
+                              TEXT_ARGS(listing_name(profile)), (int)why.length, why.data ? why.data : "");
+  arena_push(attacher->kept, &attacher->result->problems,
+             (Problem){PROBLEM_UNMATCHED_PROFILE, message, listing_line(profile, 0),
+                       index_position(attacher->index, profile), profile->file});
+}
+
+static Text explain_failure(Attacher *attacher, const Search *search) {
+  Arena *arena = &attacher->bodies;
+  if (search->rival) {
+    return arena_format(arena, "%.*s and %.*s both have its code", TEXT_ARGS(listing_name(search->rival)),
+                        TEXT_ARGS(listing_name(search->best.body->listing)));
+  }
+  if (search->nearest.body) {
+    const Listing *listing = search->nearest.body->listing;
+    Text difference = search->nearest.overlay.difference;
+    return arena_format(arena, "the one at %.*s:%u is other code; %.*s",
+                        TEXT_ARGS(index_source(attacher->index, listing)->name), listing->line, (int)difference.length,
+                        difference.data);
+  }
+  return search->other_tier ? LITERAL("the dump lists that method only at other tiers")
+                            : LITERAL("the dump does not list that method");
+}
+
+// Adds a row for each block of the listing, with the event's samples summed.
+static void add_event(const Attacher *attacher, const Body *profile, const Candidate *match, const Sample *first) {
+  Attachments *result = attacher->result;
+  const Body *listed = match->body;
+  if (!arena_reserve(attacher->kept, &result->blocks, result->blocks.count + listed->blocks.count)) return;
+  ProfiledBlock *rows = &result->blocks.items[result->blocks.count];
+  for (uint32_t i = 0; i < listed->blocks.count; i++) {
+    // A figure that the samples lack stays NAN.
+    rows[i] = (ProfiledBlock){.event = first->event,
+                              .label = arena_copy(attacher->kept, listed->blocks.items[i].label),
+                              .count = 0 * first->count,
+                              .profile_pct = 0 * first->profile_pct,
+                              .listing = index_position(attacher->index, listed->listing),
+                              .profile = index_position(attacher->index, profile->listing),
+                              .block = i,
+                              .first_instruction = UNKNOWN,
+                              .order = (uint32_t)result->blocks.count++};
+  }
+  for (size_t i = profile->instructions.count; i-- > 0;) rows[match->overlay.blocks[i]].first_instruction = (int32_t)i;
+  for (const Sample *sample = first; sample != profile->samples.items + profile->samples.count; sample++) {
+    if (!text_equal(sample->event, first->event)) continue;
+    ProfiledBlock *row = &rows[match->overlay.blocks[sample->instruction]];
+    row->count += sample->count;
+    row->method_pct += sample->method_pct;
+    row->profile_pct += sample->profile_pct;
+  }
+}
+
+static void add_events(const Attacher *attacher, const Body *profile, const Candidate *match) {
+  Text seen[MOST_EVENTS];
+  size_t count = 0;
+  for (size_t i = 0; i < profile->samples.count && count < MOST_EVENTS; i++) {
+    const Sample *sample = &profile->samples.items[i];
+    size_t at = 0;
+    while (at < count && !text_equal(seen[at], sample->event)) at++;
+    if (at < count) continue;
+    seen[count++] = sample->event;
+    add_event(attacher, profile, match, sample);
+  }
+}
+
+static bool is_dotnet(const Listing *profile) {
+  return listing_tag(profile, TAG_TIER).data || text_matches(listing_name(profile), LITERAL("* [*] *::*(*)"));
+}
+
+static bool attach(Attacher *attacher, const Listing *profile) {
+  Text tier = listing_tag(profile, TAG_TIER);
+  DotnetName parts;
+  if (!is_dotnet(profile) || !dotnet_name_read(listing_name(profile), &parts)) return true;
+  const Body *body = NULL;
+  Search search = {0};
+  for (uint32_t next = *hash_map_slot(&attacher->last_namesake, dotnet_name_key(&parts)); next;
+       next = attacher->next_namesake[next - 1]) {
+    const Listing *listing = &attacher->index->listings.items[next - 1];
+    DotnetName listed;
+    if (!dotnet_name_read(listing_name(listing), &listed) || !dotnet_names_agree(&listed, &parts)) continue;
+    if (!tiers_agree(listing_tag(listing, TAG_TIER), tier)) {
+      search.other_tier = listing;
+      continue;
+    }
+    if (!body) body = read_body(attacher, profile);
+    if (!body || !try_listing(attacher, body, listing, &search)) return false;
+  }
+  if (search.best.body && !search.rival) {
+    add_events(attacher, body, &search.best);
+  } else if (body || !text_is_one_of(tier, "ReadyToRun")) { // the JIT never saw precompiled code
+    report(attacher, profile, explain_failure(attacher, &search));
+  }
+  return !attacher->bodies.failed || fail_memory(attacher->error);
+}
+
+static int compare_rows(const void *a, const void *b) {
+  const ProfiledBlock *left = a;
+  const ProfiledBlock *right = b;
+  if (left->listing != right->listing) return left->listing < right->listing ? -1 : 1;
+  return (left->order > right->order) - (left->order < right->order);
+}
+
+// Without its set-up for JIT code, perf annotates only the runtime, whose symbols then seem to hold all of the time.
+static void check_for_dotnet_code(const Attacher *attacher) {
+  const Index *index = attacher->index;
+  size_t listed = 0;
+  const Listing *profile = NULL;
+  for (size_t i = 0; i < index->listings.count; i++) {
+    const Listing *listing = &index->listings.items[i];
+    listed += listing->traits->format == &ryujit_format;
+    if (listing->traits->format != &perf_annotate_format) continue;
+    if (is_dotnet(listing)) return;
+    if (!profile) profile = listing;
+  }
+  if (!profile) return;
+  Text subject =
+      listed == 1 ? LITERAL("the dump's listing has no sample")
+                  : arena_format(attacher->kept, "none of the %llu listings has a sample", (unsigned long long)listed);
+  Text message = arena_format(attacher->kept,
+                              "%.*s: perf annotated no JIT code, so the shares are among the other symbols alone. Run "
+                              "with DOTNET_PerfMapEnabled=1, `perf record -k 1` and `perf inject --jit`",
+                              TEXT_ARGS(subject));
+  arena_push(attacher->kept, &attacher->result->problems,
+             (Problem){PROBLEM_UNMATCHED_PROFILE, message, UNKNOWN, UNKNOWN, profile->file});
+}
+
+static bool attach_all(Attacher *attacher) {
+  if (!list_namesakes(attacher)) return fail_memory(attacher->error);
+  for (size_t i = 0; i < attacher->index->listings.count; i++) {
+    const Listing *listing = &attacher->index->listings.items[i];
+    if (listing->traits->format != &perf_annotate_format) continue;
+    arena_reset(&attacher->bodies);
+    if (!may_continue(&attacher->catalog->engine.interrupt, attacher->error) || !attach(attacher, listing))
+      return false;
+  }
+  Attachments *result = attacher->result;
+  check_for_dotnet_code(attacher);
+  if (result->blocks.count) qsort(result->blocks.items, result->blocks.count, sizeof(ProfiledBlock), compare_rows);
+  return !attacher->kept->failed || fail_memory(attacher->error);
+}
+
+const Attachments *dump_attachments(Catalog *catalog, Dump *dump, Error *error) {
+  static const Attachments none;
+  if (dump->attachments) return dump->attachments;
+  if (!has_format(dump->index, &perf_annotate_format) || !has_format(dump->index, &ryujit_format)) {
+    return dump->attachments = &none;
+  }
+  Arena kept = {0};
+  Attacher attacher = {.catalog = catalog, .index = dump->index, .error = error, .kept = &kept};
+  attacher.result = arena_zeros(&kept, Attachments, 1);
+  if (attacher.result ? attach_all(&attacher) : fail_memory(error)) {
+    dump->attachments = attacher.result;
+    arena_adopt(&dump->arena, &kept);
+  }
+  arena_free(&kept);
+  arena_free(&attacher.names);
+  arena_free(&attacher.bodies);
+  return dump->attachments;
+}

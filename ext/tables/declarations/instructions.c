@@ -1,0 +1,100 @@
+#include "tables/driver/listing_walk.h"
+
+static const Meaning *meaning_of(const Cursor *cursor) {
+  return &cursor->body->meanings[cursor->index];
+}
+
+static Value get_address(Cursor *cursor, const Column *column) {
+  int64_t address = ((const Instruction *)cursor->item)->address;
+  return address == UNKNOWN ? NULL_VALUE : signed_value(address);
+}
+
+static Value get_line(Cursor *cursor, const Column *column) {
+  return count_value(listing_line(cursor->listing, ((const Instruction *)cursor->item)->line));
+}
+
+static Value get_encoding(Cursor *cursor, const Column *column) {
+  Text encoding = ((const Instruction *)cursor->item)->encoding;
+  for (size_t i = 0; i < encoding.length; i++) {
+    if (!is_blank(encoding.data[i])) buffer_append_char(&cursor->text, encoding.data[i]);
+  }
+  return encoding.data ? text_value(buffer_text(&cursor->text)) : NULL_VALUE;
+}
+
+static Value get_category(Cursor *cursor, const Column *column) {
+  return string_value(category_names[meaning_of(cursor)->category]);
+}
+
+static Value get_callee(Cursor *cursor, const Column *column) {
+  return text_value(meaning_of(cursor)->callee);
+}
+
+static Value get_callee_key(Cursor *cursor, const Column *column) {
+  Spelling spelling = index_spelling(cursor->dump->index);
+  return text_value(name_respelled(meaning_of(cursor)->callee, spelling, &cursor->text));
+}
+
+static Value get_target_block(Cursor *cursor, const Column *column) {
+  return is_transfer(meaning_of(cursor)->category) ? ordinal_value(meaning_of(cursor)->target.block) : NULL_VALUE;
+}
+
+static Value get_vector_bits(Cursor *cursor, const Column *column) {
+  return count_value(meaning_of(cursor)->vector_bits);
+}
+
+static Value get_flag(Cursor *cursor, const Column *column) {
+  return count_value(((const int8_t *)meaning_of(cursor))[column->field]);
+}
+
+#define FLAG(member) #member, TYPE_INTEGER, get_flag, offsetof(Meaning, member), .needs = PART_MEANING
+
+// clang-format off
+static const Column columns[] = {
+  DUMP_COLUMN,
+  METHOD_ID_COLUMN,
+  {"seq", TYPE_INTEGER, get_index, .key = KEY_SEQ, .doc = "The instruction's place in its listing, from 1."},
+  {"block", ORDINAL(Instruction, block), .key = KEY_BLOCK, .doc = "The block that holds it."},
+  {"line", TYPE_INTEGER, get_line, .doc = "Its line in the file."},
+  {"offset", FIELD(Instruction, offset), .needs = PART_LAYOUT, .doc = "Bytes from the start of the listing."},
+  {"address", TYPE_INTEGER, get_address, .doc = "Its address, where one is printed. A kernel's is negative; printf('%x') shows it."},
+  {"size", FIELD(Instruction, size), .needs = PART_LAYOUT, .doc = "Its length in bytes."},
+  {"encoding", TYPE_TEXT, get_encoding, .doc = "Its code bytes, in hex."},
+  {"mnemonic", FIELD(Instruction, mnemonic), .key = KEY_MNEMONIC, .doc = "As printed. `rep stosd` is one mnemonic; RyuJIT's `lock` has a row of its own."},
+  {"operands", FIELD(Instruction, operands), .doc = "As printed; empty if there are none."},
+  {"comment", FIELD(Instruction, comment), .doc = "The comment after it, without its marker."},
+  {"text", FIELD(Instruction, text), .doc = "The line from the mnemonic on."},
+  {"category", TYPE_TEXT, get_category, .needs = PART_MEANING, .key = KEY_CATEGORY, .doc = "`call`, `return`, `branch`, `jump`, `move`, `arithmetic`, `compare`, `stack`, `atomic`, `trap`, `padding` or `other`."},
+  {"callee", TYPE_TEXT, get_callee, .needs = PART_MEANING, .doc = "The method that a call or tail jump goes to, however it gets there."},
+  {"callee_key", TYPE_TEXT, get_callee_key, .needs = PART_MEANING, .doc = "The callee with types spelt as by .NET 9, to compare runtime versions."},
+  {"target_block", TYPE_INTEGER, get_target_block, .needs = PART_MEANING, .doc = "The block that a branch, jump or call goes to."},
+  {"vector_bits", TYPE_INTEGER, get_vector_bits, .needs = PART_MEANING, .doc = "The width of its widest vector; NULL for a scalar instruction."},
+  {FLAG(reads_memory), .doc = "Whether it loads. The return address of a call or return does not count."},
+  {FLAG(writes_memory), .doc = "Whether it stores."},
+  {FLAG(uses_stack), .doc = "Whether it pushes, pops, or names the stack pointer or a frame slot."},
+};
+// clang-format on
+
+static RowRange range(const Cursor *cursor, const Body *body) {
+  const Value *keys = cursor->keys;
+  RowRange rows = {0, body->instructions.count};
+  if (keys[KEY_BLOCK].type) {
+    RowRange blocks = narrow_range((RowRange){0, body->blocks.count}, keys[KEY_BLOCK], keys[KEY_BLOCK]);
+    if (blocks.first >= blocks.end) return blocks;
+    const Block *block = &body->blocks.items[blocks.first];
+    rows = (RowRange){block->first, block->first + block->count};
+  }
+  return narrow_range(narrow_range(rows, keys[KEY_SEQ], keys[KEY_SEQ]), keys[KEY_SEQ_FROM], keys[KEY_SEQ_TO]);
+}
+
+static const void *row(const Cursor *cursor, size_t index) {
+  const Instruction *instruction = &cursor->body->instructions.items[index];
+  if (!key_allows(cursor, KEY_MNEMONIC, instruction->mnemonic)) return NULL;
+  bool is_other_category =
+      cursor->keys[KEY_CATEGORY].type &&
+      strcmp(cursor->keys[KEY_CATEGORY].text.data, category_names[cursor->body->meanings[index].category]) != 0;
+  return is_other_category ? NULL : instruction;
+}
+
+const Table instructions_table = {
+    "instructions", "A row for each machine instruction, padding included; not for labels, comments or data.",
+    COLUMNS(columns), .rows_per_listing = 50, BODY_ROWS((&(const BodyRows){PART_CODE, range, row}))};
