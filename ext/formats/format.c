@@ -24,6 +24,7 @@ const Format *format_recognise(Text text) {
 }
 
 bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
+  if (parts & PART_OPERANDS) parts |= PART_MEANING;
   if (parts & (PART_LAYOUT | PART_MEANING | PART_SOURCE | PART_UNREAD)) parts |= PART_CODE;
   unsigned missing = parts & ~body->parts & ~(unsigned)PART_FLOW;
   const Format *format = body->listing->traits->format;
@@ -33,6 +34,7 @@ bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
     if (body->work) atomic_fetch_add_explicit(&body->work->parses, 1, memory_order_relaxed);
     format->read_code(body, memo);
     if (body->arch == ARCH_UNKNOWN) body->arch = isa_guess_arch(body);
+    body->has_groups = body->syntax == SYNTAX_RYUJIT;
   }
   if ((missing & PART_SOURCE) && format->read_source && !body->arena->failed) format->read_source(body);
   if ((missing & PART_UNREAD) && !body->arena->failed) find_unread_lines(body);
@@ -42,6 +44,8 @@ bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
     isa_describe(memo, body);
     if (format->link && !body->arena->failed) format->link(body);
   }
+  for (size_t i = 0; (missing & PART_OPERANDS) && !body->arena->failed && i < body->instructions.count; i++)
+    body_decoded(body, i);
   body->parts |= missing;
   return !body->arena->failed;
 }

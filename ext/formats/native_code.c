@@ -2,7 +2,7 @@
 #include "formats/native_code.h"
 
 #include "formats/native_places.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 enum { ARM64_INSTRUCTION_SIZE = 4 };
 
@@ -123,10 +123,10 @@ Arch native_arch_of(Text instruction) {
   for (Text token; (token = take_token(&instruction)).length && token.data[0] != '<';) {
     char first = token.data[0];
     in_address |= first == '(' || first == '[';
-    if (first == 'r' && isa_x86.find_register(token)) return ARCH_X64;
-    if (first == 'e' && isa_x86.find_register(token) && (in_address || text_equal(token, LITERAL("esp"))))
+    if (first == 'r' && is_register_of(&isa_x86, token)) return ARCH_X64;
+    if (first == 'e' && is_register_of(&isa_x86, token) && (in_address || text_equal(token, LITERAL("esp"))))
       return ARCH_X86;
-    if ((first == 'x' || first == 'w' || first == 'v') && isa_arm64.find_register(token)) return ARCH_ARM64;
+    if ((first == 'x' || first == 'w' || first == 'v') && is_register_of(&isa_arm64, token)) return ARCH_ARM64;
     in_address &= first != ')' && first != ']';
   }
   return ARCH_UNKNOWN;
@@ -137,7 +137,7 @@ static Syntax find_x86_syntax(const Body *body) {
     Text operands = body->instructions.items[i].operands;
     for (Text token; (token = take_token(&operands)).length && token.data[0] != '<';) {
       if (token.data[0] == '%') return SYNTAX_ATT;
-      if (token.data[0] == '[' || isa_x86.find_register(token)) return SYNTAX_INTEL;
+      if (token.data[0] == '[' || is_register_of(&isa_x86, token)) return SYNTAX_INTEL;
     }
   }
   return SYNTAX_ATT;

@@ -4,17 +4,17 @@
 #include "base/hash.h"
 #include "base/hash_map.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/syntax/places.h"
 
 typedef struct {
   int64_t position;
   uint32_t instruction;
-} Place;
+} Position;
 
 // Branches name addresses. Where none is printed, as in perf's --stdio2, they name offsets.
 typedef struct {
   const Body *body;
-  Place *places; // by position
+  Position *places; // by position
   size_t count;
   bool by_offset;
   HashMap labels; // to a block, plus one
@@ -26,14 +26,14 @@ typedef struct {
   int64_t instruction; // or UNKNOWN
 } Destination;
 
-static int compare_places(const void *a, const void *b) {
-  int64_t left = ((const Place *)a)->position;
-  int64_t right = ((const Place *)b)->position;
+static int compare_positions(const void *a, const void *b) {
+  int64_t left = ((const Position *)a)->position;
+  int64_t right = ((const Position *)b)->position;
   return (left > right) - (left < right);
 }
 
 static bool places_init(Places *places, const Body *body) {
-  *places = (Places){body, arena_array(body->arena, Place, body->instructions.count), .by_offset = true};
+  *places = (Places){body, arena_array(body->arena, Position, body->instructions.count), .by_offset = true};
   if (!places->places || !hash_map_init(&places->labels, body->arena, body->blocks.count)) return false;
   const Instruction *all = body->instructions.items;
   for (size_t i = 0; places->by_offset && i < body->instructions.count; i++)
@@ -43,9 +43,9 @@ static bool places_init(Places *places, const Body *body) {
     int64_t position = places->by_offset ? all[i].offset : all[i].address;
     if (position == UNKNOWN) continue;
     rises &= !places->count || position >= places->places[places->count - 1].position;
-    places->places[places->count++] = (Place){position, i};
+    places->places[places->count++] = (Position){position, i};
   }
-  if (!rises) qsort(places->places, places->count, sizeof(Place), compare_places);
+  if (!rises) qsort(places->places, places->count, sizeof(Position), compare_positions);
   for (uint32_t i = 0; i < body->blocks.count; i++) {
     Text label = body->blocks.items[i].label;
     if (label.data) *hash_map_slot(&places->labels, hash_text(label)) = i + 1;
@@ -54,70 +54,49 @@ static bool places_init(Places *places, const Body *body) {
 }
 
 static int64_t instruction_at(const Places *places, int64_t position) {
-  const Place *found = bsearch(&(Place){position, 0}, places->places, places->count, sizeof(Place), compare_places);
+  const Position *found =
+      bsearch(&(Position){position, 0}, places->places, places->count, sizeof(Position), compare_positions);
   return found ? (int64_t)found->instruction : UNKNOWN;
 }
 
-// The operand that may be a place: the last, since all but x86 may test a register first. objdump adds `<name+0x10>` to
-// it.
-static Text last_operand(const Body *body, Text operands) {
-  Text rest = operands;
-  while (body->arch == ARCH_ARM64 && text_is_one_of(rest, "x*,* w*,* #*,*")) {
-    text_take_until(&rest, ',');
-    rest = text_trim_start(rest);
-  }
-  bool tests_registers = body->arch == ARCH_RISCV64 || body->arch == ARCH_LOONGARCH64 || body->arch == ARCH_ARM;
-  for (Text next = rest; tests_registers && text_find_char(text_take_word(&next), ','); next = rest) {
-    text_take_until(&rest, ',');
-    rest = text_trim_start(rest);
-  }
-  if (!text_take(&rest, LITERAL("short "))) text_take(&rest, LITERAL("near ptr "));
-  return rest;
-}
-
-static int64_t read_position(const Places *places, const Instruction *instruction, Text word) {
+static int64_t read_position(const Places *places, const Instruction *instruction, const Place *place) {
   Text comment = instruction->comment;
-  bool is_immediate = text_take(&word, LITERAL("#"));
-  bool is_negative = text_take(&word, LITERAL("-"));
-  bool is_marked = text_starts(word, LITERAL("0x"));
-  Text decimal = word;
-  int64_t value = take_address(&word);
-  if (value == UNKNOWN || (word.length && !text_equal(word, LITERAL("h")))) return UNKNOWN;
+  if (place->number == UNKNOWN) return UNKNOWN;
   // LLVM prints a displacement, and the address as a comment.
-  if (!is_marked && text_starts(comment, LITERAL("0x"))) return take_address(&comment);
-  if (!is_immediate) return is_negative ? UNKNOWN : value;
+  if (!place->has_radix && text_starts(comment, LITERAL("0x"))) return take_address(&comment);
+  if (!place->is_immediate) return place->is_negative ? UNKNOWN : place->number;
   if (places->by_offset) return UNKNOWN;
   // Capstone's number is an address, or a displacement if it was not told where the code lies.
   enum { FARTHEST_BRANCH = 1 << 27 };
-  if (!is_marked) value = text_take_integer(&decimal);
-  uint64_t bytes = (uint64_t)value;
-  bool is_displacement = is_negative || (bytes <= FARTHEST_BRANCH && instruction_at(places, value) == UNKNOWN);
-  if (!is_displacement) return value;
+  uint64_t bytes = (uint64_t)place->number;
+  bool is_displacement =
+      place->is_negative || (bytes <= FARTHEST_BRANCH && instruction_at(places, place->number) == UNKNOWN);
+  if (!is_displacement) return place->number;
   if (instruction->address == UNKNOWN) return UNKNOWN;
-  return (int64_t)((uint64_t)instruction->address + (is_negative ? 0 - bytes : bytes));
+  return (int64_t)((uint64_t)instruction->address + (place->is_negative ? 0 - bytes : bytes));
 }
 
 // perf's --asm-raw shows no addresses, but leaves objdump's `<name+0x10>` on a branch.
 static int64_t offset_in_symbol(const Body *body, Text symbol) {
   Text name = listing_name(body->listing);
-  if (!name.length || !text_take(&symbol, LITERAL(" <")) || !text_take(&symbol, name)) return UNKNOWN;
+  if (!name.length || !text_take(&symbol, LITERAL("<")) || !text_take(&symbol, name)) return UNKNOWN;
   int64_t offset = text_take(&symbol, LITERAL("+")) ? take_address(&symbol) : 0;
   return text_equal(symbol, LITERAL(">")) ? offset : UNKNOWN;
 }
 
-static Destination find_destination(const Places *places, const Instruction *instruction) {
+static Destination find_destination(const Places *places, const Instruction *instruction, const Mnemonic *mnemonic) {
   const Body *body = places->body;
-  Destination destination = {last_operand(body, instruction->operands), UNKNOWN, UNKNOWN};
-  Text rest = destination.spelling;
-  Text word = text_take_word(&rest);
-  uint32_t labelled = is_upper(text_at(word, 0)) ? *hash_map_slot(&places->labels, hash_text(word)) : 0;
+  Ending ending = find_ending(body, mnemonic->category, mnemonic->traits, instruction->operands);
+  Destination destination = {ending.text, UNKNOWN, UNKNOWN};
+  if (!ending.text.length) return destination;
+  Place place = read_place(ending.text);
+  uint32_t labelled = is_upper(place.word.data[0]) ? *hash_map_slot(&places->labels, hash_text(place.word)) : 0;
   if (labelled) {
     uint32_t first = body->blocks.items[labelled - 1].first;
     if (first < body->instructions.count) destination.instruction = first;
-  } else if (!rest.length || (!places->by_offset && text_starts(text_trim_start(rest), LITERAL("<")))) {
-    destination.position = read_position(places, instruction, word);
-  } else if (places->by_offset) {
-    destination.position = offset_in_symbol(body, rest);
+  } else {
+    destination.position = places->by_offset && place.symbol.data ? offset_in_symbol(body, place.symbol)
+                                                                  : read_position(places, instruction, &place);
   }
   if (destination.position != UNKNOWN) destination.instruction = instruction_at(places, destination.position);
   return destination;
@@ -131,17 +110,18 @@ static bool *find_leaders(Body *body, MeaningMemo *memo) {
   Places places;
   bool *leads = arena_zeros(body->arena, bool, body->instructions.count + 1);
   if (!leads || !places_init(&places, body)) return NULL;
-  const Isa *isa = isa_of(body);
   bool after_trap = false;
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Instruction *instruction = &body->instructions.items[i];
-    Category category = isa_rule(memo, isa, instruction->mnemonic)->category;
+    const Mnemonic *mnemonic = isa_mnemonic(memo, body, instruction->mnemonic);
+    Category category = mnemonic->category;
     // A run of traps, with which HotSpot pads, stays one block.
     leads[i] |= after_trap && category != CATEGORY_TRAP;
     after_trap = category == CATEGORY_TRAP;
     if (!ends_block(category)) continue;
     leads[i + 1] = true;
-    int64_t target = category == CATEGORY_RETURN ? UNKNOWN : find_destination(&places, instruction).instruction;
+    int64_t target =
+        category == CATEGORY_RETURN ? UNKNOWN : find_destination(&places, instruction, mnemonic).instruction;
     if (target != UNKNOWN) leads[target] = true;
   }
   return leads;
@@ -211,7 +191,7 @@ void native_link(Body *body) {
     Meaning *meaning = &body->meanings[i];
     if (meaning->category != CATEGORY_BRANCH && meaning->category != CATEGORY_JUMP) continue;
     const Instruction *instruction = &body->instructions.items[i];
-    Destination destination = find_destination(&places, instruction);
+    Destination destination = find_destination(&places, instruction, meaning->mnemonic);
     meaning->target.block = block_led_by(body, destination.instruction);
     if (meaning->target.block == UNKNOWN) {
       meaning->target.distance =
@@ -219,6 +199,6 @@ void native_link(Body *body) {
       if (!meaning->target.distance) continue;
     }
     meaning->target.spelling = destination.spelling;
-    meaning->symbol = meaning->callee = NO_TEXT;
+    meaning->callee = NO_TEXT;
   }
 }

@@ -9,7 +9,7 @@
 #include "formats/native_code.h"
 #include "formats/ryujit/lines.h"
 #include "formats/ryujit/scan.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 enum { LEAST_DIGITS = 4, LONGEST_LABEL = 16, LONGEST_INSTRUCTION = 15 };
 
@@ -219,7 +219,7 @@ static void link_labels(Body *body) {
     Text label = named_label(body->instructions.items[i].operands);
     if (!label.data || meaning->target.spelling.data || !is_transfer(meaning->category)) continue;
     meaning->target = (Target){label, UNKNOWN, UNKNOWN, (int64_t)label_offset(label) + 1};
-    meaning->symbol = meaning->callee = NO_TEXT;
+    meaning->callee = NO_TEXT;
   }
 }
 

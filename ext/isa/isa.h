@@ -1,78 +1,92 @@
-// What an instruction means, from its mnemonic and operands.
+// What an instruction means. A syntax reads its operands, and an architecture's table says what it does with them.
 #pragma once
 
-#include "model/body.h"
+#include "isa/operand.h"
 
-// What an instruction does with a memory operand.
+// What a mnemonic's row says of it, or what its operands show.
 typedef enum {
-  ACCESS_NONE, // only names the address
-  ACCESS_READ,
-  ACCESS_WRITE,
-  ACCESS_ASSIGN,   // writes it as the destination, reads it as a source
-  ACCESS_MODIFY,   // reads it, and as the destination writes it too
-  ACCESS_EXCHANGE, // reads and writes it
-  ACCESS_UNKNOWN,
-} Access;
+  TRAIT_LOADS = 1 << 0, // without a memory operand, as are the next two
+  TRAIT_STORES = 1 << 1,
+  TRAIT_USES_STACK = 1 << 2,
+  TRAIT_SCALAR = 1 << 3,            // uses one element of its vector registers
+  TRAIT_PREFIX = 1 << 4,            // RyuJIT's row for the `lock` of the next instruction
+  TRAIT_NO_OPERANDS = 1 << 5,       // what follows the mnemonic is a remark
+  TRAIT_NAMES_PLACE = 1 << 6,       // its last operand is a place, though it does not go there
+  TRAIT_INDIRECT = 1 << 7,          // goes to where a register or memory says
+  TRAIT_ADDS = 1 << 8,              // or subtracts
+  TRAIT_STARTS_CONSTANT = 1 << 9,   // sets a register to an immediate, which the next may add to
+  TRAIT_EXTENDS_CONSTANT = 1 << 10, // sets some more of its bits
+  TRAIT_ENDS_FRAME = 1 << 11,       // belongs in an epilog, though it leaves the stack alone
+  TRAIT_MOVES_STACK_POINTER = 1 << 12,
+  FIRST_OWN_TRAIT = 1 << 16, // from here on they are an architecture's own
+} Trait;
 
-enum {
-  IMPLIED_MEMORY = 1, // the access happens without a memory operand
-  IMPLIED_STACK = 2,
-  SCALAR = 4, // uses one element of its vector registers
-};
-
-// A row of an architecture's table. The first row that matches wins, and the last matches everything.
-typedef struct {
-  const char *patterns; // for text_is_one_of
+// A row of an architecture's table.
+typedef struct Mnemonic {
+  const char *names; // for text_is_one_of
   Category category;
-  Access access;
-  unsigned flags;
-} MnemonicRule;
-
-typedef enum { ROLE_GENERAL, ROLE_STACK_POINTER, ROLE_FRAME_POINTER } RegisterRole;
-
-typedef struct {
-  Text kind; // its class and width, such as r32 or ymm
-  RegisterRole role;
-  int16_t vector_bits; // 0 if it is no vector register
-} Register;
+  // A word for each number of operands, with a letter for each: read, write, modify or address. `-` stands for no
+  // operands. NULL in a row that only guesses the category of what is not in the table.
+  const char *roles;
+  unsigned traits;
+  uint32_t reads, writes; // the registers that it implies, as bits of the architecture's own
+} Mnemonic;
 
 typedef struct {
-  const MnemonicRule *rules;
-  const Register *(*find_register)(Text word); // NULL if the word names none
-  // Completes a meaning that holds the rule's category.
-  void (*describe)(const Body *body, const Instruction *instruction, const MnemonicRule *rule, Meaning *meaning);
-  Text (*plain_mnemonic)(Text mnemonic); // optional: as the rules spell it
+  const Mnemonic *(*find_mnemonic)(Text printed); // never NULL
+  Register (*find_register)(Text word);
+  // Sets the access of each operand, and adds the implied registers; may also correct the category, traits, kinds and
+  // widths. False if the table does not tell.
+  bool (*assign_roles)(const Body *body, const Instruction *instruction, const Mnemonic *mnemonic, Decoded *decoded);
+  // NULL on a target of which we know only the registers and the flow of control.
+  const char *const *family_names;
 } Isa;
 
 extern const Isa isa_x86, isa_arm64, isa_arm, isa_loongarch64, isa_riscv64;
 
+// isa.c
+
+const Isa *isa_of(const Body *body);
+Arch isa_guess_arch(const Body *body); // for a listing that names no target
+// Whether it is one that code has the choice of, or the stack or frame pointer.
+bool is_register_of(const Isa *isa, Text word);
+const Mnemonic *first_row_naming(const Mnemonic *rows, Text name); // the last row must be `*`
+bool apply_roles(Decoded *decoded, const char *roles);             // false if no word has its number of operands
+
+static inline bool is_transfer(Category category) {
+  return category == CATEGORY_CALL || category == CATEGORY_JUMP || category == CATEGORY_BRANCH;
+}
+
+// x86/mnemonics.c
+
+bool x86_is_prefix(Text word);
+
+// decode.c
+
+// Decodes the instruction if nothing has yet. Needs its meaning's mnemonic. Without memory it has no operands.
+const Decoded *body_decoded(const Body *body, size_t index);
+
+// meaning.c
+
 typedef struct {
   uint64_t text_key;
+  const Mnemonic *mnemonic;
+  uint16_t traits;
   int16_t vector_bits;
   uint8_t category;
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 
-// Remembers which rule each mnemonic matched, and what recent instructions meant, since most come again and again.
+// Remembers each mnemonic's row, and what recent instructions meant, since most come again and again.
 // A zeroed one is empty; each thread needs its own.
 typedef struct {
   KnownMeaning known[4096];
   struct {
     uint64_t key;
-    const MnemonicRule *rule;
-  } rules[1024];
+    const Mnemonic *row;
+  } mnemonics[2048];
 } MeaningMemo;
 
-const Isa *isa_of(const Body *body);
-Arch isa_guess_arch(const Body *body); // for a listing that names no target
-bool x86_is_prefix(Text word);
-const MnemonicRule *isa_rule(MeaningMemo *memo, const Isa *isa, Text mnemonic);
+const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed);
 // Fills body->meanings, but for the targets, which only the format can tell.
 void isa_describe(MeaningMemo *memo, Body *body);
-
-static inline bool is_frame_base(const Body *body, const Register *base) {
-  return base && (base->role == ROLE_STACK_POINTER || (base->role == ROLE_FRAME_POINTER && body->has_frame_pointer));
-}
-static inline bool is_transfer(Category category) {
-  return category == CATEGORY_CALL || category == CATEGORY_JUMP || category == CATEGORY_BRANCH;
-}

@@ -1,7 +1,5 @@
 #include "isa/likeness.h"
 
-#include "isa/operands.h"
-
 // Each row holds the names that one encoding can go by.
 static const char *const x86_aliases[] = {
     "mov movb movw movl movq movabs*",
@@ -76,58 +74,42 @@ static Text last_word(Text text) {
 
 // What is known of an instruction whatever the syntax.
 typedef struct {
-  uint64_t registers;    // a bit for each, the vector registers from 32
+  uint64_t registers;    // a bit for each general and vector family
   uint64_t constants[4]; // a bit for the low byte of each number, which is the same for -1 and 0xffffffff
-  int64_t destination;   // a register's bit, where all operands are registers
+  unsigned destination;  // its family, where all operands are registers
   bool has_address;
 } Fingerprint;
 
-enum { FIRST_VECTOR = 32 };
-
-static int64_t number_in(Text name) {
-  while (name.length && !is_digit(name.data[0])) name = text_from(name, 1);
-  return text_take_integer(&name);
+static void add_register(Fingerprint *print, unsigned family) {
+  if (family < FIRST_MASK) print->registers |= 1ULL << family;
 }
 
-static int64_t x86_register_bit(Text name) {
-  static const char *const first_eight[] = {"*ax al ah", "*cx cl ch", "*dx dl dh", "*bx bl bh",
-                                            "*sp*",      "*bp*",      "*si*",      "*di*"};
-  for (size_t i = 0; i < COUNT_OF(first_eight); i++) {
-    if (text_is_one_of(name, first_eight[i])) return (int64_t)i;
-  }
-  return name.data[0] == 'k' ? UNKNOWN : number_in(name) + (name.data[0] == 'r' ? 0 : FIRST_VECTOR);
-}
-
-static int64_t arm64_register_bit(Text name) {
-  if (text_is_one_of(name, "sp")) return 31;
-  if (text_is_one_of(name, "lr")) return 30;
-  if (text_is_one_of(name, "fp")) return 29;
-  if (text_is_one_of(name, "xpr wpr")) return 18;
-  if (text_is_one_of(name, "xip* wip*")) return 16 + number_in(name);
-  return name.data[0] == 'p' ? UNKNOWN : number_in(name) + (text_is_one_of(name, "x* w*") ? 0 : FIRST_VECTOR);
+// A displacement of 0, and a scale or shift of 1, may be left out.
+static void add_constant(Fingerprint *print, int64_t value) {
+  uint8_t low = (uint8_t)value;
+  if (low > 1) print->constants[low / 64] |= 1ULL << low % 64;
 }
 
 static Fingerprint take_fingerprint(const Body *body, size_t index) {
   enum { LARGEST_CONSTANT = 0xFFFF };
-  Fingerprint print = {.destination = UNKNOWN};
-  Text operands = machine_operands(&body->instructions.items[index], &body->meanings[index]);
-  char previous = 0;
-  for (Text token; (token = take_token(&operands)).length; previous = token.data[0]) {
-    uint64_t value;
-    if (previous == '.') continue;
-    if (isa_of(body)->find_register(token)) {
-      int64_t bit = body->arch == ARCH_ARM64 ? arm64_register_bit(token) : x86_register_bit(token);
-      if (bit >= 0 && bit < 64) print.registers |= 1ULL << bit;
-      if (print.destination == UNKNOWN || body->syntax == SYNTAX_ATT) print.destination = bit;
-    } else if (token_number(token, &value)) {
-      print.has_address |= value > LARGEST_CONSTANT && body->syntax == SYNTAX_RYUJIT;
-      uint8_t low = (uint8_t)(previous == '-' ? 0 - value : value);
-      // A displacement of 0, and a scale or shift of 1, may be left out.
-      if (low > 1) print.constants[low / 64] |= 1ULL << low % 64;
-    } else {
-      print.has_address |= text_is_one_of(token, "rip reloc RELOC RWD* G_M*");
-    }
+  const Decoded *decoded = body_decoded(body, index);
+  Fingerprint print = {.destination = decoded->operand_count ? decoded->operands[0].reg.family : NO_FAMILY};
+  for (size_t i = 0; i < decoded->operand_count; i++) {
+    const Operand *operand = &decoded->operands[i];
+    add_register(&print, operand->reg.family);
+    add_register(&print, operand->index);
+    add_constant(&print, operand->value);
+    add_constant(&print, operand->scale);
+    add_constant(&print, operand->shift);
   }
+  for (size_t i = 0; i < decoded->field_count; i++) {
+    const Field *field = &decoded->fields[i];
+    bool is_large =
+        (field->kind == FIELD_NUMBER || field->kind == FIELD_DISPLACEMENT) && field->value > LARGEST_CONSTANT;
+    print.has_address |= field->kind >= FIELD_ADDRESS || (is_large && body->syntax == SYNTAX_RYUJIT);
+  }
+  const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
+  print.has_address |= memory && !memory->has_value;
   return print;
 }
 
@@ -184,4 +166,8 @@ bool is_same_instruction(const Body *listed, size_t listed_index, const Body *di
   bool is_vector = print.registers >> FIRST_VECTOR || text_is_one_of(name, "k* v*");
   return (has_same_name || x86_names_agree(name, other_name, is_vector)) && (is_vector || constants_agree) &&
          x86_operands_agree(name, meaning, other_meaning, print.destination == other.destination);
+}
+
+bool is_empty_padding(const Instruction *padding) {
+  return text_starts(padding->operands, LITERAL("[0 bytes"));
 }

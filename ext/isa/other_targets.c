@@ -1,79 +1,97 @@
-// arm, LoongArch and RISC-V: the flow of control and the registers. Their use of memory is left unknown.
-#include "isa/operands.h"
+// arm, LoongArch and RISC-V: the flow of control and the registers. What they read and write is left unknown.
+#include "isa/isa.h"
 
-static const MnemonicRule arm_rules[] = {
-    {"bl blx", CATEGORY_CALL, ACCESS_UNKNOWN, 0},
-    {"b b.w b.n bx", CATEGORY_JUMP, ACCESS_UNKNOWN, 0},
-    {"beq* bne* bhs* blo* bmi* bpl* bvs* bvc* bhi* bls* bge* blt* bgt* ble* cbz cbnz", CATEGORY_BRANCH, ACCESS_UNKNOWN,
-     0},
-    {"push* pop* vpush vpop", CATEGORY_STACK, ACCESS_UNKNOWN, 0},
-    {"bkpt udf", CATEGORY_TRAP, ACCESS_UNKNOWN, 0},
-    {"nop", CATEGORY_PADDING, ACCESS_UNKNOWN, 0},
-    {"*", CATEGORY_OTHER, ACCESS_UNKNOWN, 0},
+static const Mnemonic arm_rows[] = {
+    {"bl blx", .category = CATEGORY_CALL},
+    {"b b.w b.n bx", .category = CATEGORY_JUMP},
+    {"beq* bne* bhs* blo* bmi* bpl* bvs* bvc* bhi* bls* bge* blt* bgt* ble* cbz cbnz", .category = CATEGORY_BRANCH},
+    {"push* pop* vpush vpop", .category = CATEGORY_STACK},
+    {"bkpt udf", .category = CATEGORY_TRAP},
+    {"nop", .category = CATEGORY_PADDING},
+    {"add", .category = CATEGORY_OTHER, .traits = TRAIT_ADDS},
+    {"*", .category = CATEGORY_OTHER},
 };
 
-static const MnemonicRule loongarch_rules[] = {
-    {"bl jirl", CATEGORY_CALL, ACCESS_UNKNOWN, 0},
-    {"ret", CATEGORY_RETURN, ACCESS_UNKNOWN, 0},
-    {"b jr", CATEGORY_JUMP, ACCESS_UNKNOWN, 0},
-    {"beq* bne* blt* bge* bceqz bcnez", CATEGORY_BRANCH, ACCESS_UNKNOWN, 0},
-    {"break", CATEGORY_TRAP, ACCESS_UNKNOWN, 0},
-    {"nop", CATEGORY_PADDING, ACCESS_UNKNOWN, 0},
-    {"*", CATEGORY_OTHER, ACCESS_UNKNOWN, 0},
+static const Mnemonic loongarch_rows[] = {
+    {"bl", .category = CATEGORY_CALL},
+    {"jirl", .category = CATEGORY_CALL, .traits = TRAIT_INDIRECT},
+    {"ret", .category = CATEGORY_RETURN},
+    {"b", .category = CATEGORY_JUMP},
+    {"jr", .category = CATEGORY_JUMP, .traits = TRAIT_INDIRECT},
+    {"beq* bne* blt* bge* bceqz bcnez", .category = CATEGORY_BRANCH},
+    {"break", .category = CATEGORY_TRAP},
+    {"nop", .category = CATEGORY_PADDING},
+    {"*", .category = CATEGORY_OTHER},
 };
 
-static const MnemonicRule riscv_rules[] = {
-    {"jal jalr call c.jalr", CATEGORY_CALL, ACCESS_UNKNOWN, 0},
-    {"ret", CATEGORY_RETURN, ACCESS_UNKNOWN, 0},
-    {"j jr tail c.j c.jr", CATEGORY_JUMP, ACCESS_UNKNOWN, 0},
-    {"beq* bne* blt* bge* bgt* ble* c.beqz c.bnez", CATEGORY_BRANCH, ACCESS_UNKNOWN, 0},
-    {"ebreak", CATEGORY_TRAP, ACCESS_UNKNOWN, 0},
-    {"nop", CATEGORY_PADDING, ACCESS_UNKNOWN, 0},
-    {"*", CATEGORY_OTHER, ACCESS_UNKNOWN, 0},
+static const Mnemonic riscv_rows[] = {
+    {"jal call", .category = CATEGORY_CALL},
+    {"jalr c.jalr", .category = CATEGORY_CALL, .traits = TRAIT_INDIRECT},
+    {"ret", .category = CATEGORY_RETURN},
+    {"j tail c.j", .category = CATEGORY_JUMP},
+    {"jr c.jr", .category = CATEGORY_JUMP, .traits = TRAIT_INDIRECT},
+    {"beq* bne* blt* bge* bgt* ble* c.beqz c.bnez", .category = CATEGORY_BRANCH},
+    {"ebreak", .category = CATEGORY_TRAP},
+    {"nop", .category = CATEGORY_PADDING},
+    {"addi", .category = CATEGORY_OTHER, .traits = TRAIT_ADDS},
+    {"*", .category = CATEGORY_OTHER},
 };
 
-static const Register *find_register(Text word) {
-  static const Register general = {TEXT_INIT("reg"), ROLE_GENERAL, 0};
-  static const Register floating = {TEXT_INIT("freg"), ROLE_GENERAL, 0};
-  static const Register stack_pointer = {TEXT_INIT("sp"), ROLE_STACK_POINTER, 0};
-  static const Register frame_pointer = {TEXT_INIT("fp"), ROLE_FRAME_POINTER, 0};
+static const Mnemonic *find_arm_mnemonic(Text printed) {
+  return first_row_naming(arm_rows, printed);
+}
+
+static const Mnemonic *find_loongarch_mnemonic(Text printed) {
+  return first_row_naming(loongarch_rows, printed);
+}
+
+static const Mnemonic *find_riscv_mnemonic(Text printed) {
+  return first_row_naming(riscv_rows, printed);
+}
+
+static const RegisterClass *find_class(Text word) {
+  static const RegisterClass general = {TEXT_INIT("reg"), ROLE_GENERAL, UNKNOWN};
+  static const RegisterClass floating = {TEXT_INIT("freg"), ROLE_GENERAL, UNKNOWN};
+  static const RegisterClass stack_pointer = {TEXT_INIT("sp"), ROLE_STACK_POINTER, UNKNOWN};
+  static const RegisterClass frame_pointer = {TEXT_INIT("fp"), ROLE_FRAME_POINTER, UNKNOWN};
+  static const RegisterClass special = {TEXT_INIT("special"), ROLE_SPECIAL, UNKNOWN};
   if (text_equal(word, LITERAL("sp"))) return &stack_pointer;
   if (text_equal(word, LITERAL("fp"))) return &frame_pointer;
   if (text_is_one_of(word, "lr ra")) return &general;
+  if (text_is_one_of(word, "zero pc")) return &special;
   Text letters = word;
   while (is_digit(text_last(letters))) letters.length--;
   if (letters.length == word.length) return NULL;
   return text_is_one_of(letters, "r a t s") ? &general : text_is_one_of(letters, "d f fa ft fs") ? &floating : NULL;
 }
 
-static void describe_nothing_more(Meaning *meaning) {
-  set_access(meaning, ACCESS_UNKNOWN, false);
-  meaning->uses_stack = UNKNOWN;
+static Register find_register(Text word) {
+  return (Register){find_class(word), NO_FAMILY};
 }
 
-static void describe_arm(const Body *body, const Instruction *instruction, const MnemonicRule *rule, Meaning *meaning) {
-  (void)body;
-  describe_nothing_more(meaning);
-  bool pops_pc = rule->category == CATEGORY_STACK && text_ends(instruction->operands, LITERAL("pc}"));
-  if (pops_pc || (rule->category == CATEGORY_JUMP && text_equal(instruction->operands, LITERAL("lr")))) {
-    meaning->category = CATEGORY_RETURN;
+static bool names(const Decoded *decoded, size_t operand, const char *patterns) {
+  return operand < decoded->operand_count && text_is_one_of(decoded->operands[operand].text, patterns);
+}
+
+static bool classify_arm(const Body *body, const Instruction *instruction, const Mnemonic *mnemonic, Decoded *decoded) {
+  bool pops_pc = mnemonic->category == CATEGORY_STACK && text_ends(instruction->operands, LITERAL("pc}"));
+  if (pops_pc || (mnemonic->category == CATEGORY_JUMP && names(decoded, 0, "lr"))) {
+    decoded->category = CATEGORY_RETURN;
+  } else if (names(decoded, 0, "pc") && decoded->operand_count > 1) {
+    decoded->category = CATEGORY_JUMP;
   }
-  if (text_starts(instruction->operands, LITERAL("pc,"))) meaning->category = CATEGORY_JUMP;
+  return false;
 }
 
 // A jump-and-link that throws its link away is a jump, or through `ra` a return.
-static void describe_linking(const Body *body, const Instruction *instruction, const MnemonicRule *rule,
-                             Meaning *meaning) {
-  (void)body;
-  describe_nothing_more(meaning);
-  Text operands = instruction->operands;
-  bool drops_link = rule->category == CATEGORY_CALL && text_take(&operands, LITERAL("zero,"));
-  if (!drops_link && rule->category != CATEGORY_JUMP) return;
-  if (drops_link) meaning->symbol = meaning->callee = NO_TEXT;
-  bool through_link = text_is_one_of(text_trim_start(operands), "ra ra,* 0(ra)");
-  meaning->category = through_link ? CATEGORY_RETURN : CATEGORY_JUMP;
+static bool classify_linking(const Body *body, const Instruction *instruction, const Mnemonic *mnemonic,
+                             Decoded *decoded) {
+  bool drops_link = mnemonic->category == CATEGORY_CALL && names(decoded, 0, "zero");
+  if (drops_link || mnemonic->category == CATEGORY_JUMP)
+    decoded->category = names(decoded, drops_link, "ra 0(ra)") ? CATEGORY_RETURN : CATEGORY_JUMP;
+  return false;
 }
 
-const Isa isa_arm = {arm_rules, find_register, describe_arm, NULL};
-const Isa isa_loongarch64 = {loongarch_rules, find_register, describe_linking, NULL};
-const Isa isa_riscv64 = {riscv_rules, find_register, describe_linking, NULL};
+const Isa isa_arm = {find_arm_mnemonic, find_register, classify_arm, NULL};
+const Isa isa_loongarch64 = {find_loongarch_mnemonic, find_register, classify_linking, NULL};
+const Isa isa_riscv64 = {find_riscv_mnemonic, find_register, classify_linking, NULL};

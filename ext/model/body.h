@@ -9,14 +9,15 @@
 // Each part is worked out only when something needs it.
 typedef enum {
   PART_TEXT = 1,
-  PART_DETAILS = 2,  // details
-  PART_LOCALS = 4,   // locals
-  PART_CODE = 8,     // blocks, instructions, data, samples and problems
-  PART_LAYOUT = 16,  // the offsets and sizes that are not printed but follow from others, and their problems
-  PART_MEANING = 32, // meanings
-  PART_FLOW = 64,    // edges, loops and kinds of block
-  PART_SOURCE = 128, // frames and source_lines
-  PART_UNREAD = 256, // unread
+  PART_DETAILS = 2,    // details
+  PART_LOCALS = 4,     // locals
+  PART_CODE = 8,       // blocks, instructions, data, samples and problems
+  PART_LAYOUT = 16,    // the offsets and sizes that are not printed but follow from others, and their problems
+  PART_MEANING = 32,   // meanings
+  PART_FLOW = 64,      // edges, loops and kinds of block
+  PART_SOURCE = 128,   // frames and source_lines
+  PART_UNREAD = 256,   // unread
+  PART_OPERANDS = 512, // every instruction is decoded, which body_decoded otherwise does when asked
   ALL_PARTS = 0xFFF,
 } Part;
 
@@ -84,10 +85,12 @@ typedef struct {
 typedef struct {
   Target target;
   Text callee;
-  Text symbol; // the part of the operands that is a name, not registers and numbers
-  // For an instruction that names no label or method: equal where the same text means the same. Else 0.
+  // For an instruction that names no place or method: equal where the same text means the same. Else 0.
   uint64_t text_key;
+  const struct Mnemonic *mnemonic;
+  const struct Decoded *decoded; // see body_decoded
   Category category;
+  uint16_t traits;                                // bits of Trait
   int16_t vector_bits;                            // UNKNOWN where no vector is involved
   int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN
 } Meaning;
@@ -100,6 +103,10 @@ typedef struct {
   Target target;
   uint32_t line;
 } Data;
+
+static inline Text data_directive(const Data *data) { // such as `dd`
+  return text_take_word(&(Text){data->value.data, data->value.length});
+}
 
 // A line amid the code that the reader could neither take as code nor rule out.
 typedef struct {
@@ -160,8 +167,9 @@ typedef struct {
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
   bool has_frame_pointer; // else rbp is a register like any other
-  bool has_prolog_group;  // the first block is the prolog
-  bool garbled;           // its rows cannot be trusted
+  bool has_groups;       // its blocks are a JIT's own: prologs and epilogs have theirs, and every jump table is printed
+  bool has_prolog_group; // the first block is the prolog
+  bool garbled;          // its rows cannot be trusted
   Details details;
   VECTOR(Local) locals;
   VECTOR(Block) blocks;

@@ -49,5 +49,5 @@ typedef struct {
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal);
 bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal);
 Normal normalise_data(const Normaliser *normaliser, size_t index);
-// A hash of the mnemonics in any order. Listings in which it differs differ in code, and most that do show it here.
-uint64_t mnemonic_census(const Body *body);
+// Listings in which this differs differ in code, and most that do show it here. Needs PART_MEANING.
+uint64_t hash_unordered_mnemonics(const Body *body);

@@ -127,7 +127,7 @@ static uint64_t identify_target(const Outline *outline, const Item *item, Target
   return content;
 }
 
-static uint64_t census(const Outline *outline, TargetIdentity identity) {
+static uint64_t hash_unordered(const Outline *outline, TargetIdentity identity) {
   uint64_t sum = 0;
   for (size_t i = 0; i < outline->count; i++) {
     const Item *item = &outline->items[i];
@@ -139,5 +139,6 @@ static uint64_t census(const Outline *outline, TargetIdentity identity) {
 
 bool outlines_are_reordered(const Outline *a, const Outline *b) {
   if (a->count != b->count || same_keys(a, b)) return false;
-  return census(a, BY_NUMBER) == census(b, BY_NUMBER) || census(a, BY_CONTENT) == census(b, BY_CONTENT);
+  return hash_unordered(a, BY_NUMBER) == hash_unordered(b, BY_NUMBER) ||
+         hash_unordered(a, BY_CONTENT) == hash_unordered(b, BY_CONTENT);
 }

@@ -223,10 +223,11 @@ static bool classify_alike(Judge *judge, Rung *change) {
 }
 
 static bool find_change(Judge *judge, Verdict *verdict) {
-  if (!prepare(judge, PART_CODE)) return false;
+  if (!prepare(judge, PART_MEANING)) return false;
   const Body *bodies = judge->bench->bodies;
+  bool may_be_alike = hash_unordered_mnemonics(&bodies[BASE]) == hash_unordered_mnemonics(&bodies[DIFF]);
   Rung change = CHANGE_CODE;
-  if (mnemonic_census(&bodies[BASE]) == mnemonic_census(&bodies[DIFF]) && !classify_alike(judge, &change)) return false;
+  if (may_be_alike && !classify_alike(judge, &change)) return false;
   verdict->change = change & 7U;
   return true;
 }

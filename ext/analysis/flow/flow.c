@@ -1,7 +1,7 @@
 #include "analysis/flow/flow.h"
 
 #include "analysis/flow/unseen_flow.h"
-#include "isa/operands.h"
+#include "isa/dotnet.h"
 
 typedef struct {
   Body *body;
@@ -41,8 +41,7 @@ static bool ends_flow(const Meaning *meaning) {
     return meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_RETURN ||
            meaning->category == CATEGORY_TRAP;
   }
-  Text helper = meaning->callee;
-  return text_take(&helper, LITERAL("CORINFO_HELP_")) && text_is_one_of(helper, "THROW* RETHROW RNGCHKFAIL OVERFLOW");
+  return never_returns(helper_kind(meaning->callee));
 }
 
 int64_t last_instruction(const Body *body, const Block *block) {
@@ -66,17 +65,11 @@ static void find_edges(Builder *builder) {
       if (meaning->category == CATEGORY_BRANCH) add_edge(builder, from, meaning->target.block, EDGE_BRANCH);
       if (meaning->category != CATEGORY_JUMP) continue;
       add_edge(builder, from, meaning->target.block, EDGE_JUMP);
-      if (meaning->target.block == UNKNOWN && !meaning->symbol.data) add_switch_edges(builder, i);
+      if (meaning->target.block == UNKNOWN && !body_decoded(body, i)->symbol.data) add_switch_edges(builder, i);
     }
     if (from + 1 < body->blocks.count && !block[1].after_gap && falls_through(body, block))
       add_edge(builder, from, (int32_t)from + 1, EDGE_FALL);
   }
-}
-
-bool moves_stack_pointer(const Body *body, size_t index) {
-  Text operands = body->instructions.items[index].operands;
-  const Register *destination = isa_of(body)->find_register(take_token(&operands));
-  return body->meanings[index].category == CATEGORY_STACK || (destination && destination->role == ROLE_STACK_POINTER);
 }
 
 static bool is_epilog(const Body *body, const Block *block) {
@@ -89,10 +82,7 @@ static bool is_epilog(const Body *body, const Block *block) {
   for (size_t i = block->first; i < (size_t)last; i++) {
     const Meaning *meaning = &body->meanings[i];
     bool restores = meaning->category == CATEGORY_MOVE && meaning->uses_stack == 1 && meaning->reads_memory == 1;
-    if (!restores && !moves_stack_pointer(body, i) &&
-        !text_equal(body->instructions.items[i].mnemonic, LITERAL("vzeroupper"))) {
-      return false;
-    }
+    if (!restores && !(meaning->traits & (TRAIT_MOVES_STACK_POINTER | TRAIT_ENDS_FRAME))) return false;
   }
   return true;
 }

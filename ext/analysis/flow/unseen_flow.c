@@ -8,11 +8,6 @@ typedef enum {
   LEAK_ANYWHERE,
 } Leak;
 
-static bool names_address(Text operands) {
-  if (!text_take(&operands, LITERAL("short "))) text_take(&operands, LITERAL("near ptr "));
-  return is_digit(text_at(operands, 0)) || text_at(operands, 0) == '#';
-}
-
 static Leak leak_of(const Body *body, uint32_t index) {
   const Meaning *meaning = &body->meanings[index];
   const Instruction *instruction = &body->instructions.items[index];
@@ -23,8 +18,8 @@ static Leak leak_of(const Body *body, uint32_t index) {
   bool is_placed = instruction->address != UNKNOWN;
   if (!is_jump) return is_placed ? LEAK_NONE : LEAK_ANYWHERE;
   bool is_tail_call = meaning->callee.data || (index && moves_stack_pointer(body, index - 1));
-  if (is_tail_call || body->syntax == SYNTAX_RYUJIT) return LEAK_NONE;
-  if (!names_address(instruction->operands)) return LEAK_TO_ORPHANS;
+  if (is_tail_call || body->has_groups) return LEAK_NONE;
+  if (meaning->traits & TRAIT_INDIRECT) return LEAK_TO_ORPHANS;
   return is_placed ? LEAK_NONE : LEAK_ANYWHERE;
 }
 

@@ -1,7 +1,7 @@
 // Control flow that the text does not show, and what that leaves unknown of its loops.
 #pragma once
 
-#include "model/body.h"
+#include "isa/isa.h"
 
 // After find_loops: a block that is in no loop by the edges, but may be in one by other ways, gets an UNKNOWN depth.
 void doubt_loop_depths(Body *body, const bool *is_root);
@@ -9,4 +9,6 @@ void doubt_loop_depths(Body *body, const bool *is_root);
 // flow.c
 int64_t last_instruction(const Body *body, const Block *block); // that is no padding, or UNKNOWN
 bool falls_through(const Body *body, const Block *block);
-bool moves_stack_pointer(const Body *body, size_t index);
+static inline bool moves_stack_pointer(const Body *body, size_t index) {
+  return body->meanings[index].traits & TRAIT_MOVES_STACK_POINTER;
+}

@@ -21,7 +21,7 @@ static Side list_steps(const Body *body, Arena *arena) {
   if (arena->failed) return side;
   for (uint32_t i = 0; i < count; i++) {
     side.step_of[i] = side.count;
-    bool is_prefix = text_equal(body->instructions.items[i].mnemonic, LITERAL("lock"));
+    bool is_prefix = body->meanings[i].traits & TRAIT_PREFIX;
     if (!is_padding(body, i) && !is_prefix) side.steps[side.count++] = i;
   }
   side.step_of[count] = side.count;
@@ -74,7 +74,7 @@ static uint32_t block_of_padding(const Side *listed, uint32_t step, int32_t offs
     int32_t start = body->blocks.items[padding->block].offset;
     if (offset != UNKNOWN && start != UNKNOWN) {
       if (start <= offset) found = padding->block;
-    } else if (!text_starts(padding->operands, LITERAL("[0 bytes"))) {
+    } else if (!is_empty_padding(padding)) {
       return padding->block;
     }
   }

@@ -1,7 +1,7 @@
 // The lines of a listing's code, in MASM's, Intel's or AT&T's syntax, or for arm64.
 #include "formats/benchmarkdotnet/benchmarkdotnet.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 static bool read_instruction(Body *body, uint32_t line, Text text) {
   Text address = bdn_take_hex_column(&text);
@@ -73,6 +73,6 @@ void bdn_link(Body *body) {
     meaning->target.spelling = bdn_find_label(body->instructions.items[i].operands, &label);
     if (!meaning->target.spelling.data) continue;
     meaning->target.distance = (int64_t)label.number + 1;
-    meaning->symbol = meaning->callee = NO_TEXT;
+    meaning->callee = NO_TEXT;
   }
 }

@@ -2,7 +2,7 @@
 
 #include "base/simd.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 typedef struct {
   Body *body;

@@ -1,7 +1,7 @@
 // The methods that -XX:+PrintAssembly prints, on standard output or in the XML of a compilation log.
 #include "formats/hotspot/log.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 #define COMPILED_METHOD LITERAL("Compiled method (")
 #define DECODING_METHOD LITERAL("Decoding compiled method ")

@@ -2,7 +2,7 @@
 
 #include "base/simd.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 enum { NARROWEST_ADDRESS = 4, WIDEST_ADDRESS = 16 };
 

@@ -2,7 +2,7 @@
 #include "formats/hotspot/log.h"
 #include "formats/line_breaks.h"
 #include "formats/native_code.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 #define REGION_HEADING LITERAL("[Hottest Region ")
 #define PROFILE_START LITERAL("PrintAssembly processed: ")

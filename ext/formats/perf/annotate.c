@@ -1,7 +1,7 @@
 // The index pass over `perf annotate`: a listing for each symbol.
 #include "formats/native_code.h"
 #include "formats/perf/perf.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 #define PROBLEM_NOT_DISASSEMBLED "not-disassembled"
 

@@ -2,7 +2,7 @@
 #include "formats/hard_wrap.h"
 #include "formats/native_code.h"
 #include "formats/perf/perf.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 // A branch to a place farther on is taken to leave the symbol, whatever objdump calls that place.
 enum { LARGEST_SYMBOL = 1 << 18 };

@@ -1,7 +1,7 @@
 // The columns of one line.
 #include "formats/native_code.h"
 #include "formats/perf/perf.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 Text perf_without_margin(Text line) {
   for (line = text_trim(line); text_take(&line, LITERAL(">"));) line = text_trim_start(line);

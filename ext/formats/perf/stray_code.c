@@ -2,12 +2,10 @@
 // from prose, so that it stays in the listing, where a diff sees it.
 #include "formats/native_code.h"
 #include "formats/perf/perf.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 static bool is_known_mnemonic(const Isa *isa, Text word) {
-  const MnemonicRule *rule = isa->rules;
-  while (!text_is_one_of(word, rule->patterns)) rule++;
-  return rule->category != CATEGORY_OTHER;
+  return isa->find_mnemonic(word)->category != CATEGORY_OTHER;
 }
 
 static bool is_surely_instruction(Text text, Arch arch) {
@@ -15,7 +13,7 @@ static bool is_surely_instruction(Text text, Arch arch) {
   const Isa *isa = arch == ARCH_ARM64 ? &isa_arm64 : &isa_x86;
   if (!is_lower(text.data[0]) || is_known_mnemonic(isa, text_take_word(&text))) return true;
   for (Text token; (token = take_token(&text)).length;) {
-    if (isa->find_register(token)) return true;
+    if (is_register_of(isa, token)) return true;
   }
   return false;
 }

@@ -9,7 +9,7 @@ static bool is_register(Text word) {
   size_t length = 0;
   while (is_word(text_at(word, length))) length++;
   for (size_t i = 0; length && i < COUNT_OF(isas); i++) {
-    if (isas[i]->find_register(text_head(word, length))) return true;
+    if (is_register_of(isas[i], text_head(word, length))) return true;
   }
   return false;
 }

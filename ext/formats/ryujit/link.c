@@ -46,14 +46,10 @@ static Target find_label(Linker *linker, Text text) {
   return target;
 }
 
-static Target find_data(const HashMap *labels, Text operands) {
+static Target find_target(Linker *linker, const HashMap *data_labels, Text label) {
+  if (!text_starts(label, LITERAL("RWD"))) return find_label(linker, label);
   Target target = NO_TARGET;
-  const char *start = text_find(operands, LITERAL("@RWD"));
-  if (!start) return target;
-  Text rest = text_between(start + 4, text_end(operands));
-  text_take_integer(&rest);
-  Text label = text_between(start + 1, rest.data);
-  target.data = (int32_t)*hash_map_slot(labels, hash_text(label)) - 1;
+  target.data = (int32_t)*hash_map_slot(data_labels, hash_text(label)) - 1;
   if (target.data != UNKNOWN) target.spelling = label;
   return target;
 }
@@ -72,8 +68,7 @@ void ryujit_link(Body *body) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
     if (meaning->text_key) continue;
-    Text operands = body->instructions.items[i].operands;
-    if (!meaning->symbol.data) meaning->target = find_label(&linker, operands);
-    if (body->data.count && !meaning->target.spelling.data) meaning->target = find_data(&labels, operands);
+    const Field *label = find_field(body_decoded(body, i), FIELD_LABEL);
+    if (label) meaning->target = find_target(&linker, &labels, label->spelling);
   }
 }

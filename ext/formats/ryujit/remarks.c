@@ -1,7 +1,7 @@
 // Tells code from a program's own output by its words, where the layout does not. In doubt, a line is code: output
 // that is taken for code makes a pair differ, but code that is taken for output would hide a difference.
 #include "formats/ryujit/lines.h"
-#include "isa/operands.h"
+#include "isa/tokens.h"
 
 enum { LONGEST_MNEMONIC = 24, LONGEST_OPERANDS = 256 };
 
@@ -13,8 +13,8 @@ enum { LONGEST_MNEMONIC = 24, LONGEST_OPERANDS = 256 };
 #define DIRECTIVES ".byte .2byte .4byte .8byte .short .hword .word .dword .xword .long .quad .inst .inst.* .insn (bad)"
 
 static bool is_register(Text word) {
-  return isa_x86.find_register(word) || isa_arm64.find_register(word) || isa_arm.find_register(word) ||
-         isa_riscv64.find_register(word);
+  return is_register_of(&isa_x86, word) || is_register_of(&isa_arm64, word) || is_register_of(&isa_arm, word) ||
+         is_register_of(&isa_riscv64, word);
 }
 
 bool starts_with_register(Text operands) {

@@ -46,6 +46,35 @@ static Value get_flag(Cursor *cursor, const Column *column) {
   return count_value(((const int8_t *)meaning_of(cursor))[column->field]);
 }
 
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static Value get_families(Cursor *cursor, const Column *column) {
+  const Decoded *decoded = meaning_of(cursor)->decoded;
+  if (!decoded->has_effects) return NULL_VALUE;
+  const Families *set = column->field == ACCESS_READ ? &decoded->reads : &decoded->writes;
+  const char *names[FAMILY_COUNT];
+  size_t count = 0;
+  for (size_t word = 0; word < COUNT_OF(set->bits); word++) {
+    for (uint64_t bits = set->bits[word]; bits; bits &= bits - 1)
+      names[count++] = isa_of(cursor->body)->family_names[word * 64 + (size_t)__builtin_ctzll(bits)];
+  }
+  qsort((void *)names, count, sizeof *names, compare_names);
+  buffer_append_char(&cursor->text, '[');
+  for (size_t i = 0; i < count; i++) {
+    buffer_append(&cursor->text, i ? LITERAL(",\"") : LITERAL("\""));
+    buffer_append(&cursor->text, text_of(names[i]));
+    buffer_append_char(&cursor->text, '"');
+  }
+  buffer_append_char(&cursor->text, ']');
+  return text_value(buffer_text(&cursor->text));
+}
+
+static Value get_loop_depth(Cursor *cursor, const Column *column) {
+  return count_value(cursor->body->blocks.items[((const Instruction *)cursor->item)->block].loop_depth);
+}
+
 #define FLAG(member) #member, TYPE_INTEGER, get_flag, offsetof(Meaning, member), .needs = PART_MEANING
 
 // clang-format off
@@ -71,6 +100,9 @@ static const Column columns[] = {
   {FLAG(reads_memory), .doc = "Whether it loads. The return address of a call or return does not count."},
   {FLAG(writes_memory), .doc = "Whether it stores."},
   {FLAG(uses_stack), .doc = "Whether it pushes, pops, or names the stack pointer or a frame slot."},
+  {"reads", TYPE_TEXT, get_families, ACCESS_READ, .needs = PART_OPERANDS, .doc = "The families of registers that it reads, implicit ones and `flags` too, as a sorted JSON array; NULL if it is not understood."},
+  {"writes", TYPE_TEXT, get_families, ACCESS_WRITE, .needs = PART_OPERANDS, .doc = "Those that it writes. A call's arguments and result are in neither."},
+  {"loop_depth", TYPE_INTEGER, get_loop_depth, .needs = PART_FLOW, .doc = "That of its block."},
 };
 // clang-format on
 

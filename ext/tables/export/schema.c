@@ -11,6 +11,7 @@ static const struct {
     {"methods_text", "method_id"},
     {"blocks", "method_id, block"},
     {"instructions", "method_id, seq"},
+    {"operands", "method_id, seq, operand"},
     {"edits", "diff_id, hunk"},
     {"omitted_views", "name"},
 };

@@ -1,0 +1,52 @@
+#include "isa/annotations.h"
+
+#include "base/hash.h"
+#include "isa/tokens.h"
+
+// HotSpot's `{metadata('java/lang/String')}` and the like.
+static bool is_relocation(Text comment) {
+  return text_is_one_of(comment, "*{oop(* *{metadata(* *_word}");
+}
+
+// RyuJIT's comments that start otherwise name a local, or give the number again.
+static bool names_jit_handle(const Body *body, size_t index) {
+  const Instruction *instruction = &body->instructions.items[index];
+  char first = text_at(instruction->comment, 0);
+  if (!first || first == '[' || first == '#' || is_digit(first)) return false;
+  if (!text_is_one_of(instruction->mnemonic, "mov movz movw movt movabs cmp push lea test adrp")) return false;
+  const Decoded *decoded = body_decoded(body, index);
+  const Operand *destination = decoded->operand_count ? decoded->operands : NULL;
+  bool is_narrow =
+      destination && destination->kind == OPERAND_REGISTER && destination->bits != UNKNOWN && destination->bits < 64;
+  return !is_narrow || body->arch == ARCH_X86;
+}
+
+bool names_handle(const Body *body, size_t index) {
+  return body->syntax == SYNTAX_RYUJIT ? names_jit_handle(body, index)
+                                       : is_relocation(body->instructions.items[index].comment);
+}
+
+bool names_hidden_callee(const Body *body, size_t index) {
+  if (!text_starts(body->instructions.items[index].comment, LITERAL("code for "))) return false;
+  const Decoded *decoded = body_decoded(body, index);
+  for (size_t i = 0; i < decoded->operand_count; i++) {
+    if (decoded->operands[i].value == PLACEHOLDER) return true;
+  }
+  return false;
+}
+
+// Less the addresses in it.
+static uint64_t hash_relocation(Text comment) {
+  uint64_t hash = 1;
+  for (Text token; (token = take_token(&comment)).length;) {
+    if (!is_digit(token.data[0])) hash = hash_mix(hash, hash_text(token));
+  }
+  return hash;
+}
+
+uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch) {
+  Text name = body->meanings[index].callee;
+  if (!name.data) name = body->instructions.items[index].comment;
+  if (!body->meanings[index].callee.data && body->syntax != SYNTAX_RYUJIT) return hash_relocation(name);
+  return hash_text(spelling == SPELLING_UNKNOWN ? name : name_respelled(name, spelling, scratch));
+}
