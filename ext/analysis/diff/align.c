@@ -169,15 +169,14 @@ static void part_renamed_labels(Side *base, Side *diff) {
   }
 }
 
-bool align(Workbench *bench, const Couple *couple, Rung rung, Alignment *alignment, Error *error) {
+static bool align_anew(Workbench *bench, Rung rung, Alignment *alignment, Error *error) {
   if (!workbench_prepare(bench, rung_parts(rung), error)) return false;
   Arena *arena = &bench->arena;
   Side sides[SIDES];
   alignment->rung = rung;
   for (int side = BASE; side < SIDES; side++) {
     Outline *outline = &alignment->outlines[side];
-    if (!outline_build(outline, &bench->bodies[side], couple->spelling[side], rung, bench) ||
-        !prepare_side(&sides[side], outline, arena)) {
+    if (!outline_build(outline, bench, side, rung) || !prepare_side(&sides[side], outline, arena)) {
       return fail_memory(error);
     }
     atomic_fetch_add_explicit(&bench->bodies[side].work->alignments, 1, memory_order_relaxed);
@@ -199,6 +198,20 @@ bool align(Workbench *bench, const Couple *couple, Rung rung, Alignment *alignme
   pair_other_labels(base, diff);
   confirm_pairs(base, diff);
   if (rung < RUNG_ADDRESSES) part_renamed_labels(base, diff);
+  return true;
+}
+
+bool align(Workbench *bench, Rung rung, Alignment *alignment, Error *error) {
+  if (rung == RUNG_ADDRESSES && bench->alignment) {
+    *alignment = *bench->alignment;
+    return true;
+  }
+  if (!align_anew(bench, rung, alignment, error)) return false;
+  if (rung != RUNG_ADDRESSES || !bench->bodies[BASE].takes_shortcuts) return true;
+  Alignment *kept = arena_array(&bench->arena, Alignment, 1);
+  if (!kept) return fail_memory(error);
+  *kept = *alignment;
+  bench->alignment = kept;
   return true;
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/diff/couple.h"
 #include "analysis/diff/outline.h"
 
-typedef struct {
+typedef struct Alignment {
   Rung rung;
   Outline outlines[SIDES];
   // The partner on the other side, or UNKNOWN. No two pairs cross.
@@ -12,8 +12,8 @@ typedef struct {
   int32_t *label_partners[SIDES];
 } Alignment;
 
-// For the loaded couple. The alignment lives in the bench's arena.
-bool align(Workbench *bench, const Couple *couple, Rung rung, Alignment *alignment, Error *error);
+// For the bench's couple. The alignment lives in its arena.
+bool align(Workbench *bench, Rung rung, Alignment *alignment, Error *error);
 // Whether the block's label is a line that was removed or added.
 bool label_is_edit(const Alignment *alignment, int side, size_t block);
 uint32_t alignment_count_edits(const Alignment *alignment, int side);

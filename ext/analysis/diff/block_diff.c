@@ -65,11 +65,10 @@ static void add_unpaired(BlockDiff *diff, const int32_t ends[SIDES], const int32
   for (int32_t i = ends[BASE] - 1; i > stops[BASE]; i--) arena_push(arena, diff, (BlockPair){{i, UNKNOWN}, true});
 }
 
-bool block_diff_build(Workbench *bench, const Couple *couple, BlockDiff *diff, Error *error) {
+bool block_diff_build(Workbench *bench, BlockDiff *diff, Error *error) {
   Alignment alignment;
   *diff = (BlockDiff){0};
-  if (!workbench_prepare(bench, PART_LAYOUT | PART_FLOW, error) ||
-      !align(bench, couple, RUNG_ADDRESSES, &alignment, error)) {
+  if (!workbench_prepare(bench, PART_LAYOUT | PART_FLOW, error) || !align(bench, RUNG_ADDRESSES, &alignment, error)) {
     return false;
   }
   Arena *arena = &bench->arena;

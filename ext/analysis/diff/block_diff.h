@@ -10,5 +10,5 @@ typedef struct {
 
 typedef VECTOR(BlockPair) BlockDiff;
 
-// For the loaded couple; the result lives in the bench's arena.
-bool block_diff_build(Workbench *bench, const Couple *couple, BlockDiff *diff, Error *error);
+// For the bench's couple; the result lives in its arena.
+bool block_diff_build(Workbench *bench, BlockDiff *diff, Error *error);

@@ -14,18 +14,21 @@ void couple_find_spellings(const Index *base, const Index *diff, Spelling spelli
   if (spelling[BASE] == spelling[DIFF]) spelling[BASE] = spelling[DIFF] = SPELLING_UNKNOWN;
 }
 
-bool workbench_load(Workbench *bench, const Couple *couple, Error *error) {
+void workbench_begin(Workbench *bench, const Couple *couple) {
   arena_reset(&bench->arena);
-  for (int side = BASE; side < SIDES; side++) {
-    if (!loader_read(&bench->loader, couple->index[side], couple->listing[side], &bench->arena, &bench->bodies[side],
-                     error)) {
-      return false;
-    }
-  }
-  return true;
+  bench->couple = *couple;
+  bench->is_loaded = false;
+  bench->alignment = NULL;
 }
 
 bool workbench_prepare(Workbench *bench, unsigned parts, Error *error) {
+  for (int side = BASE; side < SIDES && !bench->is_loaded; side++) {
+    if (!loader_read(&bench->loader, bench->couple.index[side], bench->couple.listing[side], &bench->arena,
+                     &bench->bodies[side], error)) {
+      return false;
+    }
+  }
+  bench->is_loaded = true;
   return (body_prepare(&bench->bodies[BASE], parts, &bench->loader.memo) &&
           body_prepare(&bench->bodies[DIFF], parts, &bench->loader.memo)) ||
          fail_memory(error);

@@ -17,12 +17,15 @@ typedef struct {
   Loader loader;
   KnownNormals normals;
   Arena arena;
-  Body bodies[SIDES]; // of the couple loaded last
+  Couple couple;
+  bool is_loaded;
+  Body bodies[SIDES];
+  const struct Alignment *alignment; // at `addresses`, once it is made
 } Workbench;
 
 void couple_find_spellings(const Index *base, const Index *diff, Spelling spelling[SIDES]);
 
-// Forgets all that the arena held, and reads the text of both sides.
-bool workbench_load(Workbench *bench, const Couple *couple, Error *error);
-bool workbench_prepare(Workbench *bench, unsigned parts, Error *error);
+// Forgets all that the arena held. From then on, each side is read, parsed and aligned at most once.
+void workbench_begin(Workbench *bench, const Couple *couple);
+bool workbench_prepare(Workbench *bench, unsigned parts, Error *error); // of both bodies
 void workbench_free(Workbench *bench);

@@ -151,7 +151,7 @@ static bool confuses_empty_lines(const LineDiff *diff) {
 }
 
 // Trailing blanks are no edit. But the JIT prints empty lines with and without one, and a patch must tell them apart.
-static void compare_texts(LineDiff *diff, Arena *arena) {
+static void compare_lines(LineDiff *diff, Arena *arena) {
   pair_all_lines(diff, true, arena);
   if (confuses_empty_lines(diff)) pair_all_lines(diff, false, arena);
   for (int side = BASE; side < SIDES; side++) {
@@ -160,11 +160,10 @@ static void compare_texts(LineDiff *diff, Arena *arena) {
   }
 }
 
-bool line_diff_build(Workbench *bench, const Couple *couple, Rung rung, bool pairs_comments, LineDiff *diff,
-                     Error *error) {
+bool line_diff_build(Workbench *bench, Rung rung, bool pairs_comments, LineDiff *diff, Error *error) {
   *diff = (LineDiff){0};
   if (rung == RUNG_NOTHING ? !workbench_prepare(bench, PART_CODE, error)
-                           : !align(bench, couple, rung, &diff->alignment, error)) {
+                           : !align(bench, rung, &diff->alignment, error)) {
     return false;
   }
   for (int side = BASE; side < SIDES; side++) {
@@ -172,7 +171,7 @@ bool line_diff_build(Workbench *bench, const Couple *couple, Rung rung, bool pai
     if (bench->arena.failed) return fail_memory(error);
     if (rung != RUNG_NOTHING) apply_alignment(diff, side);
   }
-  if (rung == RUNG_NOTHING) compare_texts(diff, &bench->arena);
+  if (rung == RUNG_NOTHING) compare_lines(diff, &bench->arena);
   merge_lines(diff, pairs_comments && rung != RUNG_NOTHING, &bench->arena);
   return !bench->arena.failed || fail_memory(error);
 }

@@ -23,10 +23,9 @@ typedef struct {
   VECTOR(LinePair) rows;
 } LineDiff;
 
-// For the loaded couple; the result lives in the bench's arena. Without `pairs_comments`, lines that the rung leaves
+// For the bench's couple; the result lives in its arena. Without `pairs_comments`, lines that the rung leaves
 // out are not searched for partners, which saves time when only the edits matter.
-bool line_diff_build(Workbench *bench, const Couple *couple, Rung rung, bool pairs_comments, LineDiff *diff,
-                     Error *error);
+bool line_diff_build(Workbench *bench, Rung rung, bool pairs_comments, LineDiff *diff, Error *error);
 
 // As a unified diff. A line that differs only in what is left out is context, and is shown as the base has it.
 void line_diff_write_unified(const LineDiff *diff, size_t context, Buffer *into);

@@ -47,7 +47,9 @@ static void add_items(Outline *outline, Normaliser *normaliser, KnownNormals *kn
   }
 }
 
-bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Workbench *bench) {
+bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
+  const Body *body = &bench->bodies[side];
+  Spelling spelling = bench->couple.spelling[side];
   Arena *arena = &bench->arena;
   size_t most = body->instructions.count + body->data.count + body->unread.count;
   size_t blocks = body->blocks.count;

@@ -22,8 +22,8 @@ typedef struct {
   bool *is_target;        // for each block
 } Outline;
 
-// The body needs rung_parts. False without memory.
-bool outline_build(Outline *outline, const Body *body, Spelling spelling, Rung rung, Workbench *bench);
+// That side of the bench needs rung_parts. False without memory.
+bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung);
 static inline bool is_unread(const Item *item) {
   return item->instruction == UNKNOWN && item->data == UNKNOWN;
 }

@@ -77,12 +77,9 @@ typedef struct {
   const Couple *couple;
   Workbench *bench;
   Error *error;
-  bool is_loaded;
 } Judge;
 
 static bool prepare(Judge *judge, unsigned parts) {
-  if (!judge->is_loaded && !workbench_load(judge->bench, judge->couple, judge->error)) return false;
-  judge->is_loaded = true;
   return workbench_prepare(judge->bench, parts, judge->error);
 }
 
@@ -101,7 +98,7 @@ static bool compare_footers(Judge *judge, bool *is_same) {
   return true;
 }
 
-static bool compare_texts(Judge *judge, bool *is_same) {
+static bool compare_code_texts(Judge *judge, bool *is_same) {
   const Body *bodies = judge->bench->bodies;
   if (!prepare(judge, PART_TEXT)) return false;
   return !same_lines(code_without_footer(&bodies[BASE]), code_without_footer(&bodies[DIFF])) ||
@@ -124,7 +121,7 @@ static bool find_status(Judge *judge, Verdict *verdict) {
   Status status = status_from_index(listings[BASE], listings[DIFF]);
   if (status == STATUS_PENDING) {
     bool is_same = false;
-    if (same_figures(listings[BASE], listings[DIFF]) && !compare_texts(judge, &is_same)) return false;
+    if (same_figures(listings[BASE], listings[DIFF]) && !compare_code_texts(judge, &is_same)) return false;
     if (!is_same && !find_damage(judge, verdict)) return false;
     status = is_same ? STATUS_SAME : verdict->damaged_sides ? STATUS_UNKNOWN : STATUS_CHANGED;
   }
@@ -146,8 +143,7 @@ static bool find_same_text(Judge *judge, Verdict *verdict) {
 static bool outline_both(Judge *judge, Rung rung, Outline outlines[SIDES]) {
   if (!prepare(judge, rung_parts(rung))) return false;
   for (int side = BASE; side < SIDES; side++) {
-    if (!outline_build(&outlines[side], &judge->bench->bodies[side], judge->couple->spelling[side], rung,
-                       judge->bench)) {
+    if (!outline_build(&outlines[side], judge->bench, side, rung)) {
       return fail_memory(judge->error);
     }
   }
@@ -235,22 +231,24 @@ static bool find_change(Judge *judge, Verdict *verdict) {
 static bool count_lines(Judge *judge, Verdict *verdict) {
   enum { MOST = (1 << 26) - 1 };
   Alignment alignment;
-  if (!prepare(judge, PART_TEXT) || !align(judge->bench, judge->couple, RUNG_ADDRESSES, &alignment, judge->error))
-    return false;
+  if (!align(judge->bench, RUNG_ADDRESSES, &alignment, judge->error)) return false;
   verdict->lines_removed = alignment_count_edits(&alignment, BASE) & MOST;
   verdict->lines_added = alignment_count_edits(&alignment, DIFF) & MOST;
   verdict->has_lines = true;
   return true;
 }
 
-bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Workbench *bench, Error *error) {
-  Judge judge = {couple, bench, error, false};
+bool verdict_complete(Verdict *verdict, unsigned needs, Workbench *bench, Error *error) {
+  const Couple *couple = &bench->couple;
+  Judge judge = {couple, bench, error};
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
-  if (counts_show_change(couple->listing[BASE], couple->listing[DIFF])) verdict->change = CHANGE_CODE;
-  bool needs_only_change = (needs & (NEED_CHANGE | NEED_LINES)) == NEED_CHANGE && !judge.is_loaded;
-  if (needs_only_change && !verdict->change && !glance(&judge, verdict)) return false;
+  bool takes_shortcuts = couple->index[BASE]->takes_shortcuts;
+  if (takes_shortcuts && counts_show_change(couple->listing[BASE], couple->listing[DIFF]))
+    verdict->change = CHANGE_CODE;
+  bool needs_only_change = (needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS)) == NEED_CHANGE && !bench->is_loaded;
+  if (takes_shortcuts && needs_only_change && !verdict->change && !glance(&judge, verdict)) return false;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
   return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);
 }

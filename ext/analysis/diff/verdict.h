@@ -16,6 +16,9 @@ typedef enum {
   NEED_CHANGE = 1 << 15,
   NEED_FIGURES = 1 << 16, // whether a side is damaged, so that its figures do not count
   NEED_LINES = 1 << 17,
+  NEED_TALLIES = 1 << 18, // the two tiers of facts
+  NEED_EDITS = 1 << 19,
+  NEED_FACTS = NEED_TALLIES | NEED_EDITS,
 } Need;
 
 // One word, so that threads can share it without a lock. Zero has nothing worked out.
@@ -33,8 +36,8 @@ typedef union {
   };
 } Verdict;
 
-// Adds what `needs` asks for. The couple has both listings, and the index knows of no damage in them.
-bool verdict_complete(Verdict *verdict, unsigned needs, const Couple *couple, Workbench *bench, Error *error);
+// Adds what `needs` asks for. The bench's couple has both listings, and the index knows of no damage in them.
+bool verdict_complete(Verdict *verdict, unsigned needs, Workbench *bench, Error *error);
 // The status as far as the index shows it: STATUS_PENDING if the texts must be read.
 Status status_from_index(const Listing *base, const Listing *diff);
 static inline bool may_hide_damage(const Listing *base, const Listing *diff) {

@@ -27,7 +27,7 @@ static Comparison *begin(Dump *base, Dump *diff, Error *error) {
 
 static Comparison *finish(Comparison *comparison, bool ok, Error *error) {
   if (ok) comparison->verdicts = calloc(comparison->pairs.count + 1, sizeof *comparison->verdicts);
-  if (comparison->verdicts) return comparison;
+  if (comparison->verdicts && fact_store_init(&comparison->facts, comparison->pairs.count)) return comparison;
   fail_memory(error);
   comparison_release(comparison);
   return NULL;
@@ -59,6 +59,7 @@ void comparison_release(Comparison *comparison) {
   }
   vector_free(&comparison->pairs);
   free((void *)comparison->verdicts);
+  fact_store_free(&comparison->facts);
   free(comparison);
 }
 
@@ -87,23 +88,50 @@ Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t 
   return pair;
 }
 
-bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs, Workbench *bench, Verdict *verdict,
-                      Error *error) {
-  Couple couple = comparison_couple(comparison, &comparison->pairs.items[pair]);
-  for (int side = BASE; side < SIDES && (needs & NEED_COUNT); side++) {
-    if (couple.listing[side] && !count_instructions(couple.index[side], couple.listing[side], bench, error))
+static bool lacks_count(const Comparison *comparison, const Pair *pair) {
+  for (int side = BASE; side < SIDES; side++) {
+    const Listing *listing = comparison_listing(comparison, pair, side);
+    if (listing && known_instruction_count(listing) == NOT_COUNTED) return true;
+  }
+  return false;
+}
+
+unsigned comparison_lacks(const Comparison *comparison, size_t pair, unsigned needs) {
+  const Pair *own = &comparison->pairs.items[pair];
+  Status status = comparison_known_status(comparison, pair);
+  unsigned lacking = (needs & NEED_COUNT) && lacks_count(comparison, own) ? NEED_COUNT : 0;
+  if (status == STATUS_PENDING)
+    return lacking | (needs & ~(unsigned)(NEED_COUNT | (own->is_in_doubt ? 0 : NEED_FIGURES)));
+  if (status == STATUS_SAME && (needs & NEED_SAME_TEXT) && !comparison_stored_verdict(comparison, pair).has_same_text)
+    lacking |= NEED_SAME_TEXT;
+  if (status != STATUS_CHANGED || !(needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS))) return lacking;
+  Verdict verdict = comparison_stored_verdict(comparison, pair);
+  unsigned known = (verdict.change ? NEED_CHANGE : 0) | (verdict.has_lines ? NEED_LINES : 0);
+  if (needs & NEED_FACTS) known |= fact_store_tiers(&comparison->facts, pair);
+  return lacking | (needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS) & ~known);
+}
+
+static bool count_both(const Couple *couple, Workbench *bench, Error *error) {
+  for (int side = BASE; side < SIDES; side++) {
+    if (couple->listing[side] && !count_instructions(couple->index[side], couple->listing[side], bench, error))
       return false;
   }
-  if (!comparison->pairs.items[pair].is_in_doubt) needs &= ~(unsigned)NEED_FIGURES;
-  Status status = comparison_known_status(comparison, pair);
-  *verdict = (Verdict){.status = status & 7U};
-  if (status > STATUS_CHANGED || needs == NEED_COUNT || (status == STATUS_SAME && !(needs & NEED_SAME_TEXT)))
-    return true;
-  if (status == STATUS_CHANGED && !(needs & (NEED_CHANGE | NEED_LINES))) return true;
+  return true;
+}
+
+bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs, Workbench *bench, Verdict *verdict,
+                      Error *error) {
+  unsigned lacking = comparison_lacks(comparison, pair, needs);
   *verdict = comparison_stored_verdict(comparison, pair);
-  if (!verdict_complete(verdict, needs, &couple, bench, error)) return false;
-  // Another thread may have stored other parts meanwhile. They are then worked out again, to the same result.
-  atomic_store_explicit(&comparison->verdicts[pair], verdict->word, memory_order_relaxed);
+  if (!verdict->status) verdict->status = comparison->pairs.items[pair].status & 7U;
+  if (!lacking) return true;
+  Couple couple = comparison_couple(comparison, &comparison->pairs.items[pair]);
+  if ((lacking & NEED_COUNT) && !count_both(&couple, bench, error)) return false;
+  workbench_begin(bench, &couple);
+  if (lacking == NEED_COUNT) return true;
+  if (!verdict_complete(verdict, lacking, bench, error)) return false;
+  // Another thread may have stored other parts meanwhile, or the same ones with the same values.
+  atomic_fetch_or_explicit(&comparison->verdicts[pair], verdict->word, memory_order_relaxed);
   return true;
 }
 

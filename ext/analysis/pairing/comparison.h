@@ -1,7 +1,7 @@
 // The listings of two dumps, paired.
 #pragma once
 
-#include "analysis/diff/verdict.h"
+#include "analysis/facts/store.h"
 #include "catalog/dump.h"
 
 enum { PAIR_EXACT = 1, PAIR_IGNORE_FILES = 2 };
@@ -34,7 +34,8 @@ typedef struct {
   VECTOR(Pair) pairs;         // by file, in the base's order, and then the added listings
   bool has_doubts;            // some pair is in doubt
   _Atomic uint64_t *verdicts; // one for each pair
-  uint32_t *pair_of[SIDES];   // for each listing; made on first use
+  FactStore facts;
+  uint32_t *pair_of[SIDES]; // for each listing; made on first use
 } Comparison;
 
 bool comparison_parse_options(Text words, unsigned *options, Error *error);
@@ -58,7 +59,10 @@ static inline Status comparison_known_status(const Comparison *comparison, size_
   Status status = comparison->pairs.items[pair].status;
   return status ? status : (Status)comparison_stored_verdict(comparison, pair).status;
 }
-// Works out what `needs` asks for, and remembers it. From any thread.
+// Those of the needs that would take work. Facts need a changed pair, so of any other they lack only the status.
+unsigned comparison_lacks(const Comparison *comparison, size_t pair, unsigned needs);
+// Works out what `needs` asks for but the facts, and remembers it. From any thread. If it lacked anything, the bench is
+// left with the pair's couple.
 bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs, Workbench *bench, Verdict *verdict,
                       Error *error);
 // Sets `pair` to the one that holds the listing at that position, or to NO_LISTING.

@@ -142,7 +142,7 @@ static Status wanted_status(const Cursor *cursor) {
 }
 
 static bool start(Cursor *cursor) {
-  return pair_walk_start(cursor, 0, wanted_status(cursor));
+  return pair_walk_start(cursor, wanted_status(cursor));
 }
 
 static bool start_two(Cursor *cursor) {

@@ -76,9 +76,7 @@ static const Column columns[] = {
 
 static bool start(Cursor *cursor) {
   State *state = cursor->state;
-  Couple couple;
-  return pair_walk_load_two(cursor, &couple) &&
-         block_diff_build(state->pair.bench, &couple, &state->diff, &cursor->error);
+  return pair_walk_load_two(cursor) && block_diff_build(state->pair.bench, &state->diff, &cursor->error);
 }
 
 static bool next(Cursor *cursor) {

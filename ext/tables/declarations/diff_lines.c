@@ -58,9 +58,8 @@ static const Column columns[] = {
 
 static bool start(Cursor *cursor) {
   State *state = cursor->state;
-  Couple couple;
-  return parse_rung(cursor_argument(cursor, 2), &state->rung, &cursor->error) && pair_walk_load_two(cursor, &couple) &&
-         line_diff_build(state->pair.bench, &couple, state->rung, true, &state->diff, &cursor->error);
+  return parse_rung(cursor_argument(cursor, 2), &state->rung, &cursor->error) && pair_walk_load_two(cursor) &&
+         line_diff_build(state->pair.bench, state->rung, true, &state->diff, &cursor->error);
 }
 
 static bool next(Cursor *cursor) {
@@ -96,8 +95,8 @@ static bool write_diff_text(Connection *connection, int count, sqlite3_value **v
   if (!comparison) return false;
   Couple couple = comparison_couple(comparison, comparison->pairs.items);
   LineDiff diff;
-  bool ok = workbench_load(&connection->bench, &couple, error) &&
-            line_diff_build(&connection->bench, &couple, rung, true, &diff, error);
+  workbench_begin(&connection->bench, &couple);
+  bool ok = line_diff_build(&connection->bench, rung, true, &diff, error);
   if (ok) line_diff_write_unified(&diff, context, text);
   comparison_release(comparison);
   return ok;

@@ -1,20 +1,24 @@
-#include "base/hash.h"
-#include "tables/driver/pair_walk.h"
+#include "tables/driver/fact_rows.h"
 
-typedef struct {
-  PairWalk pairs;
-  Edits edits;
-  size_t next;
-  int64_t pair_rowid;
-} State;
+// The text is read again, but not parsed.
+static Value get_lines(Cursor *cursor, const Column *column) {
+  const FactRowWalk *walk = cursor->state;
+  int side = (int)column->field;
+  Catalog *catalog = &cursor->connection->catalog;
+  Body *body = body_cache_acquire(&catalog->cache, &catalog->loader, walk->pairs.comparison->dumps[side]->index,
+                                  pair_walk_listing(&walk->pairs, side), &cursor->error);
+  if (body) edit_write_lines(walk->facts, cursor->item, side, body->text, &cursor->text);
+  body_cache_release(body);
+  return cursor->text.length ? text_value(buffer_text(&cursor->text)) : NULL_VALUE;
+}
 
 // clang-format off
-static const Column columns[] = {
+static const Column edit_columns[] = {
   ID_COLUMNS,
-  {"hunk", FIELD(Edit, hunk), .doc = "The hunk's number in `diff_lines`."},
-  {"removed", FIELD(Edit, text[BASE]), .doc = "The lines removed; NULL if there are none."},
-  {"added", FIELD(Edit, text[DIFF]), .doc = "The lines added; NULL if there are none."},
-  {"signature", FIELD(Edit, signature), .doc = "The edit without registers, slots, labels and addresses, which other methods may share."},
+  {"hunk", FIELD(Edit, hunk), .key = KEY_SEQ, .doc = "The hunk's number in `diff_lines`."},
+  {"removed", TYPE_TEXT, get_lines, BASE, .doc = "The lines removed; NULL if there are none."},
+  {"added", TYPE_TEXT, get_lines, DIFF, .doc = "The lines added; NULL if there are none."},
+  {"signature", KEPT_NAME(Edit, signature), .doc = "The edit without registers, slots, labels and addresses, which other methods may share."},
   {"removed_count", FIELD(Edit, instructions[BASE]), .doc = "Instructions removed."},
   {"added_count", FIELD(Edit, instructions[DIFF]), .doc = "Instructions added."},
   {"base_first", ORDINAL(Edit, first[BASE]), .doc = "The `seq` of the first instruction removed."},
@@ -22,30 +26,32 @@ static const Column columns[] = {
   {"diff_first", ORDINAL(Edit, first[DIFF]), .doc = "The `seq` of the first instruction added."},
   {"diff_last", ORDINAL(Edit, last[DIFF]), .doc = "That of the last."},
 };
+
+static const Column call_columns[] = {
+  ID_COLUMNS,
+  {"hunk", FIELD(EditCall, hunk), .key = KEY_SEQ, .doc = "The edit."},
+  {"callee", KEPT_NAME(EditCall, callee), .doc = "The method called."},
+  {"removed_count", FIELD(EditCall, counts[BASE]), .doc = "The calls of it that the edit removes."},
+  {"added_count", FIELD(EditCall, counts[DIFF]), .doc = "Those that it adds."},
+  {"has_several_forms", FIELD(EditCall, has_several_forms), .doc = "Whether their operands differ, as those of a direct and an indirect call do."},
+};
+
+static const Column mnemonic_columns[] = {
+  ID_COLUMNS,
+  {"mnemonic", KEPT_NAME(NameCount, name), .doc = "As printed."},
+  {"removed_count", FIELD(NameCount, counts[BASE]), .doc = "The instructions with it that the pair's edits remove."},
+  {"added_count", FIELD(NameCount, counts[DIFF]), .doc = "Those that they add."},
+};
+
+const Table edits_table = {
+  "edits", "A row for each hunk of each changed pair.",
+  COLUMNS(edit_columns), .rows_per_listing = 20, FACT_ROWS(NEED_EDITS, FACT_EDITS, offsetof(Edit, hunk))};
+
+const Table edit_calls_table = {
+  "edit_calls", "A row for each edit and each method that its instructions call.",
+  COLUMNS(call_columns), .rows_per_listing = 5, FACT_ROWS(NEED_EDITS, FACT_EDIT_CALLS, offsetof(EditCall, hunk))};
+
+const Table pair_mnemonics_table = {
+  "pair_mnemonics", "A row for each changed pair and each mnemonic of which it gains or loses some.",
+  COLUMNS(mnemonic_columns), .rows_per_listing = 4, FACT_ROWS(NEED_EDITS, FACT_MNEMONICS, 0)};
 // clang-format on
-
-static bool start(Cursor *cursor) {
-  return pair_walk_start(cursor, NEED_EDITS, STATUS_CHANGED);
-}
-
-static bool next(Cursor *cursor) {
-  State *state = cursor->state;
-  while (state->next == state->edits.count) {
-    state->next = 0;
-    if (!pair_walk_next(cursor) || !pair_walk_edits(cursor, &state->edits)) return false;
-    state->pair_rowid = cursor->rowid;
-  }
-  cursor->item = &state->edits.items[state->next++];
-  cursor->rowid = (int64_t)(hash_mix(0, (uint64_t)state->pair_rowid) + state->next);
-  return true;
-}
-
-const Table edits_table = {"edits",
-                           "A row for each hunk of each changed pair.",
-                           COLUMNS(columns),
-                           .arguments = {COMPARISON_ARGUMENTS},
-                           .rows_per_listing = 20,
-                           .state_size = sizeof(State),
-                           .start = start,
-                           .next = next,
-                           .stop = pair_walk_stop};

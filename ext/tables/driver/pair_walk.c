@@ -3,17 +3,19 @@
 #include "tables/driver/dump_walk.h"
 #include "tables/driver/find_comparison.h"
 
-enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16, CACHED_AHEAD = 32 };
+enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16 };
+enum { NEEDS_OF_CODE = NEED_CHANGE | NEED_LINES | NEED_FACTS };
 
 typedef struct {
   size_t pair;
-  Edits edits;
-} PairEdits;
+  unsigned tiers;
+  Facts facts;
+} FoundFacts;
 
-typedef struct Compared {
+typedef struct {
   size_t end;
   Arena arena;
-  VECTOR(PairEdits) found; // in the arena, by pair
+  VECTOR(FoundFacts) found; // in the arena
 } Compared;
 
 static size_t pair_at(const PairWalk *walk, size_t place) {
@@ -28,25 +30,33 @@ static bool may_be_wanted(const PairWalk *walk, Status known) {
   return !walk->wanted || known == walk->wanted || (known == STATUS_PENDING && pending_may_be_wanted(walk));
 }
 
+static bool keeps_facts(const PairWalk *walk) {
+  return walk->comparison->dumps[BASE]->index->takes_shortcuts;
+}
+
 // The bytes that would be read for the pair.
 static size_t work_for(const PairWalk *walk, size_t pair) {
-  Status known = comparison_known_status(walk->comparison, pair);
-  if (!may_be_wanted(walk, known)) return 0;
-  unsigned costly = known == STATUS_PENDING ? ~0U : known == STATUS_CHANGED ? NEED_CHANGE | NEED_LINES | NEED_EDITS : 0;
-  if (!walk->comparison->pairs.items[pair].is_in_doubt) costly &= ~(unsigned)NEED_FIGURES;
-  size_t bytes = 0;
-  for (int side = BASE; side < SIDES && (walk->needs & (costly | NEED_COUNT)); side++) {
-    const Listing *listing = comparison_listing(walk->comparison, &walk->comparison->pairs.items[pair], side);
-    if (listing && ((walk->needs & costly & ~(unsigned)NEED_COUNT) || known_instruction_count(listing) == NOT_COUNTED))
-      bytes += listing->length;
+  const Comparison *comparison = walk->comparison;
+  if (!may_be_wanted(walk, comparison_known_status(comparison, pair)) ||
+      !comparison_lacks(comparison, pair, walk->needs))
+    return 0;
+  size_t bytes = 1;
+  for (int side = BASE; side < SIDES; side++) {
+    const Listing *listing = comparison_listing(comparison, &comparison->pairs.items[pair], side);
+    bytes += listing ? listing->length : 0;
   }
   return bytes;
 }
 
-static bool find_edits(const Comparison *comparison, size_t pair, Workbench *bench, Arena *arena, Edits *edits,
-                       Error *error) {
-  Couple couple = comparison_couple(comparison, &comparison->pairs.items[pair]);
-  return workbench_load(bench, &couple, error) && edits_find(bench, &couple, arena, edits, error);
+// Works out all that the walk needs of the pair. `found` gets the facts that the comparison does not have yet.
+static bool analyse(const PairWalk *walk, Workbench *bench, Arena *arena, FoundFacts *found, Error *error) {
+  unsigned lacking = comparison_lacks(walk->comparison, found->pair, walk->needs);
+  Verdict verdict;
+  Couple couple = comparison_couple(walk->comparison, &walk->comparison->pairs.items[found->pair]);
+  workbench_begin(bench, &couple);
+  if (!comparison_judge(walk->comparison, found->pair, lacking, bench, &verdict, error)) return false;
+  found->tiers = verdict.status == STATUS_CHANGED ? lacking & NEED_FACTS : 0;
+  return !found->tiers || facts_find(bench, found->tiers, arena, &found->facts, error);
 }
 
 // A failure is left for the cursor to meet, if it gets that far.
@@ -57,17 +67,26 @@ static void compare_ahead(void *context, size_t task, void *slot, void *bench) {
   *ready = (Compared){.end = walk->task_starts.items[task + 1], .arena = ready->arena};
   Error ignored;
   for (size_t place = walk->task_starts.items[task]; place < ready->end; place++) {
-    PairEdits found = {.pair = pair_at(walk, place)};
-    Verdict verdict;
+    if (!work_for(walk, pair_at(walk, place))) continue;
+    FoundFacts found = {.pair = pair_at(walk, place)};
     ignored.kind = ERROR_NONE;
-    if (!work_for(walk, found.pair) ||
-        !comparison_judge(walk->comparison, found.pair, walk->needs, bench, &verdict, &ignored))
-      continue;
-    if ((walk->needs & NEED_EDITS) && verdict.status == STATUS_CHANGED &&
-        find_edits(walk->comparison, found.pair, bench, &ready->arena, &found.edits, &ignored)) {
+    if (analyse(walk, bench, &ready->arena, &found, &ignored) && found.tiers)
       arena_push(&ready->arena, &ready->found, found);
-    }
   }
+}
+
+static bool take_compared(Cursor *cursor) {
+  PairWalk *walk = cursor->state;
+  Progress progress = {"comparing", NULL, walk->next, walk->end};
+  if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
+  const Compared *ready = pipeline_next(walk->pipeline);
+  walk->ready_end = ready->end;
+  for (size_t i = 0; keeps_facts(walk) && i < ready->found.count; i++) {
+    const FoundFacts *found = &ready->found.items[i];
+    if (!fact_store_keep(&walk->comparison->facts, found->pair, found->tiers, &found->facts))
+      return fail_memory(&cursor->error);
+  }
+  return true;
 }
 
 static void free_compared(void *slot) {
@@ -159,13 +178,21 @@ static bool choose_pairs(Cursor *cursor) {
   return ok;
 }
 
-bool pair_walk_start(Cursor *cursor, unsigned needs, Status wanted) {
+// While a pair's code is at hand, all is worked out that the rest of the statement will ask of it. Edits cost so much
+// more than the rest that they bring it along in any case.
+static unsigned widen(unsigned needs, const Connection *connection) {
+  if (needs & NEEDS_OF_CODE) needs |= connection->planned_needs & NEEDS_OF_CODE;
+  return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
+}
+
+bool pair_walk_start(Cursor *cursor, Status wanted) {
   PairWalk *walk = cursor->state;
   walk->comparison = find_comparison(cursor);
   if (!walk->comparison) return false;
   walk->comparison->references++;
   walk->wanted = wanted;
-  walk->needs = needs | cursor->needs | (wanted ? NEED_STATUS : 0);
+  walk->needs = cursor->needs | (wanted ? NEED_STATUS : 0);
+  if (keeps_facts(walk)) walk->needs = widen(walk->needs, cursor->connection);
   // The figures are in the index, unless a pair must be checked for damage first.
   if (!walk->comparison->has_doubts || (walk->needs & NEED_STATUS)) walk->needs &= ~(unsigned)NEED_FIGURES;
   return choose_pairs(cursor) &&
@@ -181,40 +208,26 @@ bool pair_walk_start_two(Cursor *cursor) {
   return walk->comparison != NULL;
 }
 
-bool pair_walk_load_two(Cursor *cursor, Couple *couple) {
+bool pair_walk_load_two(Cursor *cursor) {
   PairWalk *walk = cursor->state;
   if (!pair_walk_start_two(cursor)) return false;
-  *couple = comparison_couple(walk->comparison, walk->comparison->pairs.items);
+  Couple couple = comparison_couple(walk->comparison, walk->comparison->pairs.items);
   walk->bench = calloc(1, sizeof *walk->bench);
-  return walk->bench ? workbench_load(walk->bench, couple, &cursor->error) : fail_memory(&cursor->error);
+  if (walk->bench) workbench_begin(walk->bench, &couple);
+  return walk->bench || fail_memory(&cursor->error);
 }
 
 bool pair_walk_judge(Cursor *cursor, unsigned needs, Verdict *verdict) {
   const PairWalk *walk = cursor->state;
+  // One parse serves both columns that need the code.
+  if (needs & NEEDS_OF_CODE) needs |= cursor->needs & (NEED_CHANGE | NEED_LINES);
   return comparison_judge(walk->comparison, walk->pair, needs, &cursor->connection->bench, verdict, &cursor->error);
-}
-
-// The index is far larger than the processor's caches.
-static void cache_ahead(const PairWalk *walk) {
-  if (walk->end - walk->next <= CACHED_AHEAD) return;
-  const Pair *pair = &walk->comparison->pairs.items[pair_at(walk, walk->next + CACHED_AHEAD)];
-  for (int side = BASE; side < SIDES && may_be_wanted(walk, pair->status); side++) {
-    const Listing *listing = comparison_listing(walk->comparison, pair, side);
-    if (!listing) continue;
-    __builtin_prefetch(&listing->perf_score);
-    __builtin_prefetch(&listing->extent);
-  }
 }
 
 bool pair_walk_next(Cursor *cursor) {
   PairWalk *walk = cursor->state;
   while (walk->next < walk->end) {
-    if (walk->pipeline && (!walk->ready || walk->next == walk->ready->end)) {
-      Progress progress = {"comparing", NULL, walk->next, walk->end};
-      if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
-      walk->ready = pipeline_next(walk->pipeline);
-    }
-    cache_ahead(walk);
+    if (walk->pipeline && walk->next >= walk->ready_end && !take_compared(cursor)) return false;
     walk->pair = pair_at(walk, walk->next++);
     if (walk->wanted) {
       Status known = comparison_known_status(walk->comparison, walk->pair);
@@ -231,14 +244,18 @@ bool pair_walk_next(Cursor *cursor) {
   return false;
 }
 
-bool pair_walk_edits(Cursor *cursor, Edits *edits) {
+const Facts *pair_walk_facts(Cursor *cursor) {
   PairWalk *walk = cursor->state;
-  for (size_t i = 0; walk->ready && i < walk->ready->found.count; i++) {
-    *edits = walk->ready->found.items[i].edits;
-    if (walk->ready->found.items[i].pair == walk->pair) return true;
-  }
+  FactStore *store = &walk->comparison->facts;
+  if (!comparison_lacks(walk->comparison, walk->pair, cursor->needs & NEED_FACTS)) return store->of_pair[walk->pair];
   arena_reset(&walk->arena);
-  return find_edits(walk->comparison, walk->pair, &cursor->connection->bench, &walk->arena, edits, &cursor->error);
+  FoundFacts found = {.pair = walk->pair};
+  if (!analyse(walk, &cursor->connection->bench, &walk->arena, &found, &cursor->error)) return NULL;
+  walk->found = found.facts;
+  if (!keeps_facts(walk)) return &walk->found;
+  if (fact_store_keep(store, walk->pair, found.tiers, &found.facts)) return store->of_pair[walk->pair];
+  fail_memory(&cursor->error);
+  return NULL;
 }
 
 void pair_walk_stop(Cursor *cursor) {

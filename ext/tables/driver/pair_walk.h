@@ -2,11 +2,8 @@
 // pairs ahead of the cursor, and do only what the query's columns need.
 #pragma once
 
-#include "analysis/diff/edits.h"
 #include "base/pipeline.h"
 #include "tables/driver/table.h"
-
-enum { NEED_EDITS = NEED_LINES << 1 };
 
 typedef struct {
   Comparison *comparison;
@@ -19,8 +16,9 @@ typedef struct {
 
   Pipeline *pipeline;
   VECTOR(size_t) task_starts;
-  const struct Compared *ready;
-  Arena arena;      // for edits that no thread found
+  size_t ready_end; // of the task whose results were taken last
+  Arena arena;      // for facts that no thread found
+  Facts found;
   Workbench *bench; // holds the pair after pair_walk_load_two
 } PairWalk;
 
@@ -36,15 +34,15 @@ typedef struct {
 // clang-format on
 
 // The cursor's state must start with its PairWalk.
-bool pair_walk_start(Cursor *cursor, unsigned needs, Status wanted);
+bool pair_walk_start(Cursor *cursor, Status wanted);
 bool pair_walk_start_two(Cursor *cursor); // the one pair that TWO_LISTING_ARGUMENTS name; none if an id is NULL
-bool pair_walk_load_two(Cursor *cursor, Couple *couple); // the same, with its texts read; false if there is none
-bool pair_walk_next(Cursor *cursor); // sets the cursor's listing to the diff side's, else the base's
+bool pair_walk_load_two(Cursor *cursor);  // the same, on a bench of its own; false if there is none
+bool pair_walk_next(Cursor *cursor);      // sets the cursor's listing to the diff side's, else the base's
 void pair_walk_stop(Cursor *cursor);
 
 static inline const Listing *pair_walk_listing(const PairWalk *walk, int side) {
   return comparison_listing(walk->comparison, &walk->comparison->pairs.items[walk->pair], side);
 }
 bool pair_walk_judge(Cursor *cursor, unsigned needs, Verdict *verdict);
-bool pair_walk_edits(Cursor *cursor, Edits *edits); // good until the next pair
+const Facts *pair_walk_facts(Cursor *cursor); // of a changed pair, and good until the next; NULL after an error
 Value get_side_id(Cursor *cursor, const Column *column);

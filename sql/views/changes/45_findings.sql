@@ -4,9 +4,9 @@ CREATE TEMP VIEW IF NOT EXISTS findings (
   kind, -- TEXT `check`, `call`, `vector`, `loop`, `frame`, `local` or `change`.
   finding -- TEXT Such as `+2 bounds checks in a loop`, `no longer calls X` or `frame +16 bytes`.
 ) AS
-SELECT base_id, diff_id, file, name, tier, 'check',
-       printf('%+d %s%s%s', place.value, kind, iif(abs(place.value) > 1, 's', ''), iif(place.key = 0, ' in a loop', ''))
-FROM check_deltas, json_each(json_array(loop_delta, delta - loop_delta)) place WHERE place.value <> 0
+SELECT base_id, diff_id, file, name, tier, 'check', printf('%+d %s%s%s', n, kind, iif(abs(n) > 1, 's', ''), place)
+FROM (SELECT c.*, column1 AS place, iif(column1 = '', delta - coalesce(loop_delta, 0), loop_delta) AS n
+      FROM check_deltas c CROSS JOIN (VALUES (' in a loop'), (''))) WHERE n <> 0
 UNION ALL
 SELECT base_id, diff_id, file, name, tier, 'call',
        CASE WHEN callee IS NULL THEN printf('%+d indirect call%s', delta, iif(abs(delta) > 1, 's', ''))
@@ -21,16 +21,18 @@ SELECT base_id, diff_id, file, name, tier, 'vector',
             ELSE printf('vectors %d -> %d bits', base_vector_bits, diff_vector_bits) END
 FROM vector_deltas
 UNION ALL
-SELECT base_id, diff_id, file, name, tier, 'loop',
-       printf(CASE part.key WHEN 0 THEN '%+d loop%s' WHEN 1 THEN '%+d instruction%s in loops' ELSE '%+d instruction%s in cold blocks' END,
-              part.value, iif(abs(part.value) > 1, 's', ''))
-FROM loop_deltas, json_each(json_array(loop_count_delta, loop_instruction_delta, cold_instruction_delta)) part WHERE part.value <> 0
+SELECT base_id, diff_id, file, name, tier, 'loop', printf(wording, n, iif(abs(n) > 1, 's', ''))
+FROM (SELECT l.*, column2 AS wording,
+             CASE column1 WHEN 1 THEN loop_count_delta WHEN 2 THEN loop_instruction_delta ELSE cold_instruction_delta END AS n
+      FROM loop_deltas l
+      CROSS JOIN (VALUES (1, '%+d loop%s'), (2, '%+d instruction%s in loops'), (3, '%+d instruction%s in cold blocks'))) WHERE n <> 0
 UNION ALL
-SELECT base_id, diff_id, file, name, tier, 'frame',
-       printf(CASE part.key WHEN 0 THEN 'frame %+d byte%s' WHEN 1 THEN '%+d spill%s' WHEN 2 THEN '%+d load%s from the stack'
-                            ELSE '%+d store%s to the stack' END, part.value, iif(abs(part.value) > 1, 's', ''))
-FROM frame_deltas, json_each(json_array(frame_size_delta, spill_count_delta, stack_load_delta, stack_store_delta)) part
-WHERE part.value <> 0
+SELECT base_id, diff_id, file, name, tier, 'frame', printf(wording, n, iif(abs(n) > 1, 's', ''))
+FROM (SELECT f.*, column2 AS wording,
+             CASE column1 WHEN 1 THEN frame_size_delta WHEN 2 THEN spill_count_delta WHEN 3 THEN stack_load_delta ELSE stack_store_delta END AS n
+      FROM frame_deltas f
+      CROSS JOIN (VALUES (1, 'frame %+d byte%s'), (2, '%+d spill%s'), (3, '%+d load%s from the stack'), (4, '%+d store%s to the stack')))
+WHERE n <> 0
 UNION ALL
 SELECT base_id, diff_id, file, name, tier, 'local', local || iif(moved_to = 'stack', ' moved to the stack', ' moved to a register')
 FROM local_moves WHERE local NOT GLOB 'tmp*' AND local NOT GLOB 'rat*'

@@ -20,31 +20,24 @@ CREATE TEMP VIEW IF NOT EXISTS churn (
 SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
   CASE
     WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND c.signature GLOB pattern) THEN 'signature'
-    WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call_form' AND c.callee GLOB pattern)
-     AND (SELECT sum(iif(op = '+', 1, -1)) = 0 AND count(DISTINCT operands) > 1 FROM changed_instructions
-          WHERE base_id = c.base_id AND hunk = c.hunk AND callee = c.callee) THEN 'call_form'
-    WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND c.callee GLOB pattern) THEN 'call'
+    WHEN c.callee NOT NULL THEN CASE
+      WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call_form' AND c.callee GLOB pattern)
+       AND EXISTS (SELECT 1 FROM jit_edit_calls WHERE base_id = c.base_id AND hunk = c.hunk AND callee = c.callee
+                     AND removed_count = added_count AND has_several_forms) THEN 'call_form'
+      WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND c.callee GLOB pattern) THEN 'call' END
     -- The test of a class's flag.
     WHEN c.mnemonic = 'test' AND c.operands GLOB 'byte*ptr [[]*(reloc*], 1' THEN 'set-up'
-    -- What follows compares the pair again for each row, so a look at the neighbours comes first.
-    WHEN c.category NOT IN ('move', 'branch', 'jump') OR NOT EXISTS (
-      SELECT 1 FROM jit_instructions near
-      WHERE near.method_id = c.method_id AND near.seq BETWEEN c.seq - 1 AND c.seq + iif(c.category = 'move', 8, 0)
-        AND iif(c.category = 'branch', near.mnemonic = 'test' AND near.operands GLOB '*(reloc*',
-                near.callee NOT NULL AND EXISTS (SELECT 1 FROM noise_rules WHERE near.callee GLOB pattern)))
-      THEN NULL
     -- Loading the call's address, or a constant as one of its first two arguments.
     WHEN c.category = 'move' AND NOT c.writes_memory AND EXISTS (
-      SELECT 1 FROM changed_instructions call JOIN noise_rules rule ON call.callee GLOB rule.pattern AND rule.kind <> 'signature'
-      WHERE call.base_id = c.base_id AND call.hunk = c.hunk AND call.op = c.op AND call.seq BETWEEN c.seq + 1 AND c.seq + 8
+      SELECT 1 FROM jit_instructions call CROSS JOIN noise_rules rule ON call.callee GLOB rule.pattern AND rule.kind <> 'signature'
+      WHERE call.method_id = c.method_id AND call.seq BETWEEN c.seq + 1 AND min(c.seq + 8, c.last_seq) AND call.callee NOT NULL
         AND (instr(c.operands, trim(call.operands, '[]') || ',') = 1
              OR (rule.kind = 'call' AND ltrim(substr(c.operands, instr(c.operands, ',') + 1), ' #') GLOB '[0-9]*'
                  AND substr(c.operands, 1, instr(c.operands, ',') - 1) IN ('rdi', 'edi', 'esi', 'rcx', 'ecx', 'edx', 'x0', 'w1'))))
       THEN 'set-up'
     -- The branch on that flag, and the jump back from the call.
-    WHEN c.category IN ('branch', 'jump') AND EXISTS (
-      SELECT 1 FROM changed_instructions before
-      WHERE before.base_id = c.base_id AND before.hunk = c.hunk AND before.op = c.op AND before.seq = c.seq - 1
+    WHEN c.category IN ('branch', 'jump') AND c.seq > c.first_seq AND EXISTS (
+      SELECT 1 FROM jit_instructions before WHERE before.method_id = c.method_id AND before.seq = c.seq - 1
         AND iif(c.category = 'branch', before.mnemonic = 'test' AND before.operands GLOB 'byte*ptr [[]*(reloc*], 1',
                 EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND before.callee GLOB pattern)))
       THEN 'set-up'
@@ -55,16 +48,18 @@ FROM changed_instructions c;
 CREATE TEMP VIEW IF NOT EXISTS noise (
   base_id, diff_id, file, name, tier, size_delta
 ) AS
-SELECT d.base_id, d.diff_id, d.file, d.name, d.tier, d.size_delta
-FROM jit_edits opening CROSS JOIN jit_diff d ON d.base_id = opening.base_id
--- A look at the first edit rules out nearly every pair.
-WHERE opening.hunk = 1
-  AND (opening.signature = '(labels)' OR opening.signature GLOB '[-+]test byte*' OR EXISTS (
-        SELECT 1 FROM noise_rules
-        WHERE iif(kind = 'signature', opening.signature GLOB pattern,
-                  printf('%s %s', opening.removed, opening.added) GLOB '*' || pattern || '*')))
-  AND NOT EXISTS (SELECT 1 FROM jit_edits e WHERE e.base_id = d.base_id AND (e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)')
-                  AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern))
+SELECT base_id, diff_id, file, name, tier, diff_size - base_size
+FROM jit_pair_counts d
+-- The edits alone rule out nearly every pair, without a look at its code. Changed data is never churn by itself.
+WHERE edit_count > 0
+  AND NOT EXISTS (
+        SELECT 1 FROM jit_edits e
+        WHERE e.base_id = d.base_id AND e.signature <> '(labels)'
+          AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern)
+          AND (e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)' OR NOT coalesce((
+                SELECT min(EXISTS (SELECT 1 FROM noise_rules WHERE callee GLOB pattern
+                                     AND (kind = 'call' OR (kind = 'call_form' AND removed_count = added_count AND has_several_forms))))
+                FROM jit_edit_calls WHERE base_id = e.base_id AND hunk = e.hunk), e.signature GLOB '*[-+]test byte*')))
   AND NOT EXISTS (SELECT 1 FROM churn WHERE base_id = d.base_id AND cause IS NULL)
   AND (SELECT total(cause <> 'set-up') > 0 AND coalesce(total(cause = 'call') <= min(
                 (SELECT min(max_per_pair) FROM noise_rules WHERE cause = 'call' AND kind = 'call' AND callee GLOB pattern)), 1)

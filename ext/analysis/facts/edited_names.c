@@ -1,0 +1,57 @@
+// The mnemonics and the callees among the instructions that a pair's edits remove and add.
+#include "analysis/facts/finders.h"
+#include "base/hash.h"
+
+static void tally_edit(const Body *body, const Edit *edit, int side, Tally *mnemonics, Tally *callees) {
+  for (int32_t i = edit->first[side]; i != UNKNOWN && i <= edit->last[side]; i++) {
+    const Instruction *instruction = &body->instructions.items[i];
+    tally_add(mnemonics, hash_text(instruction->mnemonic), side)->text = instruction->mnemonic;
+    Text callee = body->meanings[i].callee;
+    if (!callee.data) continue;
+    Tallied *call = tally_add(callees, hash_mix(hash_text(callee), (uint64_t)edit->hunk), side);
+    uint64_t form = hash_text(instruction->operands);
+    call->has_several_forms |= call->text.data && call->form != form;
+    call->form = form;
+    call->text = callee;
+    call->hunk = edit->hunk;
+  }
+}
+
+static void set_mnemonics(Finder *finder, const Tally *tally) {
+  NameCount *rows = arena_array(&finder->bench->arena, NameCount, tally->count);
+  size_t count = 0;
+  for (const Tallied *item = tally->items; rows && item != tally->items + tally->count; item++) {
+    if (item->counts[BASE] != item->counts[DIFF])
+      rows[count++] = (NameCount){make_name(finder, item->text), {item->counts[BASE], item->counts[DIFF]}};
+  }
+  set_rows(finder, FACT_MNEMONICS, rows, count);
+}
+
+static void set_callees(Finder *finder, const Tally *tally) {
+  EditCall *rows = arena_array(&finder->bench->arena, EditCall, tally->count);
+  if (!rows) return;
+  for (size_t i = 0; i < tally->count; i++) {
+    const Tallied *item = &tally->items[i];
+    rows[i] = (EditCall){
+        make_name(finder, item->text), item->hunk, {item->counts[BASE], item->counts[DIFF]}, item->has_several_forms};
+  }
+  set_rows(finder, FACT_EDIT_CALLS, rows, tally->count);
+}
+
+void find_edited_names(Finder *finder) {
+  Workbench *bench = finder->bench;
+  const Edit *edits = finder->facts->rows[FACT_EDITS];
+  size_t count = finder->facts->counts[FACT_EDITS];
+  size_t most = 0;
+  for (size_t i = 0; i < count; i++) {
+    for (int side = BASE; side < SIDES; side++) most += (size_t)(edits[i].last[side] - edits[i].first[side] + 1);
+  }
+  Tally mnemonics;
+  Tally callees;
+  if (!tally_init(&mnemonics, &bench->arena, most) || !tally_init(&callees, &bench->arena, most)) return;
+  for (size_t i = 0; i < count; i++) {
+    for (int side = BASE; side < SIDES; side++) tally_edit(&bench->bodies[side], &edits[i], side, &mnemonics, &callees);
+  }
+  set_mnemonics(finder, &mnemonics);
+  set_callees(finder, &callees);
+}

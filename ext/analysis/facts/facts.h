@@ -1,0 +1,83 @@
+// What is counted of a changed pair, as short lists of rows. They come in two tiers, so that a query for counts pays
+// for no alignment. A row's names come first in it, so that the store can keep each distinct one once.
+#pragma once
+
+#include "analysis/diff/verdict.h"
+
+typedef enum {
+  FACT_COUNTS, // with NEED_TALLIES
+  FACT_CALLS,
+  FACT_CHECKS,
+  FACT_LOCALS,
+  FACT_EDITS, // with NEED_EDITS
+  FACT_EDIT_LINES,
+  FACT_EDIT_CALLS,
+  FACT_MNEMONICS,
+  FACT_KINDS
+} FactKind;
+
+typedef struct {
+  void *rows[FACT_KINDS];
+  uint32_t counts[FACT_KINDS];
+} Facts;
+
+// Each may be UNKNOWN.
+typedef struct {
+  int32_t loop_instructions, cold_instructions, other_instructions;
+  int32_t loop_size, cold_size, loops;
+  int32_t stack_loads, stack_stores, spill_count, spill_slots;
+  int32_t vector_bits;
+} SideCounts;
+
+typedef struct {
+  SideCounts sides[SIDES];
+} PairCounts;
+
+// How often each side has a callee, or has a mnemonic among its edits.
+typedef struct {
+  const Name *name; // NULL for the calls that name no callee
+  int32_t counts[SIDES];
+} NameCount;
+
+typedef struct {
+  int32_t kind; // a HelperKind
+  int32_t counts[SIDES];
+  int32_t in_loops[SIDES]; // UNKNOWN if that is known of none of them
+} CheckCount;
+
+typedef struct {
+  const Name *name, *homes[SIDES];
+  double weight;
+  bool is_on_stack; // on the diff side
+} LocalMove;
+
+typedef struct {
+  const Name *signature; // which the same edit has in any other method
+  int32_t hunk;
+  int32_t first[SIDES], last[SIDES]; // instructions, or UNKNOWN
+  int32_t instructions[SIDES];
+  uint32_t lines[SIDES]; // where those that it removes and adds start in FACT_EDIT_LINES
+} Edit;
+
+typedef struct {
+  const Name *callee;
+  int32_t hunk;
+  int32_t counts[SIDES];
+  bool has_several_forms; // of operands
+} EditCall;
+
+typedef struct {
+  size_t row_size, name_count;
+  Need tier;
+} FactLayout;
+
+extern const FactLayout fact_layouts[FACT_KINDS];
+
+// For the bench's couple: fills the lists of the tiers that `needs` asks for, in `arena`.
+bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error);
+// The lines that an edit removes or adds, from the text of that side.
+void edit_write_lines(const Facts *facts, const Edit *edit, int side, Text listing, Buffer *into);
+
+static inline Text name_text(const Name *name) {
+  return name ? (Text){name->text, name->length} : NO_TEXT;
+}
