@@ -12,9 +12,13 @@ typedef struct LineRuns {
   Text (*next)(struct LineRuns *runs, uint64_t keep_from);
 } LineRuns;
 
+// A profile of .NET code is laid over the JIT's own listing of it, if the dump has both.
+typedef enum { OVERLAY_NONE, OVERLAY_LISTING, OVERLAY_PROFILE } OverlayRole;
+
 typedef struct Format {
   const char *name;    // shown in the `format` columns
   bool is_appended_to; // its producer adds to a file that exists, so that one file may hold several runs
+  OverlayRole overlay_role;
 
   // The index pass. Text is decoded, and followed by TEXT_PADDING line feeds.
   bool (*recognises)(Text text);          // sees a file's first bytes; and all of a file in which nothing was found

@@ -122,6 +122,8 @@ typedef struct {
   bool is_back;
 } Edge;
 
+enum { MOST_EVENTS = 16 }; // of one listing
+
 // An instruction's share of one event.
 typedef struct {
   Text event;

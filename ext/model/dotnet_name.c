@@ -129,3 +129,17 @@ bool have_same_type_arguments(const DotnetName *listed, const DotnetName *profil
   }
   return !ours.length && !theirs.length;
 }
+
+// The runtime names the tier that it asked for. The JIT may have added instrumentation, or chosen another.
+bool dotnet_tiers_agree(Text listed, Text profiled) {
+  if (!listed.data || !profiled.data || text_ends(listed, profiled)) return true;
+  return text_is_one_of(listed, "Tier0-* Tier-0*") && text_is_one_of(profiled, "Tier0");
+}
+
+bool is_precompiled(Text tier) {
+  return text_equal(tier, LITERAL("ReadyToRun"));
+}
+
+bool is_dotnet_profile(const Listing *profile) {
+  return listing_tag(profile, TAG_TIER).data || text_matches(listing_name(profile), LITERAL("* [*] *::*(*)"));
+}

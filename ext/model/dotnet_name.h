@@ -4,7 +4,7 @@
 //   instance void [app] Ns.Box`1[System.Int32]::Put(!0,string)
 #pragma once
 
-#include "base/text.h"
+#include "model/listing.h"
 
 typedef struct {
   Text class_name; // without its type arguments
@@ -17,3 +17,7 @@ uint64_t dotnet_name_key(const DotnetName *parts);   // equal for all that may a
 bool dotnet_names_agree(const DotnetName *listed, const DotnetName *profiled);
 // Stricter, for the class alone: down to nested arguments, and with no enumeration taken for its underlying type.
 bool have_same_type_arguments(const DotnetName *listed, const DotnetName *profiled);
+
+bool is_dotnet_profile(const Listing *profile);
+bool dotnet_tiers_agree(Text listed, Text profiled);
+bool is_precompiled(Text tier);

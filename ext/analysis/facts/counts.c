@@ -1,6 +1,5 @@
 // Where each side's instructions lie, its traffic to the stack, and its widest vector.
 #include "analysis/facts/finders.h"
-#include "isa/isa.h"
 
 static int32_t add_known(int32_t sum, int64_t more) {
   return sum == UNKNOWN || more == UNKNOWN || sum + more > INT32_MAX ? UNKNOWN : (int32_t)(sum + more);
@@ -35,13 +34,12 @@ static void count_blocks(const Body *body, SideCounts *counts) {
 }
 
 static void count_instructions_of(const Body *body, SideCounts *counts) {
-  if (!isa_of(body)->family_names) counts->stack_loads = counts->stack_stores = UNKNOWN;
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Meaning *meaning = &body->meanings[i];
     bool uses_stack = meaning->uses_stack == 1;
-    if (uses_stack && meaning->category != CATEGORY_STACK) {
-      counts->stack_loads += meaning->reads_memory == 1;
-      counts->stack_stores += meaning->writes_memory == 1;
+    if (meaning->uses_stack && meaning->category != CATEGORY_STACK) {
+      counts->stack_loads = add_known(counts->stack_loads, meaning->reads_memory);
+      counts->stack_stores = add_known(counts->stack_stores, meaning->writes_memory);
     }
     // Saving registers and clearing the frame is no vector code.
     if (meaning->vector_bits > counts->vector_bits &&

@@ -4,8 +4,6 @@
 #include "analysis/flow/flow.h"
 #include "analysis/profiles/overlay.h"
 #include "base/hash_map.h"
-#include "formats/perf/perf.h"
-#include "formats/ryujit/ryujit.h"
 #include "model/dotnet_name.h"
 
 #define PROBLEM_UNMATCHED_PROFILE "unmatched-profile"
@@ -35,9 +33,13 @@ typedef struct {
   const Listing *other_tier;
 } Search;
 
-static bool has_format(const Index *index, const Format *format) {
+static OverlayRole role_of(const Listing *listing) {
+  return listing->traits->format->overlay_role;
+}
+
+static bool has_files_in_role(const Index *index, OverlayRole role) {
   for (size_t i = 0; i < index->tree.files.count; i++) {
-    if (index->files[i].format == format && index->files[i].count) return true;
+    if (index->files[i].count && index->files[i].format && index->files[i].format->overlay_role == role) return true;
   }
   return false;
 }
@@ -49,18 +51,12 @@ static bool list_namesakes(Attacher *attacher) {
   for (uint32_t i = 0; i < count; i++) {
     const Listing *listing = &attacher->index->listings.items[i];
     DotnetName parts;
-    if (listing->traits->format != &ryujit_format || !dotnet_name_read(listing_name(listing), &parts)) continue;
+    if (role_of(listing) != OVERLAY_LISTING || !dotnet_name_read(listing_name(listing), &parts)) continue;
     uint32_t *last = hash_map_slot(&attacher->last_namesake, dotnet_name_key(&parts));
     attacher->next_namesake[i] = *last;
     *last = i + 1;
   }
   return true;
-}
-
-// The runtime names the tier that it asked for. The JIT may have added instrumentation, or chosen another.
-static bool tiers_agree(Text listed, Text profiled) {
-  if (!listed.data || !profiled.data || text_ends(listed, profiled)) return true;
-  return text_is_one_of(listed, "Tier0-* Tier-0*") && text_is_one_of(profiled, "Tier0");
 }
 
 static Body *read_body(Attacher *attacher, const Listing *listing) {
@@ -173,14 +169,10 @@ static void add_events(const Attacher *attacher, const Body *profile, const Cand
   }
 }
 
-static bool is_dotnet(const Listing *profile) {
-  return listing_tag(profile, TAG_TIER).data || text_matches(listing_name(profile), LITERAL("* [*] *::*(*)"));
-}
-
 static bool attach(Attacher *attacher, const Listing *profile) {
   Text tier = listing_tag(profile, TAG_TIER);
   DotnetName parts;
-  if (!is_dotnet(profile) || !dotnet_name_read(listing_name(profile), &parts)) return true;
+  if (!is_dotnet_profile(profile) || !dotnet_name_read(listing_name(profile), &parts)) return true;
   const Body *body = NULL;
   Search search = {0};
   for (uint32_t next = *hash_map_slot(&attacher->last_namesake, dotnet_name_key(&parts)); next;
@@ -188,7 +180,7 @@ static bool attach(Attacher *attacher, const Listing *profile) {
     const Listing *listing = &attacher->index->listings.items[next - 1];
     DotnetName listed;
     if (!dotnet_name_read(listing_name(listing), &listed) || !dotnet_names_agree(&listed, &parts)) continue;
-    if (!tiers_agree(listing_tag(listing, TAG_TIER), tier)) {
+    if (!dotnet_tiers_agree(listing_tag(listing, TAG_TIER), tier)) {
       search.other_tier = listing;
       continue;
     }
@@ -197,7 +189,7 @@ static bool attach(Attacher *attacher, const Listing *profile) {
   }
   if (search.best.body && !search.rival) {
     add_events(attacher, body, &search.best);
-  } else if (body || !text_is_one_of(tier, "ReadyToRun")) { // the JIT never saw precompiled code
+  } else if (body || !is_precompiled(tier)) { // which the JIT never saw
     report(attacher, profile, explain_failure(attacher, &search));
   }
   return !attacher->bodies.failed || fail_memory(attacher->error);
@@ -217,9 +209,9 @@ static void check_for_dotnet_code(const Attacher *attacher) {
   const Listing *profile = NULL;
   for (size_t i = 0; i < index->listings.count; i++) {
     const Listing *listing = &index->listings.items[i];
-    listed += listing->traits->format == &ryujit_format;
-    if (listing->traits->format != &perf_annotate_format) continue;
-    if (is_dotnet(listing)) return;
+    listed += role_of(listing) == OVERLAY_LISTING;
+    if (role_of(listing) != OVERLAY_PROFILE) continue;
+    if (is_dotnet_profile(listing)) return;
     if (!profile) profile = listing;
   }
   if (!profile) return;
@@ -238,7 +230,7 @@ static bool attach_all(Attacher *attacher) {
   if (!list_namesakes(attacher)) return fail_memory(attacher->error);
   for (size_t i = 0; i < attacher->index->listings.count; i++) {
     const Listing *listing = &attacher->index->listings.items[i];
-    if (listing->traits->format != &perf_annotate_format) continue;
+    if (role_of(listing) != OVERLAY_PROFILE) continue;
     arena_reset(&attacher->bodies);
     if (!may_continue(&attacher->catalog->engine.interrupt, attacher->error) || !attach(attacher, listing))
       return false;
@@ -252,7 +244,7 @@ static bool attach_all(Attacher *attacher) {
 const Attachments *dump_attachments(Catalog *catalog, Dump *dump, Error *error) {
   static const Attachments none;
   if (dump->attachments) return dump->attachments;
-  if (!has_format(dump->index, &perf_annotate_format) || !has_format(dump->index, &ryujit_format)) {
+  if (!has_files_in_role(dump->index, OVERLAY_PROFILE) || !has_files_in_role(dump->index, OVERLAY_LISTING)) {
     return dump->attachments = &none;
   }
   Arena kept = {0};

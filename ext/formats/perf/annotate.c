@@ -238,6 +238,7 @@ static void index_file(Batch *batch, Text text) {
 
 const Format perf_annotate_format = {
     .name = "perf-annotate",
+    .overlay_role = OVERLAY_PROFILE,
     .recognises = perf_recognises,
     .index = index_file,
     .read_code = perf_read_code,

@@ -12,6 +12,7 @@ static void index_file(Batch *batch, Text text) {
 const Format ryujit_format = {
     .name = "ryujit",
     .is_appended_to = true,
+    .overlay_role = OVERLAY_LISTING,
     .tidy = ryujit_remove_margins,
     .index = index_file,
     .take_census = ryujit_take_census,
