@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/buffer.h"
+#include "base/json.h"
 #include "cli/command.h"
 
 static bool is_operand(const Parameter *parameter) {
@@ -39,15 +39,9 @@ const char *nth_value_of(const Invocation *invocation, const char *name, size_t 
 static const char *append_to_array(Arena *arena, const char *array, const char *value) {
   Buffer json = {0};
   buffer_append(&json, array ? (Text){array, strlen(array) - 1} : NO_TEXT);
-  buffer_append(&json, array ? LITERAL(",\"") : LITERAL("[\""));
-  for (; *value; value++) {
-    if (*value == '"' || *value == '\\' || (unsigned char)*value < ' ') {
-      buffer_format(&json, "\\u%04x", (unsigned)*value);
-    } else {
-      buffer_append_char(&json, *value);
-    }
-  }
-  buffer_append(&json, LITERAL("\"]"));
+  buffer_append_char(&json, array ? ',' : '[');
+  json_append_string(&json, text_of(value));
+  buffer_append_char(&json, ']');
   arena->failed |= json.failed;
   const char *result = arena_copy(arena, buffer_text(&json)).data;
   buffer_free(&json);

@@ -1,11 +1,12 @@
 // `jitsql html`: fills the template html_page.html, in which {{FILE}} stands for another file of sql/reports.
+#include "base/json.h"
 #include "cli/output.h"
 
 // In JSON a `<` can only be inside a string. With it escaped, no name can end the element or open a comment.
 static void append_json(Buffer *page, Text json) {
   while (text_find_char(json, '<')) {
     buffer_append(page, text_take_until(&json, '<'));
-    buffer_append(page, LITERAL("\\u003c"));
+    json_append_escape(page, '<');
   }
   buffer_append(page, json);
 }

@@ -1,6 +1,7 @@
 // `jitsql query`: the user's own SQL, printed as a table, CSV or JSON.
 #include <stdio.h>
 
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/visible.h"
 
@@ -86,57 +87,54 @@ static int print_csv(sqlite3_stmt *statement, void *context) {
   return display_end(&display, code);
 }
 
-// JSON's own escapes keep the data, and keep it from a terminal. A byte that is not UTF-8 has none. Returns the length.
-static size_t print_json_character(Text text) {
+// JSON's own escapes keep the data, and keep it from a terminal. A byte that is not UTF-8 has none.
+static void append_visible_string(Buffer *json, Text text) {
   enum { REPLACEMENT_CHARACTER = 0xFFFD };
-  Character character = first_character(text);
-  if (character.code == '\n') {
-    put(LITERAL("\\n"));
-  } else if (character.is_hidden) {
-    printf("\\u%04x", character.code == UNKNOWN ? REPLACEMENT_CHARACTER : (unsigned)character.code);
-  } else {
-    if (character.code == '"' || character.code == '\\') putchar('\\');
-    put(text_head(text, character.length));
-  }
-  return character.length;
-}
-
-static void print_json_string(Text text) {
-  putchar('"');
+  buffer_append_char(json, '"');
   while (text.length) {
-    size_t plain = 0;
-    while (plain < text.length && is_plain(text.data[plain]) && text.data[plain] != '"' && text.data[plain] != '\\')
-      plain++;
-    put(text_head(text, plain));
-    text = text_from(text, plain ? plain : print_json_character(text));
+    size_t plain = plain_length(text);
+    Character next = plain ? (Character){.length = plain} : first_character(text);
+    if (next.is_hidden) {
+      json_append_escape(json, (uint16_t)(next.code == UNKNOWN ? REPLACEMENT_CHARACTER : next.code));
+    } else {
+      json_append_text(json, text_head(text, next.length));
+    }
+    text = text_from(text, next.length);
   }
-  putchar('"');
+  buffer_append_char(json, '"');
 }
 
-static void print_json_value(sqlite3_stmt *statement, int column) {
+static void append_json_value(Buffer *json, sqlite3_stmt *statement, int column) {
   int type = sqlite3_column_type(statement, column);
   if (type == SQLITE_NULL || (type == SQLITE_FLOAT && !isfinite(sqlite3_column_double(statement, column)))) {
-    put(LITERAL("null"));
+    buffer_append(json, LITERAL("null"));
   } else {
-    (type <= SQLITE_FLOAT ? put : print_json_string)(cell_text(statement, column));
+    (type <= SQLITE_FLOAT ? buffer_append : append_visible_string)(json, cell_text(statement, column));
+  }
+}
+
+static void append_json_members(Buffer *json, sqlite3_stmt *statement) {
+  for (int i = 0; i < sqlite3_column_count(statement); i++) {
+    if (i) buffer_append_char(json, ',');
+    append_visible_string(json, text_of(sqlite3_column_name(statement, i)));
+    buffer_append_char(json, ':');
+    append_json_value(json, statement, i);
   }
 }
 
 static int print_json(sqlite3_stmt *statement, void *context) {
   int code = sqlite3_step(statement);
   if (!sqlite3_column_count(statement) || (code != SQLITE_ROW && code != SQLITE_DONE)) return code;
+  Buffer members = {0};
   putchar('[');
-  for (const char *separator = ""; code == SQLITE_ROW; code = sqlite3_step(statement), separator = ",\n ") {
-    printf("%s{", separator);
-    for (int i = 0; i < sqlite3_column_count(statement); i++) {
-      if (i) putchar(',');
-      print_json_string(text_of(sqlite3_column_name(statement, i)));
-      putchar(':');
-      print_json_value(statement, i);
-    }
-    putchar('}');
+  for (const char *separator = ""; code == SQLITE_ROW; separator = ",\n ") {
+    buffer_clear(&members);
+    append_json_members(&members, statement);
+    if (buffer_string(&members)) printf("%s{%s}", separator, members.data);
+    code = members.failed ? SQLITE_NOMEM : sqlite3_step(statement);
   }
   if (code == SQLITE_DONE) puts("]");
+  buffer_free(&members);
   return code;
 }
 
