@@ -10,12 +10,18 @@ static void call(sqlite3_context *context, int count, sqlite3_value **values) {
   Buffer text = {0};
   Buffer repaired = {0};
   Error error = {0};
-  connection_enter(binding->connection);
+  bool is_pure = binding->function->is_pure;
+  if (!is_pure) connection_enter(binding->connection);
   bool has_result = binding->function->write(binding->connection, count, values, &text, &error);
-  connection_leave(binding->connection);
+  if (!is_pure) connection_leave(binding->connection);
   if (text.failed) fail_memory(&error);
-  if (error.kind) result_error(context, &error);
-  if (!error.kind && has_result) result_text(context, buffer_text(&text), &repaired);
+  if (error.kind) {
+    result_error(context, &error);
+  } else if (has_result && is_pure) { // no repair, which would spoil the command's marks for colours
+    sqlite3_result_text64(context, buffer_text(&text).data, text.length, SQLITE_TRANSIENT, SQLITE_UTF8);
+  } else if (has_result) {
+    result_text(context, buffer_text(&text), &repaired);
+  }
   buffer_free(&text);
   buffer_free(&repaired);
 }
@@ -26,6 +32,7 @@ static void free_binding(void *binding) {
 }
 
 int function_register(Connection *connection, const Function *function) {
+  int flags = SQLITE_UTF8 | (function->is_pure ? SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS : SQLITE_DIRECTONLY);
   int code = SQLITE_OK;
   for (int count = 0; code == SQLITE_OK && count < MOST_ARGUMENTS && (!count || function->arguments[count - 1].name);
        count++) {
@@ -34,7 +41,7 @@ int function_register(Connection *connection, const Function *function) {
     if (!binding) return SQLITE_NOMEM;
     *binding = (Binding){function, connection};
     connection->references++;
-    code = sqlite3_create_function_v2(connection->db, function->name, count, SQLITE_UTF8 | SQLITE_DIRECTONLY, binding,
+    code = sqlite3_create_function_v2(connection->db, function->name, count, flags, binding,
                                       call, NULL, NULL, free_binding);
   }
   return code;

@@ -9,6 +9,7 @@ typedef struct {
   // Returning false without an error gives NULL.
   bool (*write)(Connection *connection, int count, sqlite3_value **values, Buffer *text, Error *error);
   Argument arguments[MOST_ARGUMENTS];
+  bool is_pure; // it only rearranges its arguments, and never uses the connection
 } Function;
 
 extern const Function *const functions[]; // ends in NULL
