@@ -7,10 +7,10 @@ static const struct {
   Audience audience;
 } files[] = {
     {{"md", {"```*\nSummary of *```\n<details>\n\n<summary>Detail diffs</summary>\n*"}, .is_format = true},
-     "analyze_md.sql",
+     "analyze/md.sql",
      FOR_PEOPLE},
-    {{"tsv", .heads = {"File\tMethod\tBase *"}}, "analyze_tsv.sql", FOR_PROGRAMS},
-    {{"json", .heads = {"[{\"metric\":*", "[]\n"}}, "analyze_json.sql", FOR_PROGRAMS},
+    {{"tsv", .heads = {"File\tMethod\tBase *"}}, "analyze/tsv.sql", FOR_PROGRAMS},
+    {{"json", .heads = {"[{\"metric\":*", "[]\n"}}, "analyze/json.sql", FOR_PROGRAMS},
 };
 
 enum { FILES = COUNT_OF(files) };
@@ -20,14 +20,14 @@ static int run_analyze(Invocation *invocation) {
   for (size_t i = 0; i < FILES; i++)
     outputs[i] = (Output){&files[i].kind, .path = value_of(invocation, files[i].kind.flag)};
   int status = outputs_check(invocation, outputs, FILES);
-  if (!status) status = run_script(invocation, "analyze_open.sql");
-  if (!status) status = run_script(invocation, "analyze.sql");
+  if (!status) status = run_script(invocation, "analyze/open.sql");
+  if (!status) status = run_main_script(invocation, "analyze.sql");
   for (size_t i = 0; !status && i < FILES; i++) {
     if (outputs[i].path) status = run_script_into(invocation, files[i].script, files[i].audience, &outputs[i].text);
   }
   if (!status) status = outputs_write(invocation, outputs, FILES);
   for (size_t i = 0; i < FILES; i++) buffer_free(&outputs[i].text);
-  return status ? status : run_script(invocation, "analyze_status.sql");
+  return status ? status : run_script(invocation, "analyze/status.sql");
 }
 
 // clang-format off

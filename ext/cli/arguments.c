@@ -65,6 +65,8 @@ static bool require_number(const Parameter *flag, const char *word) {
   double number = read_number(word);
   if (isnan(number)) return !complain("--%s takes a number, not '%s'", flag->name, word);
   if (flag->kind == PARAMETER_NUMBER) return true;
+  if (flag->kind == PARAMETER_PERCENT)
+    return (number >= 0 && number <= 100) || !complain("--%s takes a number from 0 to 100", flag->name);
   bool must_be_whole = flag->kind != PARAMETER_AMOUNT;
   int least = flag->kind == PARAMETER_SIZE;
   return (number >= least && (!must_be_whole || is_whole(number))) ||

@@ -2,8 +2,8 @@
 #include "cli/command.h"
 
 static int run_asmdiffs(Invocation *invocation) {
-  int status = run_script(invocation, "asmdiffs_open.sql");
-  return status ? status : run_script(invocation, "asmdiffs.sql");
+  int status = run_script(invocation, "asmdiffs/open.sql");
+  return status ? status : run_main_script(invocation, "asmdiffs.sql");
 }
 
 // clang-format off

@@ -16,11 +16,12 @@ typedef enum {
   PARAMETER_OPERANDS,         // all words that are left, as a JSON array
   PARAMETER_SWITCH,           // 1
   PARAMETER_TEXT,
-  PARAMETER_LIST,   // may be repeated; a JSON array
-  PARAMETER_NUMBER, // any finite one; the kinds from here on are numbers
-  PARAMETER_AMOUNT, // 0 or more
-  PARAMETER_COUNT,  // whole, 0 or more
-  PARAMETER_SIZE,   // whole, 1 or more
+  PARAMETER_LIST,    // may be repeated; a JSON array
+  PARAMETER_NUMBER,  // any finite one; the kinds from here on are numbers
+  PARAMETER_PERCENT, // from 0 to 100
+  PARAMETER_AMOUNT,  // 0 or more
+  PARAMETER_COUNT,   // whole, 0 or more
+  PARAMETER_SIZE,    // whole, 1 or more
 } ParameterKind;
 
 static inline bool takes_number(ParameterKind kind) {
@@ -73,7 +74,7 @@ struct Invocation {
   {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define COMPARABLE_FLAGS \
-  {"min-paired-pct", PARAMETER_NUMBER, .doc = "the least of the base's listings in the compared files that must pair; 90 by default"}, \
+  {"min-paired-pct", PARAMETER_PERCENT, .doc = "the least of the base's listings in the compared files that must pair; 90 by default"}, \
   {"allow-one-sided-files", PARAMETER_SWITCH, .doc = "bear with a file that one side lacks, or has without listings"}
 #define COLOR_FLAG {"color", PARAMETER_TEXT, .doc = "by default, only on a terminal and without NO_COLOR", .choices = "auto always never"}
 #define SCRIPT_FLAG {"script", PARAMETER_TEXT, .doc = "run this file, your copy of the command's script in sql/reports"}
@@ -98,8 +99,10 @@ void print_command_help(const Command *command);
 // script.c
 
 PRINTF_LIKE(1) int complain(const char *format, ...); // one line on standard error; returns EXIT_USAGE
-const char *report_text(const char *file_name);
-const char *read_sql_file(Invocation *invocation, const char *path); // NULL after saying what is wrong
+// These three return NULL after saying what is wrong.
+const char *report_text(const char *file_name); // by its path in sql/reports
+const char *read_sql_file(Invocation *invocation, const char *path);
+const char *main_script_text(Invocation *invocation, const char *file_name); // or that of --script, in its place
 // Takes a statement that is ready to step. Returns what its last step returned, or SQLITE_OK.
 typedef int RowPrinter(sqlite3_stmt *statement, void *context);
 // Binds the parameters, with :color as 0 or 1 and :width as the terminal's, and runs each statement.
@@ -107,9 +110,10 @@ int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *co
 // Prints each row as a line, as visible.h has it. A column named exit_status is not printed, but becomes the result; a
 // column named error is a message for standard error that ends the script with EXIT_USAGE.
 int run_script(Invocation *invocation, const char *file_name);
+int run_main_script(Invocation *invocation, const char *file_name);
 typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience; // programs get every character as it is
 int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text);
-// Runs open.sql, which calls jit_compare, and then the script that has the command's name.
+// Runs common/open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
 
 // query.c

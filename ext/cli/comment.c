@@ -19,7 +19,7 @@ static int fit_comment(Invocation *invocation, Buffer *text) {
 static int run_comment(Invocation *invocation) {
   if (value_of(invocation, "script")) return run_report(invocation);
   Buffer text = {0};
-  int status = run_script(invocation, "open.sql");
+  int status = run_script(invocation, "common/open.sql");
   if (!status) status = fit_comment(invocation, &text);
   if (!status && text.length) (void)fwrite(text.data, 1, text.length, stdout); // main reports a failure
   buffer_free(&text);

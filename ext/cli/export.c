@@ -22,5 +22,6 @@ const Command export_command = {"export", "Write the tables and views to a SQLit
   {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file; one that exists is replaced only if it is an export, with nothing added"},
   {"detail", PARAMETER_TEXT, .doc = "whose code to include; changed by default", .choices = "methods changed all"},
   COMPARISON_FLAGS,
+  SCRIPT_FLAG,
 }, run_export};
 // clang-format on

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 
 static int run_graph(Invocation *invocation) {
-  return run_script(invocation, "graph.sql");
+  return run_main_script(invocation, "graph.sql");
 }
 
 // clang-format off
@@ -11,5 +11,6 @@ const Command graph_command = {"graph", "A method's control flow as Graphviz tex
   {"pattern", PARAMETER_OPERAND, .doc = "the name, or a part of it in any case; * stands for any text"},
   {"filter", PARAMETER_TEXT, .doc = "keep the listings that match, as in tier=Tier1"},
   {"pick", PARAMETER_SIZE, .doc = "which of several matches to draw, from 1"},
+  SCRIPT_FLAG,
 }, run_graph};
 // clang-format on

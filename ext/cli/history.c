@@ -60,8 +60,8 @@ static int gather_export(const Invocation *invocation, const char *path) {
   static const Command step = {"history", .parameters = {{"export", PARAMETER_TEXT}}};
   Invocation shard = {.command = &step, .values = {path}, .db = invocation->db};
   int status = require_kind(path, "export", EXPORT_APPLICATION_ID, EXPORT_FORMAT);
-  if (!status) status = run_script(&shard, "history_attach.sql");
-  if (!status) status = run_script(&shard, "history_gather.sql");
+  if (!status) status = run_script(&shard, "history/attach.sql");
+  if (!status) status = run_script(&shard, "history/gather.sql");
   if (!status && sqlite3_exec(shard.db, "DETACH export", NULL, NULL, NULL) != SQLITE_OK)
     status = complain("%s", sqlite3_errmsg(shard.db));
   return status;
@@ -77,9 +77,9 @@ static int gather(Invocation *invocation) {
   size_t exports = 0;
   for (size_t i = 0; i < paths.list.count; i++) exports += identify(paths.list.items[i].data).is_sqlite;
   if (!exports && paths.list.count <= 2) {
-    status = run_script(invocation, "open.sql");
-    if (!status) status = run_script(invocation, "history_check_dumps.sql");
-    return status ? status : run_script(invocation, "history_gather.sql");
+    status = run_script(invocation, "common/open.sql");
+    if (!status) status = run_script(invocation, "history/check_dumps.sql");
+    return status ? status : run_script(invocation, "history/gather.sql");
   }
   if (value_of(invocation, "exact") || value_of(invocation, "ignore-files") || value_of(invocation, "base-filter") ||
       value_of(invocation, "diff-filter"))
@@ -96,17 +96,19 @@ static int run_history(Invocation *invocation) {
     return complain("a history is a database, and cannot go to standard output");
   if (adds && !text_of(value_of(invocation, "label")).length) return complain("a run needs a name: --label LABEL");
   if (!adds && value_of(invocation, "label")) return complain("a run needs two dumps, or exports");
+  if (adds && value_of(invocation, "script")) return complain("--script prints a history, and cannot add a run");
   bool creates = adds && !identify(history).exists;
   int status = creates ? 0 : require_kind(history, "history", HISTORY_APPLICATION_ID, HISTORY_FORMAT);
   fail_writes_past_size_limit();
   sqlite3_busy_timeout(invocation->db, LOCK_WAIT_MS); // jobs that end together take turns
   // The history is attached last, so that bad input leaves no empty file.
-  if (!status && adds) status = run_script(invocation, "history_begin.sql");
+  if (!status && adds) status = run_script(invocation, "history/begin.sql");
   if (!status && adds) status = gather(invocation);
-  if (!status && adds) status = run_script(invocation, "history_check.sql");
-  if (!status) status = run_script(invocation, "history_open.sql");
-  if (!status && adds) status = run_script(invocation, "history_schema.sql");
-  return status ? status : run_script(invocation, adds ? "history_add.sql" : "history_show.sql");
+  if (!status && adds) status = run_script(invocation, "history/check.sql");
+  if (!status) status = run_script(invocation, "history/open.sql");
+  if (!status && adds) status = run_script(invocation, "history/schema.sql");
+  if (status) return status;
+  return adds ? run_script(invocation, "history/add.sql") : run_main_script(invocation, "history.sql");
 }
 
 // clang-format off
@@ -123,5 +125,6 @@ const Command history_command = {"history", "Add a run to a long-lived database,
   {"method", PARAMETER_TEXT, .doc = "print the changes of the methods whose key has this text, not the trend"},
   {"top", PARAMETER_COUNT, .letter = 'n', .doc = "how many of the latest rows to print; 20 by default"},
   COMPARISON_FLAGS,
+  {"script", PARAMETER_TEXT, .doc = "print with this file, your copy of history.sql in sql/reports"},
 }, run_history};
 // clang-format on

@@ -2,10 +2,10 @@
 #include "cli/command.h"
 
 static int run_profile(Invocation *invocation) {
-  int status = run_script(invocation, "open_any.sql");
-  if (!status) status = run_script(invocation, "profile_choose.sql");
-  if (!status) status = run_script(invocation, value_of(invocation, "diff") ? "profile_two.sql" : "profile_one.sql");
-  return status ? status : run_script(invocation, "profile_problems.sql");
+  int status = run_script(invocation, "common/open_any.sql");
+  if (!status) status = run_script(invocation, "profile/choose.sql");
+  if (!status) status = run_main_script(invocation, value_of(invocation, "diff") ? "profile/two.sql" : "profile.sql");
+  return status ? status : run_script(invocation, "profile/problems.sql");
 }
 
 // clang-format off
@@ -19,5 +19,6 @@ const Command profile_command = {"profile", "A profile with a heat column, or tw
   {"context", PARAMETER_COUNT, .letter = 'U', .doc = "lines around samples; by default all, or 3 in a listing of over 200"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
+  {"script", PARAMETER_TEXT, .doc = "run this file, your copy of profile.sql in sql/reports, or for two of profile/two.sql"},
 }, run_profile};
 // clang-format on

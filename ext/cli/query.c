@@ -211,7 +211,7 @@ static int run_query(Invocation *invocation) {
   bool is_json = value_of(invocation, "json") || text_equal(format, LITERAL("json"));
   if (is_csv + is_json + text_equal(format, LITERAL("table")) > 1)
     return complain("--csv, --json and --format ask for different formats");
-  int status = run_script(invocation, "open_any.sql");
+  int status = run_script(invocation, "common/open_any.sql");
   return status ? status
                 : run_sql(invocation, value_of(invocation, "sql"),
                           is_csv    ? print_csv

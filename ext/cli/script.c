@@ -28,6 +28,7 @@ int complain(const char *format, ...) {
 const char *report_text(const char *file_name) {
   const Resource *file = report_files;
   while (file->name && strcmp(file->name, file_name) != 0) file++;
+  if (!file->name) complain("this build lacks %s", file_name);
   return file->text;
 }
 
@@ -151,35 +152,42 @@ static int add_lines(sqlite3_stmt *statement, void *context) {
   return code;
 }
 
-static bool is_main_script(const Invocation *invocation, const char *file_name) {
-  Text rest = text_of(file_name);
-  return text_take(&rest, text_of(invocation->command->name)) && text_equal(rest, LITERAL(".sql"));
+const char *main_script_text(Invocation *invocation, const char *file_name) {
+  const char *copy = value_of(invocation, "script");
+  return copy ? read_sql_file(invocation, copy) : report_text(file_name);
 }
 
-static int run_lines(Invocation *invocation, const char *file_name, Lines *lines) {
-  const char *copy = is_main_script(invocation, file_name) ? value_of(invocation, "script") : NULL;
-  const char *sql = copy ? read_sql_file(invocation, copy) : report_text(file_name);
-  if (!sql) return copy ? EXIT_USAGE : complain("this build lacks %s", file_name);
+// Without `sql`, what is wrong has been said.
+static int run_lines(Invocation *invocation, const char *sql, Lines *lines) {
+  if (!sql) return EXIT_USAGE;
   if (lines->audience == FOR_PEOPLE) sql = with_marked_colors(&invocation->arena, sql);
   int failure = sql ? run_sql(invocation, sql, add_lines, lines) : 0;
   if (!failure && (!sql || lines->text->failed)) failure = complain("out of memory");
   return failure ? failure : lines->status;
 }
 
-int run_script(Invocation *invocation, const char *file_name) {
+static int print_lines(Invocation *invocation, const char *sql) {
   Buffer line = {0};
-  int status = run_lines(invocation, file_name, &(Lines){invocation, FOR_PEOPLE, &line, .prints = true});
+  int status = run_lines(invocation, sql, &(Lines){invocation, FOR_PEOPLE, &line, .prints = true});
   buffer_free(&line);
   return status;
 }
 
+int run_script(Invocation *invocation, const char *file_name) {
+  return print_lines(invocation, report_text(file_name));
+}
+
+int run_main_script(Invocation *invocation, const char *file_name) {
+  return print_lines(invocation, main_script_text(invocation, file_name));
+}
+
 int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text) {
-  return run_lines(invocation, file_name, &(Lines){invocation, audience, .text = text});
+  return run_lines(invocation, report_text(file_name), &(Lines){invocation, audience, .text = text});
 }
 
 int run_report(Invocation *invocation) {
   char file_name[64];
   sqlite3_snprintf(sizeof file_name, file_name, "%s.sql", invocation->command->name);
-  int status = run_script(invocation, "open.sql");
-  return status ? status : run_script(invocation, file_name);
+  int status = run_script(invocation, "common/open.sql");
+  return status ? status : run_main_script(invocation, file_name);
 }

@@ -40,7 +40,7 @@ static int run_shell(Invocation *invocation) {
   Buffer open = {0};
   buffer_append(&load, LITERAL(".load"));
   append_quoted(&load, invocation->library);
-  int status = run_sql(invocation, report_text("open_any.sql"), add_statement, &open);
+  int status = run_sql(invocation, report_text("common/open_any.sql"), add_statement, &open);
   // As in the command's own connection, "text" is never a string. The shell would print each setting.
   const char *hush = ".once " NULL_DEVICE;
   // clang-format off

@@ -1,5 +1,5 @@
 -- jit-analyze's summary of the two dumps of jit_compare. The parameters are the flags of `jitsql analyze`, all
--- optional; :metrics is a JSON array. The tables that it leaves behind serve the other analyze_*.sql scripts.
+-- optional; :metrics is a JSON array. The tables that it leaves behind serve the other analyze/*.sql scripts.
 --
 -- Here, as in jit-analyze, a "method" is the sum of one file's listings that share name and tier. Only methods that
 -- may differ are grouped; the others enter through their file's total.

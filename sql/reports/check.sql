@@ -2,8 +2,6 @@
 -- the exit status. The parameters are the flags of `jitsql check`, all optional.
 -- A limit fails when its figure is unknown, so that no gate passes for want of something to compare.
 
-SELECT '--min-paired-pct takes a number from 0 to 100' AS error WHERE :min_paired_pct NOT BETWEEN 0 AND 100;
-
 -- What a posted report states of each target. SuperPMI's tables cover more than the summaries below them, and give
 -- no size for a collection without diffs.
 DROP TABLE IF EXISTS temp.check_stated;

@@ -2,9 +2,6 @@
 -- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
 -- keeps its listings' first lines and footers.
 
-SELECT '--top and --context take a whole number, 0 or more' AS error
-WHERE :top < 0 OR :context < 0 OR 'real' IN (typeof(:top), typeof(:context));
-
 DROP TABLE IF EXISTS temp.comment_totals;
 CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
 

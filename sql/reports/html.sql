@@ -1,4 +1,4 @@
--- The page's data: each row is a name and its JSON. Run it after html_choose.sql. Parameters: :ignore and :match.
+-- The page's data: each row is a name and its JSON. Run it after html/choose.sql. Parameters: :ignore and :match.
 SELECT 'overview', json_object(
   'version', jit_version(),
   'ignore', coalesce(:ignore, 'addresses'),
@@ -58,7 +58,7 @@ SELECT 'edits', json_group_array(json_object('methods', methods, 'hunks', hunks,
                                              'example', (SELECT id FROM html_diffs d WHERE d.diff_id = e.diff_id)))
 FROM html_edits e;
 
--- Arrays, because the names would be half of this part of the page. html_common.js has them in this order.
+-- Arrays, because the names would be half of this part of the page. html/page/common.js has them in this order.
 SELECT 'methods', json_group_array(json_array(
          id, name, base_name, file, tier, variant, status,
          iif(status = 'changed', (SELECT change FROM jit_diff d WHERE d.diff_id = m.diff_id), status),

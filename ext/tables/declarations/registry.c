@@ -18,6 +18,18 @@ const Table *const tables[] = {&methods_table,     &methods_text_table,    &bloc
                                &collections_table, &contexts_table,        &jit_open_table,      &jit_compare_table,
                                &jit_close_table,   &jit_export_table,      &jit_help_table,      NULL};
 
-extern const Function diff_text_function, jit_plural_function, jit_bytes_function, jit_percent_function, jit_title_function, jit_color_function, jit_like_function, jit_lines_function, jit_backticks_function, jit_version_function;
+extern const Function diff_text_function, jit_plural_function, jit_bytes_function, jit_percent_function,
+    jit_title_function, jit_color_function, jit_like_function, jit_lines_function, jit_backticks_function,
+    jit_version_function;
 
-const Function *const functions[] = {&diff_text_function, &jit_plural_function, &jit_bytes_function, &jit_percent_function, &jit_title_function, &jit_color_function, &jit_like_function, &jit_lines_function, &jit_backticks_function, &jit_version_function, NULL};
+const Function *const functions[] = {&diff_text_function,
+                                     &jit_plural_function,
+                                     &jit_bytes_function,
+                                     &jit_percent_function,
+                                     &jit_title_function,
+                                     &jit_color_function,
+                                     &jit_like_function,
+                                     &jit_lines_function,
+                                     &jit_backticks_function,
+                                     &jit_version_function,
+                                     NULL};

@@ -41,8 +41,8 @@ int function_register(Connection *connection, const Function *function) {
     if (!binding) return SQLITE_NOMEM;
     *binding = (Binding){function, connection};
     connection->references++;
-    code = sqlite3_create_function_v2(connection->db, function->name, count, flags, binding,
-                                      call, NULL, NULL, free_binding);
+    code = sqlite3_create_function_v2(connection->db, function->name, count, flags, binding, call, NULL, NULL,
+                                      free_binding);
   }
   return code;
 }

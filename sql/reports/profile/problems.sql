@@ -1,4 +1,4 @@
--- After profile_one.sql or profile_two.sql: what could not be read or attached in the profiles' files.
+-- After profile.sql or profile/two.sql: what could not be read or attached in the profiles' files.
 WITH trouble AS MATERIALIZED (
   SELECT p.file, p.line, p.message
   FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file

@@ -1,4 +1,4 @@
--- Before profile_one.sql or profile_two.sql: the listings and code that they show. Run it with `base` open, and
+-- Before profile.sql or profile/two.sql: the listings and code that they show. Run it with `base` open, and
 -- `diff` for two. Parameters: :method and :event.
 CREATE TEMP TABLE shown_events AS
 SELECT dump, event FROM (

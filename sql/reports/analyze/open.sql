@@ -6,7 +6,6 @@ FROM (SELECT CASE
   WHEN :base IS NULL OR :diff IS NULL THEN 'analyze needs --base and --diff; try ''jitsql analyze --help'''
   WHEN (:override_total_base_metric IS NULL) <> (:override_total_diff_metric IS NULL)
     THEN '--override-total-base-metric and --override-total-diff-metric must be given together'
-  WHEN :count < 0 OR typeof(:count) = 'real' THEN '--count takes a whole number, 0 or more'
   END AS error)
 WHERE error IS NOT NULL;
 

@@ -1,7 +1,5 @@
 -- Chooses what the page holds, into temporary tables that html.sql reads. Run it once, after jit_compare.
 -- Parameters: :methods, :diffs, :match, :ignore and :event.
-SELECT printf('--%s takes a whole number, 0 or more', column1) AS error
-FROM (VALUES ('methods', :methods), ('diffs', :diffs)) WHERE column2 < 0 OR typeof(column2) = 'real';
 
 -- Of several profiles of one listing the first counts, since their shares do not add up.
 CREATE TEMP TABLE html_heat AS

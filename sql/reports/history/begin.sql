@@ -1,12 +1,10 @@
--- Makes room for the run that is to be added under :label, :time and :commit. After this, history_gather.sql runs once
--- for each part of the run (for two dumps, after history_check_dumps.sql), and then history_check.sql, history_open.sql, history_schema.sql and history_add.sql.
+-- Makes room for the run that is to be added under :label, :time and :commit. After this, history/gather.sql runs once
+-- for each part of the run (for two dumps, after history/check_dumps.sql), and then history/check.sql, history/open.sql, history/schema.sql and history/add.sql.
 CREATE TEMP TABLE new_sources (source INTEGER PRIMARY KEY, export, base_path, diff_path);
 CREATE TEMP TABLE new_pairs (
   source, method_key, file, name, tier, status, unpaired, base_size, diff_size, size_delta, base_perf_score, diff_perf_score,
   has_base
 );
-
-SELECT '--min-paired-pct takes a number from 0 to 100' AS error WHERE :min_paired_pct NOT BETWEEN 0 AND 100;
 
 -- SQLite would take a bare number as a Julian day, lets 30 February pass, and does not know git's `+0100`.
 CREATE TEMP TABLE new_time AS

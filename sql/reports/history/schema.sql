@@ -1,4 +1,4 @@
--- Begins the transaction that history_add.sql ends, and creates what a new history lacks: format 1.
+-- Begins the transaction that history/add.sql ends, and creates what a new history lacks: format 1.
 BEGIN IMMEDIATE;
 PRAGMA history.application_id = 0x4A495448;
 PRAGMA history.user_version = 1;

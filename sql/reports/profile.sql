@@ -1,4 +1,4 @@
--- The hottest listings of a profile, with a heat column. Run it after profile_choose.sql.
+-- The hottest listings of a profile, with a heat column. Run it after profile/choose.sql.
 -- Parameters: :top, :context and :color.
 WITH
   ink AS (

@@ -1,4 +1,4 @@
--- Two profiles, aligned by instruction. Run it after jit_compare and profile_choose.sql.
+-- Two profiles, aligned by instruction. Run it after jit_compare and profile/choose.sql.
 -- Parameters: :top, :ignore, :context and :color.
 WITH
   ink AS (
