@@ -1,5 +1,5 @@
 -- jit-analyze's summary of the two dumps of jit_compare. The parameters are the flags of `jitsql analyze`, all
--- optional; :metrics is a JSON array. The tables that it leaves behind serve the other analyze/*.sql scripts.
+-- optional; :metrics is a JSON array. The tables that it leaves behind serve the scripts in analyze/.
 --
 -- Here, as in jit-analyze, a "method" is the sum of one file's listings that share name and tier. Only methods that
 -- may differ are grouped; the others enter through their file's total.
@@ -117,7 +117,7 @@ WITH figures AS MATERIALIZED (
     iif(metric = 'CodeSize', diff_size, (SELECT value FROM analyze_figures WHERE metric = a.metric AND method_id = diff_id)) AS diff
   FROM analyze_asked AS a CROSS JOIN analyze_pairs),
 sums AS (
-  SELECT section, unit, name, tier, coalesce(name, '(unnamed)') || coalesce(' (' || tier || ')', '') AS method,
+  SELECT section, unit, name, tier, jit_title(coalesce(name, '(unnamed)'), tier) AS method,
     count(base_id) AS base_count, count(diff_id) AS diff_count, total(base) AS base, total(diff) AS diff,
     count(base) + count(diff) = count(base_id) + count(diff_id) AND max(status = 'unknown') = 0 AS is_known
   FROM figures GROUP BY name, tier, unit, section)
@@ -180,15 +180,14 @@ WHERE :skip_text_diff IS NOT 1 AND :count IS NOT 0
 
 DROP TABLE IF EXISTS temp.analyze_text_methods;
 CREATE TEMP TABLE analyze_text_methods AS
-SELECT unit, base_label, coalesce(name, '(unnamed)') || coalesce(' (' || tier || ')', '') AS method,
+SELECT unit, base_label, jit_title(coalesce(name, '(unnamed)'), tier) AS method,
   (SELECT count(*) FROM jit_diff_lines(d.base_id, d.diff_id, 'nothing') WHERE op IN ('+', '-')) AS lines
 FROM analyze_text_files CROSS JOIN analyze_inputs USING (unit) CROSS JOIN jit_diff AS d USING (file)
 WHERE NOT is_resized AND dump = 'diff' AND same_text = 0;
 
 -- The report, which is printed in the order of `section`, `part` and rowid. Parts below 10 are the head.
--- A row with a `tail` is completed further down: `line`, then `ratio` as a percentage, then `tail`.
 DROP TABLE IF EXISTS temp.analyze_lines;
-CREATE TEMP TABLE analyze_lines (section INTEGER, part INTEGER, line TEXT, ratio REAL, tail TEXT);
+CREATE TEMP TABLE analyze_lines (section INTEGER, part INTEGER, line TEXT);
 
 INSERT INTO analyze_lines
 SELECT section, 1,
@@ -200,20 +199,18 @@ SELECT section, 1,
                                         || 'do not state %s, so there is nothing to compare.', title)
     ELSE printf('Total %s of base: %.15g%s', units, shown_base, mark) || char(10)
       || printf('Total %s of diff: %.15g%s', units, round(shown_base + shown_delta, 4), mark) || char(10)
-      || printf('Total %s of delta: ' || format || ' (', units, shown_delta)
-    END,
-  1.0 * shown_delta / shown_base,
-  iif(shown_base IS NULL, NULL, ' of base)')
-  || iif(relative <> 0 AND mark IS NULL, char(10) || printf('Total relative delta: %.2f', relative), '')
-  || iif(delta = 0, '', char(10) || '    diff is ' || iif(delta < 0, 'an improvement.', 'a regression.'))
-  || iif(relative = 0, '', char(10) || '    relative diff is ' || iif(relative < 0, 'an improvement.', 'a regression.'))
+      || printf('Total %s of delta: ' || format || ' (%s of base)', units, shown_delta, jit_percent(1.0 * shown_delta / shown_base))
+      || iif(relative <> 0 AND mark IS NULL, char(10) || printf('Total relative delta: %.2f', relative), '')
+      || iif(delta = 0, '', char(10) || '    diff is ' || iif(delta < 0, 'an improvement.', 'a regression.'))
+      || iif(relative = 0, '', char(10) || '    relative diff is ' || iif(relative < 0, 'an improvement.', 'a regression.'))
+    END
 FROM (SELECT section, title, units, format, delta, relative,
         coalesce(:override_total_base_metric, base, iif(delta <> 0, 0, NULL)) AS shown_base,
         coalesce(round(:override_total_diff_metric - :override_total_base_metric, 4), delta) AS shown_delta,
         iif(:override_total_base_metric IS NULL, NULL, ' (overridden on cmd)') AS mark
       FROM analyze_totals);
 
-INSERT INTO analyze_lines (section, part, line)
+INSERT INTO analyze_lines
 SELECT section, 2, 'Note: only changed methods are listed, so percentages cover the listed code only.'
 FROM analyze_totals WHERE (:is_diffs_only OR :is_subset_of_diffs) AND :override_total_base_metric IS NULL
 UNION ALL
@@ -226,7 +223,7 @@ UNION ALL
 SELECT section, 2, printf('Warning: %s file %s could not be read.', dump, file)
 FROM (SELECT dump, file FROM jit_files WHERE listings IS NULL) CROSS JOIN analyze_inputs USING (dump, file), analyze_asked;
 
-INSERT INTO analyze_lines (section, part, line)
+INSERT INTO analyze_lines
 SELECT section, 10,
   printf('%sTotal %s diff includes %.15g %s from reconciling methods', char(10), substr(units, 1, length(units) - 1),
          round(only_diff_value - only_base_value, 4), units)
@@ -239,7 +236,7 @@ CREATE TEMP VIEW IF NOT EXISTS analyze_lists (part, kind, sign, by_ratio) AS
 VALUES (11, 'file', 1, 0), (12, 'file', -1, 0),
        (14, 'method', 1, 0), (15, 'method', -1, 0), (16, 'method', 1, 1), (17, 'method', -1, 1);
 
-INSERT INTO analyze_lines (section, part, line)
+INSERT INTO analyze_lines
 SELECT section, part, printf('%sTop %s %s (%s):', char(10), kind, iif(sign > 0, 'regressions', 'improvements'),
                              iif(by_ratio, 'percentages', units))
 FROM analyze_totals, analyze_lists
@@ -247,7 +244,7 @@ WHERE :count IS NOT 0
   AND iif(kind = 'file', iif(sign > 0, files_regressed, files_improved), iif(sign > 0, regressed, improved));
 
 INSERT INTO analyze_lines
-SELECT section, part, printf('    %8s : %s (', printf(format, delta), unit), delta / base, ' of base)'
+SELECT section, part, printf('    %8s : %s (%s of base)', printf(format, delta), unit, jit_percent(delta / base))
 FROM (SELECT section, unit, base, delta,
         row_number() OVER (PARTITION BY section, delta > 0 ORDER BY abs(delta) DESC, unit) AS rank
       FROM analyze_files WHERE delta <> 0)
@@ -259,8 +256,7 @@ ORDER BY rank;
 -- not mark two namesakes of which one starts on its file's first line, so neither does this.
 INSERT INTO analyze_lines
 SELECT a.section, part,
-  printf('    %8s (', printf(format, delta)), iif(base_count = 0, 9e999, delta / base),
-  printf(' of base) : %s - %s', base_label, method)
+  printf('    %8s (%s of base) : %s - %s', printf(format, delta), jit_percent(iif(base_count = 0, 9e999, delta / base)), base_label, method)
   || CASE WHEN base_count <> diff_count THEN printf(' (%d base, %d diff methods)', base_count, diff_count)
           WHEN base_count = 2 AND EXISTS (SELECT 1 FROM jit_methods WHERE name = m.name AND tier IS m.tier
                                           AND +dump = 'base' AND +file = base_label AND line = 1) THEN ''
@@ -277,17 +273,7 @@ CROSS JOIN analyze_units USING (unit)
 WHERE kind = 'method'
 ORDER BY top.key;
 
--- .NET rounds a ratio's exact binary value, and a tie to even, where printf would round up. The ratio is split into
--- two halves whose products are exact, which tells on which side of the half-way point it lies.
-UPDATE analyze_lines
-SET line = line || CASE WHEN ratio IS NULL THEN 'n/a' WHEN ratio = 9e999 THEN 'Infinity' ELSE (
-    SELECT printf('%s%.2f %%', iif(ratio < 0, '-', ''), (whole + iif(excess = 0, whole % 2, excess > 0)) / 100.0)
-    FROM (SELECT whole, (high * 10000 - (whole + 0.5)) + (r - high) * 10000 AS excess
-          FROM (SELECT r, CAST(r * 10000 AS INTEGER) AS whole, r * 134217729 - (r * 134217729 - r) AS high
-                FROM (SELECT abs(ratio) AS r)))) END || tail
-WHERE tail IS NOT NULL;
-
-INSERT INTO analyze_lines (section, part, line)
+INSERT INTO analyze_lines
 SELECT section, 13, printf('%s%d total files with %s differences (%d improved, %d regressed), %d unchanged.', char(10),
                            files_improved + files_regressed, title, files_improved, files_regressed, files_unchanged)
 FROM analyze_totals WHERE :count IS NOT 0 AND (base IS NOT NULL OR delta <> 0)
@@ -304,7 +290,7 @@ WITH quiet AS MATERIALIZED (
 ranked AS MATERIALIZED (
   SELECT unit, method, lines, row_number() OVER (PARTITION BY unit ORDER BY lines DESC, method) AS rank
   FROM analyze_text_methods)
-INSERT INTO analyze_lines (section, part, line)
+INSERT INTO analyze_lines
 SELECT section, 19, line FROM (
   SELECT section, 0 AS place, 0 AS rank, printf('%s%d files had text diffs but no metric diffs.', char(10), count(*)) AS line
   FROM quiet GROUP BY section

@@ -77,7 +77,7 @@ WITH listings AS (
   FROM asmdiffs_files AS f JOIN asmdiffs_sources AS s ON s.path = f.folder AND is_used AND NOT is_csv
   CROSS JOIN jit_methods AS m ON m.dump = f.dump AND m.file = f.file WHERE f.side <> 'csv' AND NOT is_superseded),
 paired AS MATERIALIZED (
-  SELECT collection, leaf, printf('%s%s', name, ' (' || tier || ')') AS method,
+  SELECT collection, leaf, jit_title(name, tier) AS method,
     max(method_id) FILTER (WHERE side = 'base') AS base_id, max(method_id) FILTER (WHERE side = 'diff') AS diff_id
   FROM listings GROUP BY collection, leaf, name, tier, occurrence)
 SELECT p.collection, leaf, method, p.base_id, p.diff_id, status, base_size, size_delta, size_pct, base_perf_score, diff_perf_score,
@@ -166,14 +166,13 @@ VALUES (1, '<span style="color:red">%s</span>'), (-1, '<span style="color:green"
 -- A run of backticks longer than any in the text, so that nothing from a dump can end a fence.
 DROP TABLE IF EXISTS temp.asmdiffs_markup;
 CREATE TEMP TABLE asmdiffs_markup AS
-WITH RECURSIVE quoted (text) AS MATERIALIZED (
+WITH quoted (text) AS (
   SELECT hunks FROM asmdiffs_examples UNION ALL SELECT leaf || ' ' || method FROM asmdiffs_pairs
-  UNION ALL SELECT path FROM asmdiffs_files UNION ALL SELECT message FROM jit_problems WHERE found_by = 'index'),
-runs (fence) AS (SELECT '```' UNION ALL SELECT fence || '`' FROM runs WHERE EXISTS (SELECT 1 FROM quoted WHERE instr(text, fence)))
-SELECT max(fence) AS fence, char(10) AS nl,
+  UNION ALL SELECT path FROM asmdiffs_files UNION ALL SELECT message FROM jit_problems WHERE found_by = 'index')
+SELECT max(max(jit_backticks(text)), '```') AS fence, char(10) AS nl,
   replace('<details>~<summary>%s</summary>~<div style="margin-left:1em">~', '~', char(10)) AS fold,
   char(10) || '</div></details>' || char(10) AS unfold
-FROM runs;
+FROM quoted;
 
 -- Each collection's overall row, and with a NULL collection each target's total over its CSVs.
 CREATE TEMP VIEW IF NOT EXISTS asmdiffs_contexts AS
@@ -227,7 +226,7 @@ WITH examples AS MATERIALIZED (
   SELECT e.*, target, label,
     (SELECT group_concat(iif(key = coalesce(:max_lines, 250), '...' || nl || '@@ ... @@' || nl, '')
                          || iif(key < coalesce(:max_lines, 250) OR value GLOB '?; Total bytes of code *', value || nl, ''), '')
-     FROM json_each('[' || replace(json_quote(replace(rtrim(hunks, nl), nl, CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']')) AS shown
+     FROM json_each(jit_lines(rtrim(hunks, nl)))) AS shown
   FROM asmdiffs_examples AS e JOIN asmdiffs_sums USING (collection), asmdiffs_markup WHERE place = 1)
 SELECT DISTINCT target, 4, NULL, printf(fold, 'Example diffs') FROM examples, asmdiffs_markup
 UNION ALL
@@ -302,7 +301,7 @@ WITH notes (note) AS (
   SELECT printf('%s: no context was compiled by two JITs', substr(path, 2))
   FROM asmdiffs_sources JOIN asmdiffs_sums USING (collection) WHERE is_csv AND is_used AND place = 1 AND NOT contexts
   UNION ALL
-  SELECT printf('%s: %,d method%s damaged, or listed on one side only', collection, count(*), iif(count(*) = 1, ' is', 's are'))
+  SELECT printf('%s: %s damaged, or listed on one side only', collection, jit_plural(count(*), 'method is', 'methods are'))
   FROM asmdiffs_pairs WHERE status = 'unknown' GROUP BY collection
   UNION ALL
   SELECT printf('%s%s: %s', file, ':' || line, message) FROM jit_problems

@@ -2,28 +2,17 @@
 -- the exit status. The parameters are the flags of `jitsql check`, all optional.
 -- A limit fails when its figure is unknown, so that no gate passes for want of something to compare.
 
--- What a posted report states of each target. SuperPMI's tables cover more than the summaries below them, and give
--- no size for a collection without diffs.
+-- The sizes that a posted report states for each target.
 DROP TABLE IF EXISTS temp.check_stated;
 CREATE TEMP TABLE check_stated AS
-SELECT target, sum(base_size) AS base_size, sum(resized) AS resized,
-  iif(count(size_delta) = count(*), sum(size_delta), NULL) AS size_delta
-FROM (SELECT target, base_size, coalesce(size_delta, iif(with_diffs > 0, NULL, 0)) AS size_delta, improved + regressed AS resized
-      FROM jit_collections WHERE dump = 'diff' AND opt_level = 'overall'
-      UNION ALL
-      SELECT target, base_total, delta, improved + regressed FROM jit_report_totals AS r
-      WHERE dump = 'diff' AND metric = 'CodeSize' AND NOT EXISTS (SELECT 1 FROM jit_collections WHERE dump = 'diff' AND file = r.file))
-WHERE (SELECT count(DISTINCT path) = 1 FROM jit_dumps WHERE dump IN ('base', 'diff'))
-GROUP BY target;
+SELECT target, sum(base_total) AS base_size, sum(improved + regressed) AS resized, iif(count(delta) = count(*), sum(delta), NULL) AS size_delta
+FROM stated_totals WHERE metric = 'CodeSize' GROUP BY target;
 
--- `is_excerpt`: a report that shows the code of some changed methods only. `lacks_size`: a changed pair has no delta.
+-- `is_excerpt`: a report that shows the code of some changed methods only.
 DROP TABLE IF EXISTS temp.check_totals;
 CREATE TEMP TABLE check_totals AS
 SELECT *, is_excerpt AND (SELECT sum(resized) FROM check_stated) IS NOT improved + regressed AS hides_sizes
-FROM (SELECT *, changed > improved + regressed + same_size AS lacks_size,
-        EXISTS (SELECT 1 FROM changed_methods WHERE base_perf_score + diff_perf_score IS NULL) AS lacks_perf_score,
-        EXISTS (SELECT 1 FROM posted_excerpt) AS is_excerpt
-      FROM totals);
+FROM (SELECT *, EXISTS (SELECT 1 FROM posted_excerpt) AS is_excerpt FROM totals);
 
 -- The base's listings in the files that both sides have. A damaged one with a partner is left to the rule on problems.
 DROP TABLE IF EXISTS temp.check_pairing;
@@ -41,7 +30,7 @@ WITH sizes (subject, base_size, size_delta, why) AS (
   SELECT 'total size that the report states' || coalesce(' for ' || target, ''), base_size, size_delta, NULL FROM check_stated
   UNION ALL
   SELECT 'total size', base_size, size_delta,
-    CASE WHEN is_excerpt THEN 'the report shows examples, and states no total' WHEN lacks_size THEN 'a changed pair states no size' END
+    CASE WHEN is_excerpt THEN 'the report shows examples, and states no total' WHEN unsized THEN 'a changed pair states no size' END
   FROM check_totals WHERE NOT EXISTS (SELECT 1 FROM check_stated)),
 figures (rule, subject, value, why, most, format) AS (
   SELECT 10, subject, size_delta, why, :max_total_bytes, '%+.15g bytes' FROM sizes
@@ -50,7 +39,8 @@ figures (rule, subject, value, why, most, format) AS (
     iif(size_delta = 0, 0, 100.0 * size_delta / nullif(max(coalesce(:base_total, base_size), 0), 0)), why, :max_total_pct, '%+.4g%%' FROM sizes
   UNION ALL
   SELECT 12, 'PerfScore (geometric mean)', perf_score_geomean_pct,
-    CASE WHEN is_excerpt THEN 'the report shows only examples' WHEN lacks_perf_score THEN 'a changed pair lacks it on a side' END,
+    CASE WHEN is_excerpt THEN 'the report shows only examples'
+         WHEN EXISTS (SELECT 1 FROM unscored_methods) THEN 'a changed pair lacks it on a side' END,
     :max_perf_score_pct, '%+.4g%%' FROM check_totals
   UNION ALL
   SELECT 13, 'added less removed methods', added_size + diff_only_size - removed_size - base_only_size,
@@ -78,7 +68,7 @@ CREATE TEMP TABLE check_offenders (rule INTEGER, weight REAL, line TEXT);
 
 -- Growth from 0 is past any percentage.
 WITH measured AS (
-  SELECT rule, most, format, printf('%s%s  %s', name, ' (' || tier || ')', file) AS method,
+  SELECT rule, most, format, printf('%s  %s', jit_title(name, tier), file) AS method,
     iif(rule = 22, base_perf_score, base_size) AS base, iif(rule = 22, diff_perf_score, diff_size) AS diff
   FROM check_method_limits CROSS JOIN changed_methods WHERE is_stated),
 judged AS (
@@ -93,16 +83,16 @@ FROM judged WHERE value > most OR value IS NULL;
 -- A total is broken by no row alone, so the largest contributions stand for it.
 INSERT INTO check_offenders
 SELECT rule, iif(rule = 12, perf_score_pct, size_delta),
-  printf('%14s  %s%s  %s', iif(rule = 12, printf('%+.4g%%', perf_score_pct), printf('%+d bytes', size_delta)),
-         name, ' (' || tier || ')', file)
+  printf('%14s  %s  %s', iif(rule = 12, printf('%+.4g%%', perf_score_pct), printf('%+d bytes', size_delta)),
+         jit_title(name, tier), file)
 FROM check_figures CROSS JOIN changed_methods
 WHERE rule IN (10, 11, 12) AND round(value, 9) > most AND iif(rule = 12, perf_score_pct, size_delta) > 0
 UNION ALL
-SELECT rule, 0, printf('%14s  %s%s  %s', 'unknown', name, ' (' || tier || ')', file)
+SELECT rule, 0, printf('%14s  %s  %s', 'unknown', jit_title(name, tier), file)
 FROM check_figures CROSS JOIN changed_methods
 WHERE rule IN (10, 11, 12) AND value IS NULL AND iif(rule = 12, base_perf_score + diff_perf_score, size_delta) IS NULL
 UNION ALL
-SELECT rule, diff_size, printf('%+8d bytes  %s%s  %s', diff_size, name, ' (' || tier || ')', file)
+SELECT rule, diff_size, printf('%+8d bytes  %s  %s', diff_size, jit_title(name, tier), file)
 FROM check_figures CROSS JOIN added_methods WHERE rule = 13 AND value > most
 UNION ALL
 SELECT DISTINCT 2, 0, printf('%s is only in %s', file, iif(status = 'added', 'diff', 'base'))
@@ -123,7 +113,7 @@ DROP TABLE IF EXISTS temp.check_rules;
 CREATE TEMP TABLE check_rules AS
 WITH counts AS MATERIALIZED (SELECT rule, count(*) AS offenders FROM check_offenders GROUP BY rule)
 SELECT 1 AS rule, pairs > 0 OR EXISTS (SELECT 1 FROM check_stated WHERE size_delta IS NOT NULL) AS holds,
-  CASE WHEN pairs > 0 THEN printf('%,d pair%s compared, %,d changed', pairs, iif(pairs = 1, '', 's'), changed)
+  CASE WHEN pairs > 0 THEN printf('%s compared, %,d changed', jit_plural(pairs, 'pair'), changed)
                            || iif(is_excerpt, ', which are the report''s examples', '')
        WHEN EXISTS (SELECT 1 FROM check_stated WHERE size_delta IS NOT NULL) THEN 'the report states its totals, and shows no code'
        ELSE 'no method could be compared' END
@@ -132,12 +122,12 @@ SELECT 1 AS rule, pairs > 0 OR EXISTS (SELECT 1 FROM check_stated WHERE size_del
 FROM check_totals
 UNION ALL
 SELECT rule, :allow_one_sided_files IS 1,
-  printf('%,d file%s on one side only, and not compared', offenders, iif(offenders = 1, ' is', 's are'))
+  jit_plural(offenders, 'file is', 'files are') || ' on one side only, and not compared'
   || iif(:allow_one_sided_files, '', ' (see --allow-one-sided-files)')
 FROM counts WHERE rule = 2
 UNION ALL
 SELECT 3, found <= coalesce(:max_problems, 0),
-  printf('%,d problem%s in the input; the limit is %,d', found, iif(found = 1, '', 's'), :max_problems)
+  printf('%s in the input; the limit is %,d', jit_plural(found, 'problem'), :max_problems)
 FROM (SELECT total(offenders) AS found FROM counts WHERE rule = 3)
 UNION ALL
 SELECT 4, 100.0 * paired >= least * listings,
@@ -147,7 +137,7 @@ SELECT 4, 100.0 * paired >= least * listings,
 FROM check_pairing WHERE paired < listings
 UNION ALL
 SELECT rule, offenders + coalesce((SELECT offenders FROM counts WHERE rule = 3), 0) <= coalesce(:max_problems, 0),
-  printf('%,d file%s to hold a second run, which the JIT appends; this counts as a problem', offenders, iif(offenders = 1, ' seems', 's seem'))
+  jit_plural(offenders, 'file seems', 'files seem') || ' to hold a second run, which the JIT appends; this counts as a problem'
 FROM counts WHERE rule = 5
 UNION ALL
 SELECT rule, coalesce(round(value, 9) <= most, 0),

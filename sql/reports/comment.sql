@@ -2,18 +2,18 @@
 -- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
 -- keeps its listings' first lines and footers.
 
-DROP TABLE IF EXISTS temp.comment_totals;
-CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
-
 DROP TABLE IF EXISTS temp.comment_noise;
 CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
 INSERT INTO comment_noise SELECT diff_id, size_delta FROM noise WHERE :keep_noise IS NOT 1;
+
+DROP TABLE IF EXISTS temp.comment_totals;
+CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
 
 -- The methods to show. `entry` is their order of importance, which takes the lists in turn.
 DROP TABLE IF EXISTS temp.comment_entries;
 CREATE TEMP TABLE comment_entries AS
 WITH ranked AS (
-  SELECT base_id, diff_id, file, printf('%s%s', name, ' (' || tier || ')') AS method, size_delta, size_pct, list,
+  SELECT base_id, diff_id, file, jit_title(name, tier) AS method, size_delta, size_pct, list,
     row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
   FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
           CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
@@ -34,7 +34,7 @@ FROM (SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, m
 DROP TABLE IF EXISTS temp.comment_findings;
 CREATE TEMP TABLE comment_findings (entry INTEGER, prose TEXT, code TEXT);
 INSERT INTO comment_findings (prose)
-SELECT printf('%ss: %+,d (%+,d in loops), in %,d method%s', kind, sum(delta), sum(loop_delta), count(*), iif(count(*) = 1, '', 's'))
+SELECT printf('%ss: %+,d (%+,d in loops), in %s', kind, sum(delta), sum(loop_delta), jit_plural(count(*), 'method'))
 FROM check_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise) GROUP BY kind ORDER BY count(*) DESC, kind;
 INSERT INTO comment_findings (prose)
 SELECT printf('instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
@@ -46,14 +46,17 @@ SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0),
 FROM (SELECT frame_size_delta AS delta FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise))
 HAVING max(delta <> 0);
 INSERT INTO comment_findings (prose, code)
-SELECT printf('calls: %,d gained and %,d lost, in %,d method%s, of ', sum(max(delta, 0)), sum(max(-delta, 0)), count(*),
-              iif(count(*) = 1, '', 's')) || iif(callee IS NULL, 'unnamed targets', ''), callee
+SELECT printf('calls: %,d gained and %,d lost, in %s, of ', sum(max(delta, 0)), sum(max(-delta, 0)), jit_plural(count(*), 'method'))
+       || iif(callee IS NULL, 'unnamed targets', ''), callee
 FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
 GROUP BY callee ORDER BY sum(abs(delta)) DESC, callee LIMIT 5;
 INSERT INTO comment_findings (entry, code)
 SELECT entry, finding FROM comment_entries CROSS JOIN findings USING (diff_id);
-DELETE FROM comment_findings AS f
-WHERE (SELECT count(*) FROM comment_findings WHERE entry = f.entry AND rowid < f.rowid) >= 6;
+DELETE FROM comment_findings
+WHERE rowid IN (SELECT id FROM (SELECT rowid AS id, row_number() OVER (PARTITION BY entry ORDER BY rowid) AS rank
+                                FROM comment_findings WHERE entry IS NOT NULL)
+                WHERE rank > 6);
+CREATE INDEX temp.comment_findings_by_entry ON comment_findings (entry);
 
 -- Every line of their diffs. An excerpt needs the `is_vital` ones, and takes `is_near` ones for as long as they fit.
 -- `cost` allows for the `@@` line before a run. A line `@@` is a gap in a listing that came from a report.
@@ -81,13 +84,12 @@ CREATE INDEX temp.comment_lines_by_entry ON comment_lines (entry, position);
 -- A run of backticks longer than any in the text, so that nothing from a dump can end a code span or a fence.
 DROP TABLE IF EXISTS temp.comment_quotes;
 CREATE TEMP TABLE comment_quotes AS
-WITH RECURSIVE quoted (text) AS MATERIALIZED (
+WITH quoted (text) AS (
   SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
   UNION ALL SELECT code FROM comment_findings
   UNION ALL SELECT file || ' ' || method FROM comment_entries
-  UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``')),
-runs (tick) AS (SELECT '`' UNION ALL SELECT tick || '`' FROM runs WHERE EXISTS (SELECT 1 FROM quoted WHERE instr(text, tick)))
-SELECT max(tick) AS tick, max(max(tick), '```') AS fence FROM runs;
+  UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``'))
+SELECT tick, max(tick, '```') AS fence FROM (SELECT jit_backticks(group_concat(text, ' ')) AS tick FROM quoted);
 
 -- All but the diffs. Parts are kept in the order of `priority` while they fit, and printed in that of `place`.
 DROP TABLE IF EXISTS temp.comment_parts;
@@ -96,10 +98,10 @@ CREATE TEMP TABLE comment_parts (place INTEGER, priority INTEGER, name TEXT, tex
 INSERT INTO comment_parts
 SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10))
   || CASE WHEN pairs = 0 THEN '**No method could be compared.**'
-          WHEN changed = 0 THEN printf('None of %,d method%s changed.', pairs, iif(pairs = 1, '', 's'))
+          WHEN changed = 0 THEN printf('None of %s changed.', jit_plural(pairs, 'method'))
           ELSE iif(size_delta IS NULL, '', printf('**%+,d bytes**%s. ', size_delta, iif(whole_size,
                  printf(' (%+.2f%% of %s)', 100.0 * size_delta / whole_size, iif(:base_total IS NULL, 'the listed code', 'all code')), '')))
-            || printf('%,d of %,d method%s changed', changed, pairs, iif(pairs = 1, '', 's'))
+            || printf('%,d of %s changed', changed, jit_plural(pairs, 'method'))
             || iif(size_delta IS NULL, '.', printf(': %,d smaller, %,d larger, %,d of the same size.', improved, regressed, same_size))
             || iif(changed_perf_score_geomean_pct IS NULL, '',
                    printf(' Their PerfScore: %+.2f%% (geometric mean).', changed_perf_score_geomean_pct)) END
@@ -109,20 +111,17 @@ WITH notes (note) AS (
   SELECT 'These are only the examples that a posted report shows.' FROM posted_excerpt
   UNION ALL
   SELECT printf('Changed methods that lack a PerfScore on a side, and are not in its mean: %,d.', count(*))
-  FROM comment_totals CROSS JOIN changed_methods
-  WHERE changed_perf_score_geomean_pct IS NOT NULL AND base_perf_score + diff_perf_score IS NULL HAVING count(*)
+  FROM comment_totals CROSS JOIN unscored_methods WHERE changed_perf_score_geomean_pct IS NOT NULL HAVING count(*)
   UNION ALL
-  SELECT printf('Left out below as noise: %,d method%s, %s. The totals include them.', count(*), iif(count(*) = 1, '', 's'),
-                iif(count(size_delta) < count(*), 'size unknown', printf('%+,d bytes', total(size_delta))))
+  SELECT printf('Left out below as noise: %s, %s. The totals include them.', jit_plural(count(*), 'method'),
+                jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
   FROM comment_noise HAVING count(*)
   UNION ALL
-  SELECT printf('Not in the totals: %,d added (%s) and %,d removed (%s).',
-                added, iif(added_size IS NULL, 'size unknown', printf('%,d bytes', added_size)),
-                removed, iif(removed_size IS NULL, 'size unknown', printf('%,d bytes', removed_size)))
+  SELECT printf('Not in the totals: %,d added (%s) and %,d removed (%s).', added, jit_bytes(added_size), removed, jit_bytes(removed_size))
   FROM comment_totals WHERE added + removed > 0
   UNION ALL
-  SELECT printf('Changed methods whose size is unknown, and not in the totals: %,d.', changed - improved - regressed - same_size)
-  FROM comment_totals WHERE changed > improved + regressed + same_size AND size_delta IS NOT NULL
+  SELECT printf('Changed methods whose size is unknown, and not in the totals: %,d.', unsized)
+  FROM comment_totals WHERE unsized AND size_delta IS NOT NULL
   UNION ALL
   SELECT printf('Files on one side only, and not compared: %,d in base, %,d in diff.', base_only_files, diff_only_files)
   FROM comment_totals WHERE base_only_files + diff_only_files > 0
@@ -133,11 +132,10 @@ INSERT INTO comment_parts SELECT 2, 2, 'the notes', group_concat('- ' || note, c
 
 INSERT INTO comment_parts
 SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
-  printf('%s**%,d method%s**, %,d time%s%s%s', char(10, 10), methods, iif(methods = 1, '', 's'),
-         hunks, iif(hunks = 1, '', 's'), ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
+  printf('%s**%s**, %s%s%s', char(10, 10), jit_plural(methods, 'method'), jit_plural(hunks, 'time'),
+         ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
   || fence || 'diff'
-  || (SELECT group_concat(char(10) || iif(key < 8, value, '...'), '')
-      FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key <= 8)
+  || (SELECT group_concat(char(10) || iif(key < 8, value, '...'), '') FROM json_each(jit_lines(signature)) WHERE key <= 8)
   || char(10) || fence, '')
 FROM comment_edits, comment_quotes HAVING count(*);
 
@@ -225,7 +223,7 @@ WITH missing (what) AS (
   SELECT printf('%,d of %,d diffs', sum(text IS NULL), count(*))
   FROM comment_entries LEFT JOIN comment_diffs USING (entry) HAVING max(text IS NULL)
   UNION ALL
-  SELECT printf('parts of %,d diff%s', count(*), iif(count(*) = 1, '', 's')) FROM comment_diffs WHERE cut HAVING count(*))
+  SELECT 'parts of ' || jit_plural(count(*), 'diff') FROM comment_diffs WHERE cut HAVING count(*))
 SELECT group_concat(text, char(10, 10)) FROM (
   SELECT place, 0 AS rank, text FROM comment_fitted WHERE spare >= 0
   UNION ALL
@@ -234,7 +232,7 @@ SELECT group_concat(text, char(10, 10)) FROM (
   FROM comment_shares
   UNION ALL
   SELECT 10 + list, rank, opening || text || fence || char(10, 10)
-    || iif(cut, printf('%,d more changed line%s did not fit.%s', cut, iif(cut = 1, '', 's'), char(10, 10)), '') || '</details>'
+    || iif(cut, jit_plural(cut, 'more changed line') || ' did not fit.' || char(10, 10), '') || '</details>'
   FROM comment_shares JOIN comment_diffs USING (entry)
   UNION ALL
   SELECT 20, 0, printf('Note: what did not fit in %,d bytes: %s.', coalesce(:max_bytes, 65536), group_concat(what, ', '))

@@ -1,26 +1,26 @@
 -- The change in one screen: classes of change, top edits, calls, loops, and the largest change block by block.
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
+DROP TABLE IF EXISTS temp.explain_noise;
+CREATE TEMP TABLE explain_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
+INSERT INTO explain_noise SELECT diff_id, size_delta FROM noise;
+
 WITH
-  ink AS (
-    SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
-           iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[2m', '') AS dim,
-           iif(:color, char(27) || '[0m', '') AS plain),
-  t AS MATERIALIZED (SELECT *, changed - improved - regressed - same_size AS unsized FROM totals),
-  hidden AS MATERIALIZED (SELECT diff_id, size_delta FROM noise),
+  terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
+  t AS MATERIALIZED (SELECT * FROM totals),
   common_edits AS MATERIALIZED (
     SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
-    FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM hidden)
+    FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM explain_noise)
     GROUP BY signature ORDER BY methods DESC, hunks DESC, signature LIMIT coalesce(:top, 5)),
   calls AS MATERIALIZED (
     SELECT callee, sum(max(delta, 0)) AS gained, sum(max(-delta, 0)) AS lost, count(*) AS methods
-    FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM hidden)
+    FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)
     GROUP BY callee ORDER BY gained + lost DESC, callee LIMIT coalesce(:top, 5)),
   places AS MATERIALIZED (
     SELECT name, loop_instruction_delta, cold_instruction_delta, other_instruction_delta
-    FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM hidden)),
+    FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)),
   largest AS MATERIALIZED (
-    SELECT * FROM changed_methods WHERE diff_id NOT IN (SELECT diff_id FROM hidden) ORDER BY abs(size_delta) DESC, name LIMIT 1),
+    SELECT * FROM changed_methods WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise) ORDER BY abs(size_delta) DESC, name LIMIT 1),
   -- With one pair there is room for all of its blocks.
   room AS (SELECT iif(changed = 1, 40, coalesce(:top, 5)) AS lines FROM t),
   moved_blocks AS MATERIALIZED (
@@ -28,54 +28,52 @@ WITH
            row_number() OVER (ORDER BY abs(coalesce(b.size_delta, b.instruction_count_delta)) DESC, b.diff_block, b.base_block) AS rank
     FROM largest, jit_diff_blocks(largest.base_id, largest.diff_id) b WHERE b.size_delta <> 0 OR b.instruction_count_delta <> 0),
   largest_findings AS (SELECT finding FROM findings WHERE diff_id = (SELECT diff_id FROM largest) LIMIT (SELECT min(lines, 12) FROM room))
-SELECT printf('%s%,d of %,d pair%s changed%s%s', bold, changed, pairs, iif(pairs = 1, '', 's'),
-              iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)), plain)
-FROM t, ink
+SELECT jit_color(ink, 'bold', printf('%,d of %s changed%s', changed, jit_plural(pairs, 'pair'),
+                                     iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta))))
+FROM t, terminal
 UNION ALL SELECT '  These are only the examples that the report shows. `jitsql summary` has the totals that it states.' FROM posted_excerpt
-UNION ALL SELECT printf('  %-10s %,8d pair%s %16s%s', change, pairs, iif(pairs = 1, ' ', 's'),
-                        iif(size_delta IS NULL, 'size unknown', printf('%+,d bytes', size_delta)),
+UNION ALL SELECT printf('  %-10s %,8d %s %16s%s', change, pairs, iif(pairs = 1, 'pair ', 'pairs'), jit_bytes(size_delta, true),
                         iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))
           FROM change_classes
-UNION ALL SELECT printf('  Those bytes leave out %,d changed pair%s whose size is unknown.', unsized, iif(unsized = 1, '', 's'))
+UNION ALL SELECT printf('  Those bytes leave out %s whose size is unknown.', jit_plural(unsized, 'changed pair'))
           FROM t WHERE unsized AND size_delta IS NOT NULL
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',
                         added + diff_only_methods, removed + base_only_methods, unknown)
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
-UNION ALL SELECT * FROM (SELECT printf('  Problems in the input: %,d. `jitsql summary` names them.', count(*)) FROM comparison_problems HAVING count(*))
-UNION ALL SELECT * FROM (SELECT printf('  Hidden below as noise: %,d pair%s, %s', count(*), iif(count(*) = 1, '', 's'),
-                                       iif(count(size_delta) < count(*), 'size unknown', printf('%+,d bytes', total(size_delta))))
-                         FROM hidden HAVING count(*))
+UNION ALL SELECT printf('  Problems in the input: %,d. `jitsql summary` names them.', count(*)) FROM comparison_problems HAVING count(*)
+UNION ALL SELECT printf('  Hidden below as noise: %s, %s', jit_plural(count(*), 'pair'),
+                        jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
+          FROM explain_noise HAVING count(*)
 
-UNION ALL SELECT char(10) || bold || 'Top edits' || plain FROM ink WHERE EXISTS (SELECT 1 FROM common_edits)
-UNION ALL SELECT printf('  %,d method%s, %,d time%s  %s%s%s', methods, iif(methods = 1, '', 's'), hunks, iif(hunks = 1, '', 's'),
-                        dim, (SELECT 'as in ' || name FROM jit_methods WHERE method_id = example), plain)
-                 || (SELECT group_concat(char(10) || '      ' || iif(key < 4, iif(value GLOB '-*', red, green) || value || plain, '...'), '')
-                     FROM json_each('[' || replace(json_quote(replace(signature, char(10), CAST(x'FF' AS TEXT))), CAST(x'FF' AS TEXT), '","') || ']') WHERE key < 5)
-          FROM common_edits, ink
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Top edits') FROM terminal WHERE EXISTS (SELECT 1 FROM common_edits)
+UNION ALL SELECT printf('  %s, %s  ', jit_plural(methods, 'method'), jit_plural(hunks, 'time'))
+                 || jit_color(ink, 'dim', coalesce((SELECT 'as in ' || name FROM jit_methods WHERE method_id = example), ''))
+                 || (SELECT group_concat(char(10) || '      ' || iif(key < 4, jit_color(ink, iif(value GLOB '-*', 'red', 'green'), value), '...'), '')
+                     FROM json_each(jit_lines(signature)) WHERE key < 5)
+          FROM common_edits, terminal
 
-UNION ALL SELECT char(10) || bold || 'Calls gained and lost' || plain FROM ink WHERE EXISTS (SELECT 1 FROM calls)
-UNION ALL SELECT printf('  %7s %7s  %s  %sin %,d method%s%s', iif(gained, printf('%+,d', gained), ''), iif(lost, printf('%+,d', -lost), ''),
-                        coalesce(callee, '(indirect)'), dim, methods, iif(methods = 1, '', 's'), plain)
-          FROM calls, ink
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Calls gained and lost') FROM terminal WHERE EXISTS (SELECT 1 FROM calls)
+UNION ALL SELECT printf('  %7s %7s  %s  %s', iif(gained, printf('%+,d', gained), ''), iif(lost, printf('%+,d', -lost), ''),
+                        coalesce(callee, '(indirect)'), jit_color(ink, 'dim', 'in ' || jit_plural(methods, 'method')))
+          FROM calls, terminal
 
-UNION ALL SELECT * FROM (
-  SELECT printf('%sLoops%s%s  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere', char(10) || bold, plain, char(10),
-                total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
-  FROM places, ink HAVING count(loop_instruction_delta))
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Loops') || char(10)
+                 || printf('  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
+                           total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
+          FROM places, terminal HAVING count(loop_instruction_delta)
 UNION ALL SELECT * FROM (
   SELECT printf('  %+,7d in the loops of %s', loop_instruction_delta, name) FROM places, t
   WHERE loop_instruction_delta <> 0 AND t.changed > 1 ORDER BY abs(loop_instruction_delta) DESC, name LIMIT min(coalesce(:top, 3), 3))
 
-UNION ALL SELECT printf('%sLargest change%s  %s%s', char(10) || bold, plain, iif(size_delta IS NULL, '', printf('%+,d bytes  ', size_delta)), name)
-          FROM largest, ink
+UNION ALL SELECT printf('%s  %s%s', char(10) || jit_color(ink, 'bold', 'Largest change'), iif(size_delta IS NULL, '', printf('%+,d bytes  ', size_delta)), name)
+          FROM largest, terminal
 UNION ALL SELECT '  ' || finding FROM largest_findings
 UNION ALL SELECT * FROM (
-  SELECT printf('  %10s %+5d instr.  %-7s %s%s%s%s%s', iif(size_delta IS NULL, '', printf('%+,d bytes', size_delta)), instruction_count_delta, status,
-                coalesce(diff_label, base_label, 'block ' || coalesce(diff_block, base_block)), dim,
-                iif(coalesce(diff_weight, base_weight) IS NULL, '', printf('  weight %g', coalesce(diff_weight, base_weight))),
-                iif(loop_depth, '  in a loop', ''), plain)
-  FROM moved_blocks, room, ink WHERE rank <= lines ORDER BY place)
-UNION ALL SELECT * FROM (
-  SELECT printf('  %10s %+5d instr.  in %,d more block%s', iif(sum(size_delta) IS NULL, '', printf('%+,d bytes', sum(size_delta))),
-                sum(instruction_count_delta), count(*), iif(count(*) = 1, '', 's'))
-  FROM moved_blocks, room WHERE rank > lines HAVING count(*));
+  SELECT printf('  %10s %+5d instr.  %-7s %s%s', iif(size_delta IS NULL, '', printf('%+,d bytes', size_delta)), instruction_count_delta, status,
+                coalesce(diff_label, base_label, 'block ' || coalesce(diff_block, base_block)),
+                jit_color(ink, 'dim', iif(coalesce(diff_weight, base_weight) IS NULL, '', printf('  weight %g', coalesce(diff_weight, base_weight)))
+                                      || iif(loop_depth, '  in a loop', '')))
+  FROM moved_blocks, room, terminal WHERE rank <= lines ORDER BY place)
+UNION ALL SELECT printf('  %10s %+5d instr.  in %s', iif(sum(size_delta) IS NULL, '', printf('%+,d bytes', sum(size_delta))),
+                        sum(instruction_count_delta), jit_plural(count(*), 'more block'))
+          FROM moved_blocks, room WHERE rank > lines HAVING count(*);

@@ -6,12 +6,12 @@ CREATE TEMP TABLE graph_matches AS
 SELECT row_number() OVER (ORDER BY method_id) AS pick, method_id, name, tier, file, line
 FROM (SELECT method_id, name, tier, file, line, max(name = :pattern) OVER () AS has_exact
       FROM jit_methods('base')
-      WHERE name LIKE '%' || replace(replace(replace(replace(:pattern, '\', '\\'), '%', '\%'), '_', '\_'), '*', '%') || '%' ESCAPE '\')
+      WHERE name LIKE jit_like(:pattern) ESCAPE '\')
 WHERE name = :pattern OR NOT has_exact;
 
 SELECT CASE WHEN matches = 0 THEN printf('no method in ''%s'' matches ''%s''', :path, :pattern)
             ELSE printf('%d %s ''%s''; choose with --pick N:', matches, iif(matches = 1, 'listing matches', 'listings match'), :pattern)
-                 || (SELECT group_concat(printf('%s%4d  %s%s  %s:%d', char(10), pick, name, ' (' || tier || ')', file, line), '')
+                 || (SELECT group_concat(printf('%s%4d  %s  %s:%d', char(10), pick, jit_title(name, tier), file, line), '')
                      FROM graph_matches WHERE pick <= 20)
                  || iif(matches > 20, printf('%s      and %d more', char(10), matches - 20), '')
        END AS error

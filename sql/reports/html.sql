@@ -12,13 +12,13 @@ SELECT 'overview', json_object(
     'added', added, 'added_size', added_size, 'removed', removed, 'removed_size', removed_size,
     'base_only_methods', base_only_methods, 'base_only_size', base_only_size,
     'diff_only_methods', diff_only_methods, 'diff_only_size', diff_only_size))
-FROM totals;
+FROM html_totals;
 
 WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
 notices (notice) AS (
-  SELECT 'No method could be compared: none is whole on both sides.'
-  WHERE NOT EXISTS (SELECT 1 FROM jit_diff WHERE status IN ('same', 'changed'))
-  UNION ALL SELECT 'No method differs.' WHERE NOT EXISTS (SELECT 1 FROM jit_diff WHERE status <> 'same') AND EXISTS (SELECT 1 FROM jit_diff)
+  SELECT 'No method could be compared: none is whole on both sides.' FROM html_totals WHERE NOT pairs
+  UNION ALL SELECT 'No method differs.' FROM html_totals
+            WHERE same AND changed + added + removed + base_only_methods + diff_only_methods + unknown = 0
   UNION ALL SELECT 'This is a posted report: the figures in this page cover only the listings that it shows.'
             WHERE EXISTS (SELECT 1 FROM jit_dumps WHERE is_report AND dump = 'diff')
   UNION ALL SELECT printf('No method that differs matches "%s".', :match) FROM html_counts WHERE :match IS NOT NULL AND NOT matches
@@ -30,15 +30,13 @@ notices (notice) AS (
             FROM html_listed HAVING sum(is_readable) > (SELECT count(*) FROM html_diffs)
   UNION ALL SELECT printf('Left out of the chart: %,d of %,d files, those with the smallest deltas.', count(*) - 200, count(*))
             FROM html_files HAVING count(*) > 200
-  UNION ALL SELECT printf('Not in the totals: %,d method%s unknown (damaged, unreadable, or hot on one side only).', count(*), iif(count(*) = 1, '', 's'))
-            FROM html_methods WHERE status = 'unknown' HAVING count(*)
-  UNION ALL SELECT printf('Not in the totals: the size of %,d changed pair%s, which a side does not state.', count(*), iif(count(*) = 1, '', 's'))
-            FROM html_methods WHERE status = 'changed' AND size_delta IS NULL HAVING count(*)
-  UNION ALL SELECT printf('Not in the mean of PerfScore: %,d changed pair%s for which a side states none.', count(*) - count(perf_score_delta),
-                          iif(count(*) - count(perf_score_delta) = 1, '', 's'))
-            FROM html_methods WHERE status = 'changed' HAVING count(perf_score_delta) BETWEEN 1 AND count(*) - 1
-  UNION ALL SELECT printf('%,d problem%s in the input%s:', count(*), iif(count(*) = 1, '', 's'),
-                          iif(count(*) > 5, ', of which the table `problems` has all', ''))
+  UNION ALL SELECT printf('Not in the totals: %s unknown (damaged, unreadable, or hot on one side only).', jit_plural(unknown, 'method'))
+            FROM html_totals WHERE unknown
+  UNION ALL SELECT printf('Not in the totals: the size of %s, which a side does not state.', jit_plural(unsized, 'changed pair'))
+            FROM html_totals WHERE unsized
+  UNION ALL SELECT printf('Not in the mean of PerfScore: %s for which a side states none.', jit_plural(count(*), 'changed pair'))
+            FROM html_totals CROSS JOIN unscored_methods HAVING count(*) BETWEEN 1 AND changed - 1
+  UNION ALL SELECT printf('%s in the input%s:', jit_plural(count(*), 'problem'), iif(count(*) > 5, ', of which the table `problems` has all', ''))
             FROM trouble HAVING count(*)
   UNION ALL SELECT * FROM (SELECT printf('%s: %s%s: %s', dump, file, ':' || line, message) FROM trouble LIMIT 5))
 SELECT 'notices', json_group_array(notice) FROM notices;

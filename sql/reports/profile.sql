@@ -1,9 +1,7 @@
 -- The hottest listings of a profile, with a heat column. Run it after profile/choose.sql.
 -- Parameters: :top, :context and :color.
 WITH
-  ink AS (
-    SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
-           iif(:color, char(27) || '[2m', '') AS dim, iif(:color, char(27) || '[0m', '') AS plain),
+  terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   shown AS MATERIALIZED (SELECT * FROM shown_methods WHERE rank <= coalesce(:top, 10)),
   labels AS MATERIALIZED (
     SELECT p.profile_id, p.profile_seq, p.label, p.method_pct
@@ -16,12 +14,12 @@ WITH
     FROM (SELECT * FROM shown_code WHERE method_id IN (SELECT method_id FROM shown)) c JOIN shown m USING (method_id)),
   near AS (SELECT *, seq > lag(seq, 1, 0) OVER (PARTITION BY rank ORDER BY seq) + 1 AS follows_gap FROM lines WHERE is_near),
   output (rank, position, line) AS (
-    SELECT 0, 0, printf('%sEvent: %s%s%s', bold, coalesce(e.event, 'unnamed'), plain,
+    SELECT 0, 0, printf('%s%s', jit_color(ink, 'bold', 'Event: ' || coalesce(e.event, 'unnamed')),
                         (SELECT '  (--event chooses ' || group_concat(event, ', ') || ')' FROM profile_events WHERE event IS NOT e.event))
-    FROM shown_events e, ink
+    FROM shown_events e, terminal
     UNION ALL SELECT 0, rank, printf('  %7s  %s%s', iif(profile_pct IS NULL, '?', printf('%.2f%%', profile_pct)), coalesce(run, title),
-                                     iif((SELECT min(file) < max(file) FROM shown_methods), '  ' || dim || file || plain, ''))
-              FROM shown, ink
+                                     iif((SELECT min(file) < max(file) FROM shown_methods), '  ' || jit_color(ink, 'dim', file), ''))
+              FROM shown, terminal
     UNION ALL SELECT 0, 1e18, printf('  and %,d more (raise --top)', count(*)) FROM shown_methods WHERE rank > coalesce(:top, 10) HAVING count(*)
     UNION ALL SELECT 0, 2e18, '  ?: the file does not say how the samples divide among methods. `perf annotate --stdio` does.'
               WHERE EXISTS (SELECT 1 FROM shown WHERE profile_pct IS NULL)
@@ -29,17 +27,18 @@ WITH
               WHERE EXISTS (SELECT 1 FROM jit_files WHERE format = 'ryujit') AND NOT EXISTS (SELECT 1 FROM jit_profiled_blocks)
                 AND EXISTS (SELECT 1 FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file
                             WHERE f.format = 'perf-annotate' AND p.kind = 'unmatched-profile' AND p.method_id IS NULL)
-    UNION ALL SELECT rank, 0, printf('%s%s%s%s  %s:%d%s%s%sprofile  method%s', char(10), bold, title, plain, file, line,
-                                     char(10) || run, char(10), dim, plain)
-              FROM shown, ink
+    UNION ALL SELECT rank, 0, printf('%s%s  %s:%d%s%s%s', char(10), jit_color(ink, 'bold', title), file, line,
+                                     char(10) || run, char(10), jit_color(ink, 'dim', 'profile  method'))
+              FROM shown, terminal
     UNION ALL SELECT rank, seq,
-                     printf('%s%s%s%7s %7s %-10s%s %*s %-*s %s%s', iif(follows_gap, printf('%27s...%s', '', char(10)), ''),
-                            (SELECT printf('%27s%s%s: %.2f%% of the method%s%s', '', dim, label, method_pct, plain, char(10))
+                     printf('%s%s%s %*s %-*s %s%s', iif(follows_gap, printf('%27s...%s', '', char(10)), ''),
+                            (SELECT printf('%27s%s%s', '', jit_color(ink, 'dim', printf('%s: %.2f%% of the method', label, method_pct)), char(10))
                              FROM labels WHERE profile_id = method_id AND profile_seq = seq),
-                            iif(method_pct >= 5, red, ''), iif(profile_pct IS NULL, '', printf('%.2f', profile_pct)),
-                            iif(method_pct IS NULL, '', printf('%.2f', method_pct)),
-                            substr('##########', 1, coalesce(CAST(method_pct / 5 + 0.8 AS INTEGER), 0)), iif(method_pct >= 5, plain, ''),
+                            jit_color(iif(method_pct >= 5, ink, NULL), 'red',
+                                      printf('%7s %7s %-10s', iif(profile_pct IS NULL, '', printf('%.2f', profile_pct)),
+                                             iif(method_pct IS NULL, '', printf('%.2f', method_pct)),
+                                             substr('##########', 1, coalesce(CAST(method_pct / 5 + 0.8 AS INTEGER), 0)))),
                             place_width, place, min(deepest, 8), substr('||||||||', 1, loop_depth), code,
-                            iif(source_line IS NULL, '', printf('  %s%s:%d%s', dim, source_file, source_line, plain)))
-              FROM near, ink)
+                            iif(source_line IS NULL, '', '  ' || jit_color(ink, 'dim', printf('%s:%d', source_file, source_line))))
+              FROM near, terminal)
 SELECT line FROM output ORDER BY rank, position;

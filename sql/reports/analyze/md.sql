@@ -1,9 +1,6 @@
 -- After analyze.sql: its report as Markdown. The fence is longer than any run of backticks inside.
-WITH RECURSIVE fences (fence) AS (
-  SELECT '```'
-  UNION ALL
-  SELECT fence || '`' FROM fences WHERE EXISTS (SELECT 1 FROM analyze_lines WHERE instr(line, fence))),
-frame AS (SELECT section, max(fence) AS fence FROM analyze_asked, fences GROUP BY section)
+WITH frame AS (
+  SELECT section, (SELECT max(max(jit_backticks(line)), '```') FROM analyze_lines) AS fence FROM analyze_asked)
 SELECT line FROM (
   SELECT section, part, rowid AS rank, line FROM analyze_lines
   UNION ALL

@@ -4,7 +4,7 @@
 DROP TABLE IF EXISTS temp.analyze_cells;
 CREATE TEMP TABLE analyze_cells AS
 WITH listings AS MATERIALIZED (
-  SELECT unit, coalesce(p.name, '(unnamed)') || coalesce(' (' || p.tier || ')', '') AS method, dump, method_id, size,
+  SELECT unit, jit_title(coalesce(p.name, '(unnamed)'), p.tier) AS method, dump, method_id, size,
     CASE WHEN 'InstrCount' IN (SELECT metric FROM analyze_asked) THEN 1
          ELSE (SELECT instr(text, ', instruction count ') FROM jit_methods WHERE method_id = l.method_id) END AS has_count
   FROM analyze_pairs AS p CROSS JOIN jit_methods AS l ON method_id IN (base_id, diff_id)

@@ -1,5 +1,5 @@
--- Makes room for the run that is to be added under :label, :time and :commit. After this, history/gather.sql runs once
--- for each part of the run (for two dumps, after history/check_dumps.sql), and then history/check.sql, history/open.sql, history/schema.sql and history/add.sql.
+-- Makes room for the run that is to be added under :label, :time and :commit. After this, gather.sql runs once for each
+-- part of the run (for two dumps, after check_dumps.sql), and then check.sql, open.sql, schema.sql and add.sql.
 CREATE TEMP TABLE new_sources (source INTEGER PRIMARY KEY, export, base_path, diff_path);
 CREATE TEMP TABLE new_pairs (
   source, method_key, file, name, tier, status, unpaired, base_size, diff_size, size_delta, base_perf_score, diff_perf_score,

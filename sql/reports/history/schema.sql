@@ -15,7 +15,8 @@ CREATE TABLE IF NOT EXISTS history.runs ( -- A row for each label. From `pairs` 
   added INTEGER, added_size INTEGER, removed INTEGER, removed_size INTEGER,
   base_only_files INTEGER, base_only_methods INTEGER, base_only_size INTEGER,
   diff_only_files INTEGER, diff_only_methods INTEGER, diff_only_size INTEGER,
-  unknown INTEGER
+  unknown INTEGER,
+  unsized INTEGER AS (changed - improved - regressed - same_size) -- Generated, so a row is written alike with and without it.
 );
 
 CREATE TABLE IF NOT EXISTS history.sources ( -- Where a run came from: a row for each of its exports, or one for its two dumps.

@@ -28,6 +28,8 @@ CREATE INDEX html_heat_by_method ON html_heat (method_id);
 -- A signature in brackets stands for a whole class of edits, which no one example shows.
 CREATE TEMP TABLE html_edits AS SELECT methods, hunks, removed, added, diff_id FROM top_edits WHERE signature NOT GLOB '(*' LIMIT 9;
 
+CREATE TEMP TABLE html_totals AS SELECT * FROM totals;
+
 -- Every row that the table could show, the most notable first.
 CREATE TEMP TABLE html_methods (
   id INTEGER PRIMARY KEY, base_id INTEGER, diff_id INTEGER, name, base_name, file, tier, variant, status,
@@ -40,8 +42,7 @@ SELECT NULL, base_id, diff_id, name, nullif(base_name, name), coalesce(entry_fil
        status, base_size, diff_size, size_delta, size_pct, perf_score_delta, perf_score_pct,
        (SELECT sum(profile_pct) FROM html_heat WHERE method_id = base_id) AS base_heat,
        (SELECT sum(profile_pct) FROM html_heat WHERE method_id = diff_id) AS diff_heat,
-       coalesce(printf('%s%s', name, ' (' || tier || ')')
-                LIKE '%' || replace(replace(replace(replace(:match, '\', '\\'), '%', '\%'), '_', '\_'), '*', '%') || '%' ESCAPE '\', 0) AS is_match
+       :match IS NOT NULL AND jit_title(name, tier) LIKE jit_like(:match) ESCAPE '\' AS is_match
 FROM jit_diff
 WHERE status <> 'same' OR base_id IN (SELECT method_id FROM html_heat) OR diff_id IN (SELECT method_id FROM html_heat)
 ORDER BY is_match DESC, max(coalesce(base_heat, 0), coalesce(diff_heat, 0)) DESC, status = 'changed' DESC, abs(size_delta) DESC,

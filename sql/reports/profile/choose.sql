@@ -19,12 +19,12 @@ WHERE dump NOT IN (SELECT dump FROM shown_events) AND (:event IS NOT NULL OR NOT
 
 CREATE TEMP TABLE shown_methods AS
 SELECT h.method_id, h.dump, h.event, h.profile_pct, h.count, h.file, m.line, m.instruction_count,
-       printf('%s%s', coalesce(h.name, '(no name)'), ' (' || h.tier || ')') AS title,
+       jit_title(coalesce(h.name, '(no name)'), h.tier) AS title,
        h.benchmark || coalesce(' ' || h.params, '') || coalesce(', fork ' || h.fork, '') || coalesce(', region ' || h.region, '') AS run,
        row_number() OVER (PARTITION BY h.dump ORDER BY h.profile_pct DESC, h.method_id) AS rank
 FROM hot_methods h JOIN shown_events e ON e.dump = h.dump AND e.event IS h.event CROSS JOIN jit_methods m ON m.method_id = h.method_id
 WHERE printf('%s %s', title, h.benchmark)
-      LIKE '%' || replace(replace(replace(replace(coalesce(:method, ''), '\', '\\'), '%', '\%'), '_', '\_'), '*', '%') || '%' ESCAPE '\';
+      LIKE jit_like(coalesce(:method, '')) ESCAPE '\';
 
 SELECT printf('no method with samples matches ''%s''', :method) AS error WHERE NOT EXISTS (SELECT 1 FROM shown_methods);
 

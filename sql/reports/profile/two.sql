@@ -1,10 +1,7 @@
 -- Two profiles, aligned by instruction. Run it after jit_compare and profile/choose.sql.
 -- Parameters: :top, :ignore, :context and :color.
 WITH
-  ink AS (
-    SELECT iif(:color, char(27) || '[1m', '') AS bold, iif(:color, char(27) || '[31m', '') AS red,
-           iif(:color, char(27) || '[32m', '') AS green, iif(:color, char(27) || '[2m', '') AS dim,
-           iif(:color, char(27) || '[0m', '') AS plain),
+  terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   namesakes AS MATERIALIZED (
     SELECT d.base_id, d.diff_id FROM shown_methods m CROSS JOIN jit_diff d ON d.base_id = m.method_id
     WHERE m.dump = 'base' AND d.diff_id IN (SELECT method_id FROM shown_methods)),
@@ -45,8 +42,8 @@ WITH
     WHERE method_pct > 0 AND coalesce(base_label, diff_label) IS NOT NULL AND EXISTS (SELECT 1 FROM shown_events WHERE event IS h.event)
       AND EXISTS (SELECT 1 FROM jit_profiled_blocks WHERE method_id IN (h.base_id, h.diff_id) AND profile_id IN (SELECT method_id FROM shown_methods))),
   output (rank, position, line) AS (
-    SELECT -1, 0, printf('%sEvent: %s%s', bold, group_concat(coalesce(event, 'unnamed'), ' -> '), plain)
-    FROM (SELECT event FROM shown_events GROUP BY event ORDER BY min(dump)), ink
+    SELECT -1, 0, jit_color(ink, 'bold', printf('Event: %s', group_concat(coalesce(event, 'unnamed'), ' -> ')))
+    FROM (SELECT event FROM shown_events GROUP BY event ORDER BY min(dump)), terminal
     UNION ALL SELECT -1, 0.5, '  No names pair, so the hottest listing of each side is compared.'
               WHERE NOT EXISTS (SELECT 1 FROM namesakes) AND EXISTS (SELECT 1 FROM paired)
     UNION ALL SELECT -1, rank, printf('  %7s -> %7s  %s', iif(before IS NULL, '?', printf('%.2f%%', before)),
@@ -56,20 +53,21 @@ WITH
     UNION ALL SELECT -1, 2e9 + row_number() OVER (ORDER BY profile_pct DESC, method_id),
                      printf('  %7s %s only  %s', iif(profile_pct IS NULL, '?', printf('%.2f%%', profile_pct)), printf('%5s', dump), coalesce(run, title))
               FROM lone
-    UNION ALL SELECT 0, 0, printf('%s%sChanged blocks of the JIT''s listings, hottest first%s%s%sprofile  method%s', char(10), bold, plain, char(10), dim, plain)
-              FROM ink WHERE EXISTS (SELECT 1 FROM changes)
+    UNION ALL SELECT 0, 0, char(10) || jit_color(ink, 'bold', 'Changed blocks of the JIT''s listings, hottest first')
+                           || char(10) || jit_color(ink, 'dim', 'profile  method')
+              FROM terminal WHERE EXISTS (SELECT 1 FROM changes)
     UNION ALL SELECT 0, rank, printf('%7s %7.2f  %-7s %+4d instr.  %s  %s', iif(profile_pct IS NULL, '', printf('%.2f', profile_pct)), method_pct,
                                      status, instruction_count_delta, coalesce(diff_label, base_label), name)
               FROM changes WHERE rank <= coalesce(:top, 10)
-    UNION ALL SELECT rank, 0, printf('%s%s%s%s%s%s%s before   after  change  (%% of the listing''s samples)%s', char(10), bold, title, plain,
-                                     char(10) || run, char(10), dim, plain)
-              FROM shown, ink
+    UNION ALL SELECT rank, 0, char(10) || jit_color(ink, 'bold', title) || coalesce(char(10) || run, '')
+                              || char(10) || jit_color(ink, 'dim', ' before   after  change  (% of the listing''s samples)')
+              FROM shown, terminal
     UNION ALL SELECT rank, position,
-                     printf('%s%7s %7s %7s %*s %-*s %s%s %s%s%s', iif(follows_gap, printf('%24s...%s', '', char(10)), ''),
+                     printf('%s%7s %7s %7s %*s %-*s %s%s', iif(follows_gap, printf('%24s...%s', '', char(10)), ''),
                             iif(before IS NULL, '', printf('%.2f', before)), iif(after IS NULL, '', printf('%.2f', after)),
                             iif(abs(coalesce(after, 0) - coalesce(before, 0)) < 0.005, '', printf('%+.2f', coalesce(after, 0) - coalesce(before, 0))),
                             place_width, place, min(deepest, 8), substr('||||||||', 1, loop_depth),
-                            CASE op WHEN '-' THEN red WHEN '+' THEN green END, iif(op IN ('-', '+'), op, ' '), code, iif(op IN ('-', '+'), plain, ''),
-                            '  ' || dim || '(was ' || was || ')' || plain)
-              FROM near, ink)
+                            iif(op IN ('-', '+'), jit_color(ink, iif(op = '-', 'red', 'green'), printf('%s %s', op, code)), printf('  %s', code)),
+                            '  ' || jit_color(ink, 'dim', '(was ' || was || ')'))
+              FROM near, terminal)
 SELECT line FROM output ORDER BY rank, position;

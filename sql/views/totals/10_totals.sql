@@ -19,7 +19,8 @@ CREATE TEMP VIEW IF NOT EXISTS totals (
   diff_only_files, -- INTEGER The same the other way round.
   diff_only_methods, -- INTEGER The listings in them.
   diff_only_size, -- INTEGER Their bytes; NULL if any states none.
-  unknown -- INTEGER Rows of `diff` with the status `unknown`.
+  unknown, -- INTEGER Rows of `diff` with the status `unknown`.
+  unsized -- INTEGER Changed pairs that the sizes leave out, because a side states none.
 ) AS
 WITH same AS (
   SELECT count(*) AS pairs, sum(base_size) AS size, total(base_perf_score > 0) AS scored
@@ -54,7 +55,7 @@ SELECT same.pairs + changed.pairs, same.pairs, changed.pairs,
        removed.methods, iif(removed.lacks_size, NULL, coalesce(removed.size, 0)),
        removed.files, removed.file_methods, iif(removed.lacks_file_size, NULL, coalesce(removed.file_size, 0)),
        added.files, added.file_methods, iif(added.lacks_file_size, NULL, coalesce(added.file_size, 0)),
-       (SELECT count(*) FROM jit_diff WHERE status = 'unknown')
+       (SELECT count(*) FROM jit_diff WHERE status = 'unknown'), changed.pairs - coalesce(changed.improved + changed.regressed + changed.same_size, 0)
 FROM same, changed, added, removed, sized;
 
 -- The totals of each file, with the largest change first. All methods of a file that one side lacks are added or removed.

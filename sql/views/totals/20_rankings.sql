@@ -56,6 +56,12 @@ CREATE TEMP VIEW IF NOT EXISTS same_size_changes (
 ) AS
 SELECT * FROM changed_methods WHERE size_delta = 0 ORDER BY name, file, tier, diff_id;
 
+-- The changed pairs that the means of PerfScore leave out, because a side states none.
+CREATE TEMP VIEW IF NOT EXISTS unscored_methods (
+  name, tier, file, base_id, diff_id
+) AS
+SELECT name, tier, file, base_id, diff_id FROM changed_methods WHERE base_perf_score + diff_perf_score IS NULL;
+
 -- The listings that only the diff side has, largest first.
 CREATE TEMP VIEW IF NOT EXISTS added_methods (
   name, tier, file, diff_size, diff_perf_score, unpaired, diff_id
