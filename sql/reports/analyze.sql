@@ -99,12 +99,14 @@ CROSS JOIN analyze_inputs AS i ON i.dump = l.dump AND i.file = l.file
 CROSS JOIN analyze_units USING (unit)
 WHERE paired_by IS NOT 'name' OR :concat_files;
 
--- Their unchanged namesakes belong to the same methods.
+-- Their unchanged namesakes belong to the same methods. A name is looked up once, however many files have it.
 INSERT INTO analyze_pairs
+WITH methods AS MATERIALIZED (
+  SELECT DISTINCT name, tier, unit FROM analyze_pairs
+  WHERE (SELECT :concat_files OR max(metric GLOB 'Debug*') FROM analyze_asked) IS NOT 1)
 SELECT unit, d.name, d.tier, base_id, diff_id, base_size, diff_size, status
-FROM (SELECT DISTINCT unit, name, tier FROM analyze_pairs
-      WHERE (SELECT :concat_files OR max(metric GLOB 'Debug*') FROM analyze_asked) IS NOT 1) AS m
-CROSS JOIN jit_diff AS d ON d.name = m.name AND +d.file = m.unit AND d.tier IS m.tier
+FROM (SELECT DISTINCT name FROM methods) AS n CROSS JOIN jit_diff AS d ON d.name = n.name
+CROSS JOIN methods AS m ON m.name = d.name AND m.unit = d.file AND m.tier IS d.tier
 WHERE +status = 'same' AND paired_by = 'name';
 
 -- `is_known`: each listing states the figure. `is_counted`: the method enters the totals.
