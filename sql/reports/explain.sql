@@ -1,13 +1,17 @@
 -- The change in one screen: classes of change, top edits, calls, loops, and the largest change block by block.
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
+
 DROP TABLE IF EXISTS temp.explain_noise;
 CREATE TEMP TABLE explain_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
 INSERT INTO explain_noise SELECT diff_id, size_delta FROM noise;
 
+DROP TABLE IF EXISTS temp.explain_totals;
+CREATE TEMP TABLE explain_totals AS SELECT * FROM totals;
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
-  t AS MATERIALIZED (SELECT * FROM totals),
+  t AS (SELECT * FROM explain_totals),
   common_edits AS MATERIALIZED (
     SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
     FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM explain_noise)

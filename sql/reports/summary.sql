@@ -1,8 +1,14 @@
 -- Totals, what could not be compared, and the largest changes. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
+
+-- SQLite would prepare the view again for each of the many mentions below.
+DROP TABLE IF EXISTS temp.summary_totals;
+CREATE TEMP TABLE summary_totals AS
+SELECT *, (SELECT group_concat(printf('%,d %s', pairs, change), ', ') FROM change_classes) AS changes FROM totals;
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
-  t AS MATERIALIZED (SELECT * FROM totals),
+  t AS (SELECT * FROM summary_totals),
   trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
   stated (line, changed) AS MATERIALIZED (
     SELECT iif(source = 'collections',
@@ -60,7 +66,7 @@ UNION ALL SELECT printf('            without %s for which a side states none', j
 UNION ALL SELECT printf('Methods     %s: %,d same, %,d changed%s', jit_plural(pairs, 'pair'), same, changed,
                         iif(changed > unsized, printf(' (%,d smaller, %,d larger, %,d of the same size)', improved, regressed, same_size), ''))
           FROM t WHERE pairs > 0
-UNION ALL SELECT 'Changes     ' || group_concat(printf('%,d %s', pairs, change), ', ') FROM change_classes HAVING count(*)
+UNION ALL SELECT 'Changes     ' || changes FROM t WHERE changes IS NOT NULL
 UNION ALL SELECT char(10) || jit_color(ink, 'bold yellow', 'Not in those totals:') FROM t, terminal
           WHERE added + removed + base_only_files + diff_only_files + unknown + unsized > 0 OR EXISTS (SELECT 1 FROM trouble)
 UNION ALL SELECT printf('  the size of %s, which a side does not state', jit_plural(unsized, 'changed pair')) FROM t WHERE unsized

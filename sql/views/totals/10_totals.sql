@@ -22,41 +22,39 @@ CREATE TEMP VIEW IF NOT EXISTS totals (
   unknown, -- INTEGER Rows of `diff` with the status `unknown`.
   unsized -- INTEGER Changed pairs that the sizes leave out, because a side states none.
 ) AS
+-- SQLite asks a virtual table again at each mention of a column. A subquery with a LIMIT stays apart, and asks once.
 WITH same AS (
-  SELECT count(*) AS pairs, sum(base_size) AS size, total(base_perf_score > 0) AS scored
+  SELECT count(*) AS pairs, sum(base_size) AS size, count(*) FILTER (WHERE base_perf_score > 0) AS scored
   FROM jit_diff WHERE status = 'same'
 ), changed AS (
-  SELECT count(*) AS pairs, sum(size_delta < 0) AS improved, sum(size_delta > 0) AS regressed, sum(size_delta = 0) AS same_size,
-         sum(diff_size - size_delta) AS size, sum(size_delta) AS size_delta,
-         total(ln(diff_perf_score / base_perf_score)) AS log_ratio, count(ln(diff_perf_score / base_perf_score)) AS scored
-  FROM jit_diff WHERE status = 'changed'
+  SELECT count(*) AS pairs, count(size_delta) AS sized,
+         count(*) FILTER (WHERE size_delta < 0) AS improved, count(*) FILTER (WHERE size_delta > 0) AS regressed,
+         sum(diff_size - size_delta) AS size, sum(size_delta) AS size_delta, total(log_ratio) AS log_ratio, count(log_ratio) AS scored
+  FROM (SELECT diff_size, size_delta, ln(diff_perf_score / base_perf_score) AS log_ratio FROM jit_diff WHERE status = 'changed' LIMIT -1)
 ), added AS (
-  SELECT count(*) FILTER (WHERE unpaired = 'method') AS methods, sum(iif(unpaired = 'method', diff_size, 0)) AS size,
-         count(DISTINCT file) FILTER (WHERE unpaired = 'file') AS files, count(*) FILTER (WHERE unpaired = 'file') AS file_methods,
-         sum(iif(unpaired = 'file', diff_size, 0)) AS file_size,
-         max(unpaired = 'method' AND diff_size IS NULL) AS lacks_size, max(unpaired = 'file' AND diff_size IS NULL) AS lacks_file_size
-  FROM jit_diff WHERE status = 'added'
+  SELECT count(*) AS methods, iif(count(diff_size) = count(*), coalesce(sum(diff_size), 0), NULL) AS size
+  FROM jit_diff WHERE status = 'added' AND unpaired = 'method'
 ), removed AS (
-  SELECT count(*) FILTER (WHERE unpaired = 'method') AS methods, sum(iif(unpaired = 'method', base_size, 0)) AS size,
-         count(DISTINCT file) FILTER (WHERE unpaired = 'file') AS files, count(*) FILTER (WHERE unpaired = 'file') AS file_methods,
-         sum(iif(unpaired = 'file', base_size, 0)) AS file_size,
-         max(unpaired = 'method' AND base_size IS NULL) AS lacks_size, max(unpaired = 'file' AND base_size IS NULL) AS lacks_file_size
-  FROM jit_diff WHERE status = 'removed'
-), sized AS (
+  SELECT count(*) AS methods, iif(count(base_size) = count(*), coalesce(sum(base_size), 0), NULL) AS size
+  FROM jit_diff WHERE status = 'removed' AND unpaired = 'method'
+), base_only AS (
+  SELECT count(DISTINCT file) AS files, count(*) AS methods, iif(count(base_size) = count(*), coalesce(sum(base_size), 0), NULL) AS size
+  FROM jit_diff WHERE status = 'removed' AND unpaired = 'file'
+), diff_only AS (
+  SELECT count(DISTINCT file) AS files, count(*) AS methods, iif(count(diff_size) = count(*), coalesce(sum(diff_size), 0), NULL) AS size
+  FROM jit_diff WHERE status = 'added' AND unpaired = 'file'
+), paired AS (
   SELECT coalesce(same.size + changed.size, same.size, changed.size) AS base_size,
          iif(changed.pairs, changed.size_delta, 0 * same.size) AS size_delta
   FROM same, changed
 )
-SELECT same.pairs + changed.pairs, same.pairs, changed.pairs,
-       coalesce(changed.improved, 0), coalesce(changed.regressed, 0), coalesce(changed.same_size, 0),
-       sized.base_size, sized.base_size + sized.size_delta, sized.size_delta, 100.0 * sized.size_delta / sized.base_size,
-       100 * (exp(changed.log_ratio / (same.scored + changed.scored)) - 1), 100 * (exp(changed.log_ratio / changed.scored) - 1),
-       added.methods, iif(added.lacks_size, NULL, coalesce(added.size, 0)),
-       removed.methods, iif(removed.lacks_size, NULL, coalesce(removed.size, 0)),
-       removed.files, removed.file_methods, iif(removed.lacks_file_size, NULL, coalesce(removed.file_size, 0)),
-       added.files, added.file_methods, iif(added.lacks_file_size, NULL, coalesce(added.file_size, 0)),
-       (SELECT count(*) FROM jit_diff WHERE status = 'unknown'), changed.pairs - coalesce(changed.improved + changed.regressed + changed.same_size, 0)
-FROM same, changed, added, removed, sized;
+SELECT same.pairs + changed.pairs, same.pairs, changed.pairs, improved, regressed, sized - improved - regressed,
+       paired.base_size, paired.base_size + paired.size_delta, paired.size_delta, 100.0 * paired.size_delta / paired.base_size,
+       100 * (exp(log_ratio / (same.scored + changed.scored)) - 1), 100 * (exp(log_ratio / changed.scored) - 1),
+       added.methods, added.size, removed.methods, removed.size,
+       base_only.files, base_only.methods, base_only.size, diff_only.files, diff_only.methods, diff_only.size,
+       (SELECT count(*) FROM jit_diff WHERE status = 'unknown'), changed.pairs - sized
+FROM same, changed, paired, added, removed, base_only, diff_only;
 
 -- The totals of each file, with the largest change first. All methods of a file that one side lacks are added or removed.
 CREATE TEMP VIEW IF NOT EXISTS by_file (
