@@ -92,8 +92,8 @@ static void append_visible_string(Buffer *json, Text text) {
   enum { REPLACEMENT_CHARACTER = 0xFFFD };
   buffer_append_char(json, '"');
   while (text.length) {
-    size_t plain = plain_length(text);
-    Character next = plain ? (Character){.length = plain} : first_character(text);
+    Character next = first_character(text);
+    if (is_plain(text.data[0])) next.length = plain_length(text);
     if (next.is_hidden) {
       json_append_escape(json, (uint16_t)(next.code == UNKNOWN ? REPLACEMENT_CHARACTER : next.code));
     } else {
