@@ -14,11 +14,16 @@ typedef enum { ERROR_NONE, ERROR_INPUT, ERROR_MEMORY, ERROR_INTERRUPTED } ErrorK
 
 typedef struct {
   ErrorKind kind;
+  bool lacks_dump; // an ERROR_INPUT that says only that there is no dump to work on
   char message[2048];
 } Error;
 
+// How such an error reaches the command: an extended result code, whose low byte is a plain SQLITE_ERROR to all others.
+enum { RESULT_NO_DUMP = 'J' << 8 | 1 };
+
 // These return false, for `return fail(...)`.
 PRINTF_LIKE(2) bool fail(Error *error, const char *format, ...);
+PRINTF_LIKE(2) bool fail_no_dump(Error *error, const char *format, ...);
 bool fail_as(Error *error, const Error *cause);
 static inline bool fail_kind(Error *error, ErrorKind kind) {
   if (!error->kind) error->kind = kind;

@@ -61,14 +61,15 @@ static void retire(Catalog *catalog, IdRange *range) {
 
 static bool check_recognised(const Index *index, const char *path, Error *error) {
   if (index->listings.count || index->records.count) return true;
-  if (!index->tree.files.count) return fail(error, "nothing to read in '%s': it holds no files", path);
+  if (!index->tree.files.count) return fail_no_dump(error, "nothing to read in '%s': it holds no files", path);
   if (!index->problems.count) {
-    return fail(error, "nothing to read in '%s': %s empty", path,
-                index->tree.is_single_file ? "it is" : "its files are");
+    return fail_no_dump(error, "nothing to read in '%s': %s empty", path,
+                        index->tree.is_single_file ? "it is" : "its files are");
   }
   const Problem *first = index->problems.items;
-  return fail(error, "nothing to read in '%s': %.*s: %s%s", path, TEXT_ARGS(index->tree.files.items[first->file].name),
-              first->message.data, index->problems.count > 1 ? " (and so on)" : "");
+  return fail_no_dump(error, "nothing to read in '%s': %.*s: %s%s", path,
+                      TEXT_ARGS(index->tree.files.items[first->file].name), first->message.data,
+                      index->problems.count > 1 ? " (and so on)" : "");
 }
 
 // Their problems stay if there is nothing else, to say why.

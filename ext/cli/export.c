@@ -4,8 +4,7 @@
 // With no dump open yet, jit_export checks the place, and then fails for want of one.
 static int check_place(sqlite3_stmt *statement, void *context) {
   int code = sqlite3_step(statement);
-  return text_starts(text_of(sqlite3_errmsg(sqlite3_db_handle(statement))), LITERAL("no dump is open")) ? SQLITE_OK
-                                                                                                        : code;
+  return sqlite3_extended_errcode(sqlite3_db_handle(statement)) == RESULT_NO_DUMP ? SQLITE_OK : code;
 }
 
 static int run_export(Invocation *invocation) {

@@ -106,7 +106,7 @@ static int require_no_dump(const Invocation *invocation, const Output *output, b
       status = refuse(output, "it is a dump, with listings in it");
     } else if (code == SQLITE_ROW && !is_own) {
       status = refuse(output, "it is a summary or table that jitsql reads as a dump");
-    } else if (code != SQLITE_ROW && !text_starts(text_of(sqlite3_errmsg(db)), LITERAL("nothing to read"))) {
+    } else if (code != SQLITE_ROW && sqlite3_extended_errcode(db) != RESULT_NO_DUMP) {
       status = complain("cannot write '%s': it exists and cannot be read: %s", output->path, sqlite3_errmsg(db));
     }
   }

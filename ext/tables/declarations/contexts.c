@@ -1,4 +1,5 @@
 // The lines of SuperPMI's details CSV. The figures are in the index; texts are read from the spool when asked for.
+#include "base/json.h"
 #include "formats/report/details.h"
 #include "formats/report/numbers.h"
 #include "formats/report/superpmi_names.h"
@@ -51,16 +52,13 @@ static Text read_line(Cursor *cursor) {
   return text_head(text_from(buffer_text(window), context->start - state->window_start), context->length);
 }
 
-static void append_unquoted(Buffer *buffer, Text cell, bool as_json) {
-  for (size_t i = 0; i < cell.length; i++) {
-    char c = cell.data[i];
-    if (as_json && (c == '"' || c == '\\' || (unsigned char)c < ' ')) {
-      buffer_format(buffer, "\\u%04x", c);
-    } else {
-      buffer_append_char(buffer, c);
-    }
-    i += c == '"' && text_at(cell, i + 1) == '"';
+// A cell has each of its quotes twice.
+static void append_unquoted(Buffer *buffer, Text cell, void (*append)(Buffer *buffer, Text text)) {
+  for (const char *twice; (twice = text_find(cell, LITERAL("\"\""))) != NULL;) {
+    append(buffer, text_between(cell.data, twice + 1));
+    cell = text_between(twice + 2, text_end(cell));
   }
+  append(buffer, cell);
 }
 
 static Value finish_text(Cursor *cursor) {
@@ -78,7 +76,7 @@ static Value get_cell(Cursor *cursor, const Column *column) {
   Text cell = details_take_cell(&line, file->separator);
   if (cell.length && !text_find_char(cell, '"')) return text_value(cell);
   buffer_clear(&cursor->text);
-  append_unquoted(&cursor->text, cell, false);
+  append_unquoted(&cursor->text, cell, buffer_append);
   return finish_text(cursor);
 }
 
@@ -91,7 +89,7 @@ static bool is_json_number(Text cell) {
 
 static void append_json_string(Buffer *json, Text cell) {
   buffer_append_char(json, '"');
-  append_unquoted(json, cell, true);
+  append_unquoted(json, cell, json_append_text);
   buffer_append_char(json, '"');
 }
 

@@ -128,7 +128,7 @@ int error_code(const Error *error) {
                               [ERROR_INPUT] = SQLITE_ERROR,
                               [ERROR_MEMORY] = SQLITE_NOMEM,
                               [ERROR_INTERRUPTED] = SQLITE_INTERRUPT};
-  return codes[error->kind];
+  return error->kind == ERROR_INPUT && error->lacks_dump ? RESULT_NO_DUMP : codes[error->kind];
 }
 
 void result_text(sqlite3_context *context, Text text, Buffer *scratch) {

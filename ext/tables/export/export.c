@@ -25,7 +25,7 @@ static bool require_open_dump(const Catalog *catalog, Error *error) {
   for (size_t i = 0; i < catalog->ranges.count; i++) {
     if (catalog->ranges.items[i].dump && catalog->ranges.items[i].dump->spec.name.data) return true;
   }
-  return fail(error, "no dump is open: first SELECT * FROM jit_compare(base, diff) or jit_open(name, path)");
+  return fail_no_dump(error, "no dump is open: first SELECT * FROM jit_compare(base, diff) or jit_open(name, path)");
 }
 
 static int is_interrupted(void *context) {
