@@ -25,10 +25,8 @@ FROM ranked WHERE rank <= min(coalesce(:top, 10), iif(list = 3, 3, rank));
 
 DROP TABLE IF EXISTS temp.comment_edits;
 CREATE TEMP TABLE comment_edits AS
-SELECT signature, methods, hunks, (SELECT name FROM jit_methods WHERE method_id = example) AS name
-FROM (SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
-      FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
-      GROUP BY signature ORDER BY methods DESC, hunks DESC, signature LIMIT 5);
+SELECT signature, methods, hunks, (SELECT name FROM jit_methods WHERE method_id = example_id) AS name
+FROM (SELECT * FROM common_edits WHERE keeps_noise = (:keep_noise IS 1) LIMIT 5);
 
 -- `code` is text from the dumps, to be quoted. A finding with an `entry` is about that method, the others about all.
 DROP TABLE IF EXISTS temp.comment_findings;
@@ -46,10 +44,9 @@ SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0),
 FROM (SELECT frame_size_delta AS delta FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise))
 HAVING max(delta <> 0);
 INSERT INTO comment_findings (prose, code)
-SELECT printf('calls: %,d gained and %,d lost, in %s, of ', sum(max(delta, 0)), sum(max(-delta, 0)), jit_plural(count(*), 'method'))
+SELECT printf('calls: %,d gained and %,d lost, in %s, of ', calls_added, calls_removed, jit_plural(methods, 'method'))
        || iif(callee IS NULL, 'unnamed targets', ''), callee
-FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
-GROUP BY callee ORDER BY sum(abs(delta)) DESC, callee LIMIT 5;
+FROM common_calls WHERE keeps_noise = (:keep_noise IS 1) LIMIT 5;
 INSERT INTO comment_findings (entry, code)
 SELECT entry, finding FROM comment_entries CROSS JOIN findings USING (diff_id);
 DELETE FROM comment_findings

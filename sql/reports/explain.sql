@@ -9,17 +9,16 @@ INSERT INTO explain_noise SELECT diff_id, size_delta FROM noise;
 DROP TABLE IF EXISTS temp.explain_totals;
 CREATE TEMP TABLE explain_totals AS SELECT * FROM totals;
 
+DROP TABLE IF EXISTS temp.explain_edits;
+CREATE TEMP TABLE explain_edits AS SELECT * FROM common_edits WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
+
+DROP TABLE IF EXISTS temp.explain_calls;
+CREATE TEMP TABLE explain_calls AS
+SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   t AS (SELECT * FROM explain_totals),
-  common_edits AS MATERIALIZED (
-    SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, min(diff_id) AS example
-    FROM jit_edits WHERE signature NOT GLOB '(*' AND diff_id NOT IN (SELECT diff_id FROM explain_noise)
-    GROUP BY signature ORDER BY methods DESC, hunks DESC, signature LIMIT coalesce(:top, 5)),
-  calls AS MATERIALIZED (
-    SELECT callee, sum(max(delta, 0)) AS gained, sum(max(-delta, 0)) AS lost, count(*) AS methods
-    FROM call_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)
-    GROUP BY callee ORDER BY gained + lost DESC, callee LIMIT coalesce(:top, 5)),
   places AS MATERIALIZED (
     SELECT name, loop_instruction_delta, cold_instruction_delta, other_instruction_delta
     FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)),
@@ -49,17 +48,17 @@ UNION ALL SELECT printf('  Hidden below as noise: %s, %s', jit_plural(count(*), 
                         jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
           FROM explain_noise HAVING count(*)
 
-UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Top edits') FROM terminal WHERE EXISTS (SELECT 1 FROM common_edits)
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Top edits') FROM terminal WHERE EXISTS (SELECT 1 FROM explain_edits)
 UNION ALL SELECT printf('  %s, %s  ', jit_plural(methods, 'method'), jit_plural(hunks, 'time'))
-                 || jit_color(ink, 'dim', coalesce((SELECT 'as in ' || name FROM jit_methods WHERE method_id = example), ''))
+                 || jit_color(ink, 'dim', coalesce((SELECT 'as in ' || name FROM jit_methods WHERE method_id = example_id), ''))
                  || (SELECT group_concat(char(10) || '      ' || iif(key < 4, jit_color(ink, iif(value GLOB '-*', 'red', 'green'), value), '...'), '')
                      FROM json_each(jit_lines(signature)) WHERE key < 5)
-          FROM common_edits, terminal
+          FROM explain_edits, terminal
 
-UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Calls gained and lost') FROM terminal WHERE EXISTS (SELECT 1 FROM calls)
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Calls gained and lost') FROM terminal WHERE EXISTS (SELECT 1 FROM explain_calls)
 UNION ALL SELECT printf('  %7s %7s  %s  %s', iif(gained, printf('%+,d', gained), ''), iif(lost, printf('%+,d', -lost), ''),
                         coalesce(callee, '(indirect)'), jit_color(ink, 'dim', 'in ' || jit_plural(methods, 'method')))
-          FROM calls, terminal
+          FROM explain_calls, terminal
 
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Loops') || char(10)
                  || printf('  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
