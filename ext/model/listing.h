@@ -69,6 +69,7 @@ typedef struct {
   uint32_t method_hash;
   int32_t size, prolog_size, frame_size, osr_entry;
   _Atomic int32_t instruction_count; // NOT_COUNTED until first use, unless the index pass found it
+  uint16_t mnemonic_digest;          // see have_other_mnemonics; 0 unless the index pass made one
   uint8_t extent;                    // an Extent
   bool has_method_hash : 1;
   bool states_count : 1; // instruction_count is the footer's
@@ -92,6 +93,11 @@ static inline Text listing_name(const Listing *listing) {
 }
 static inline Text listing_tag(const Listing *listing, Tag tag) {
   return listing->traits->tags[tag];
+}
+// True only if the two differ in how often some mnemonic occurs, not counting those that merely go on with the constant
+// of the instruction before them. They then have other instructions at every rung. False proves nothing.
+static inline bool have_other_mnemonics(const Listing *a, const Listing *b) {
+  return a->mnemonic_digest && b->mnemonic_digest && a->mnemonic_digest != b->mnemonic_digest;
 }
 // The line of the file that holds line `index` of the listing, counted from 0.
 int64_t listing_line(const Listing *listing, size_t index);
