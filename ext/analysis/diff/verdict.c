@@ -165,33 +165,6 @@ static bool climb_ladder(Judge *judge, Rung *change) {
   return true;
 }
 
-// On arm64 one address may take more instructions than another.
-static bool counts_show_change(const Listing *base, const Listing *diff) {
-  int32_t before = known_instruction_count(base);
-  int32_t after = known_instruction_count(diff);
-  bool is_x86 = base->traits->arch == ARCH_X64 || base->traits->arch == ARCH_X86;
-  return is_x86 && !may_hide_damage(base, diff) && before >= 0 && after >= 0 && before != after;
-}
-
-// Most changed pairs have other mnemonics, which shows without parsing. Leaves the verdict alone otherwise.
-static bool glance(Judge *judge, Verdict *verdict) {
-  const Couple *couple = judge->couple;
-  uint64_t census[SIDES];
-  for (int side = BASE; side < SIDES; side++) {
-    const Listing *listing = couple->listing[side];
-    const Traits *traits = listing->traits;
-    if (!traits->format->take_census || traits->dialect || listing->checked) return true;
-    Text code = NO_TEXT;
-    arena_reset(&judge->bench->arena);
-    if (!loader_read_code(&judge->bench->loader, couple->index[side], listing, &judge->bench->arena, &code,
-                          judge->error))
-      return false;
-    if (!traits->format->take_census(code, &census[side])) return true;
-  }
-  if (census[BASE] != census[DIFF]) verdict->change = CHANGE_CODE;
-  return true;
-}
-
 static bool sizes_differ(const Body bodies[SIDES]) {
   int32_t base = bodies[BASE].listing->size;
   int32_t diff = bodies[DIFF].listing->size;
@@ -244,11 +217,7 @@ bool verdict_complete(Verdict *verdict, unsigned needs, Workbench *bench, Error 
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
-  bool takes_shortcuts = couple->index[BASE]->takes_shortcuts;
-  if (takes_shortcuts && counts_show_change(couple->listing[BASE], couple->listing[DIFF]))
-    verdict->change = CHANGE_CODE;
-  bool needs_only_change = (needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS)) == NEED_CHANGE && !bench->is_loaded;
-  if (takes_shortcuts && needs_only_change && !verdict->change && !glance(&judge, verdict)) return false;
+  if (have_other_mnemonics(couple->listing[BASE], couple->listing[DIFF])) verdict->change = CHANGE_CODE;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
   return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);
 }
