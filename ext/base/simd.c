@@ -16,8 +16,8 @@ static const char *find_stop(const char *from, const char *end, const Stops *sto
   return end;
 }
 
-static bool is_spacing(char c) {
-  return (unsigned char)c <= ' ' && c != ESCAPE;
+static bool is_spacing_at(Text line, size_t at) {
+  return at >= line.length || is_blank(line.data[at]);
 }
 
 static bool is_mark(char c) {
@@ -30,21 +30,22 @@ static void depart(SortedLines *sorted, const char *at) {
 
 static void sort_line(Text line, unsigned indent, SortedLines *sorted) {
   size_t at = 0;
-  while (at < line.length && is_spacing(line.data[at])) at++;
+  while (at < line.length && is_blank(line.data[at])) at++;
   if (at == indent && is_lower(text_at(line, at))) {
     sorted->indented_words++;
     while (is_lower(text_at(line, at))) at++;
-    if (!is_spacing(text_at(line, at))) depart(sorted, line.data + at);
+    sorted->letters += at - indent;
+    if (!is_spacing_at(line, at)) depart(sorted, line.data + at);
     at++;
   }
-  if (!is_spacing(text_at(line, at))) depart(sorted, line.data + at);
+  if (!is_spacing_at(line, at)) depart(sorted, line.data + at);
   while (++at < line.length) {
     if (is_mark(line.data[at]) && !is_mark(line.data[at - 1])) depart(sorted, line.data + at);
   }
 }
 
 static const char *sort_lines(const char *from, const char *end, unsigned indent, SortedLines *sorted) {
-  sorted->lines = sorted->indented_words = sorted->count = 0;
+  sorted->lines = sorted->indented_words = sorted->letters = sorted->count = 0;
   for (Text rest = text_between(from, end); rest.length && sorted->count < MOST_DEPARTURES; sorted->lines++) {
     if (is_mark(rest.data[0])) return rest.data;
     sort_line(text_take_until(&rest, '\n'), indent, sorted);

@@ -20,19 +20,23 @@ typedef struct {
 // A set holds each byte at the index of its low four bits, so its members must differ in those.
 #define IN_SET(c) [(c)&15] = (c)
 
+#define SPACING                                                                                                        \
+  { IN_SET(' '), IN_SET('\t'), IN_SET('\r'), IN_SET('\n') }
+
 enum { MOST_DEPARTURES = 4096 };
 
 // A *plain* line is an indent, lower-case letters and two blanks, and then anything but a semicolon or an escape.
 typedef struct {
   size_t lines;
   size_t indented_words; // lines that start as a plain one does
+  size_t letters;        // that those start with
   size_t count;
   // Where lines depart from the plain, in order: their first byte that is no blank, the two bytes after their letters,
   // and the first of each run of semicolons and escapes.
   const char *departures[MOST_DEPARTURES];
 } SortedLines;
 
-// A bit for each of 64 bytes. Spacing is a blank or a control character, letters are lower case, and marks are
+// A bit for each of 64 bytes. Spacing is a blank or a line feed, letters are lower case, and marks are
 // semicolons and escapes.
 typedef struct {
   uint64_t feeds, spacing, letters, marks;

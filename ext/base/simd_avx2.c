@@ -37,8 +37,9 @@ static inline uint64_t classify(const char *at, const Patterns *patterns, uint64
 }
 
 static inline Kinds kinds_in_half(const char *at) {
+  static const char spacing_set[16] = SPACING;
   __m256i bytes = _mm256_loadu_si256((const void *)at);
-  __m256i spacing = _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(' ')), bytes);
+  __m256i spacing = is_in_set(_mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)spacing_set)), at);
   __m256i letters = _mm256_cmpgt_epi8(_mm256_add_epi8(bytes, _mm256_set1_epi8(INT8_MAX - 'z')),
                                       _mm256_set1_epi8(INT8_MAX - ('z' - 'a') - 1));
   __m256i marks = _mm256_cmpeq_epi8(_mm256_or_si256(bytes, _mm256_set1_epi8(';' ^ ESCAPE)), _mm256_set1_epi8(';'));

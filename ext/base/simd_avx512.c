@@ -25,9 +25,11 @@ static inline uint64_t classify(const char *at, const Patterns *patterns, uint64
 }
 
 static inline Kinds kinds_at(const char *at) {
+  static const char spacing_set[16] = SPACING;
+  __m512i spacing = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)spacing_set));
   __m512i bytes = _mm512_loadu_si512(at);
   return (Kinds){_mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n')),
-                 _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(' ')),
+                 _mm512_cmpeq_epi8_mask(_mm512_shuffle_epi8(spacing, bytes), bytes),
                  _mm512_cmple_epu8_mask(_mm512_sub_epi8(bytes, _mm512_set1_epi8('a')), _mm512_set1_epi8('z' - 'a')),
                  _mm512_cmpeq_epi8_mask(_mm512_or_si512(bytes, _mm512_set1_epi8(';' ^ ESCAPE)), _mm512_set1_epi8(';'))};
 }

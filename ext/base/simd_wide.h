@@ -28,11 +28,11 @@ static const char *find_stop(const char *from, const char *end, const Stops *sto
   return simd_portable.find_stop(from, end, stops, lines);
 }
 
-// Adding a bit at the start of a run of ones carries it to the place after the run.
-static inline uint64_t ends_of_runs(uint64_t runs, uint64_t starts, uint64_t *carry) {
+// Adding a bit at the start of a run of ones clears the run, and sets the bit after it.
+static inline uint64_t carry_through(uint64_t runs, uint64_t starts, uint64_t *carry) {
   uint64_t sum = runs + (starts | *carry);
   *carry = sum < runs;
-  return sum & ~runs;
+  return sum;
 }
 
 // Two places are stored whether they are there or not, since a branch on their number could not be predicted.
@@ -55,15 +55,19 @@ static inline __attribute__((always_inline)) const char *sort_lines_at(const cha
   uint64_t in_letters = 0;
   size_t lines = 0;
   size_t indented_words = 0;
+  size_t letters = 0;
   const char **next = sorted->departures;
   for (; from < end && next <= sorted->departures + (MOST_DEPARTURES - 64); from += 64) {
     Kinds kinds = kinds_at(from);
     uint64_t line_starts = kinds.feeds << 1 | earlier_feeds >> 63;
     uint64_t indents = kinds.feeds << (indent + 1) | earlier_feeds >> (63 - indent);
     earlier_feeds = kinds.feeds;
-    uint64_t firsts = ends_of_runs(kinds.spacing ^ kinds.feeds, line_starts, &in_blanks);
+    uint64_t blanks = kinds.spacing ^ kinds.feeds;
+    uint64_t firsts = carry_through(blanks, line_starts, &in_blanks) & ~blanks;
     uint64_t words = firsts & indents & kinds.letters;
-    uint64_t word_ends = ends_of_runs(kinds.letters, words, &in_letters);
+    uint64_t past_words = carry_through(kinds.letters, words, &in_letters);
+    uint64_t word_ends = past_words & ~kinds.letters;
+    uint64_t in_words = kinds.letters & ~past_words;
     uint64_t departures = ((firsts ^ words) | word_ends | word_ends << 1 | earlier_word_ends >> 63) & ~kinds.spacing;
     earlier_word_ends = word_ends;
     departures |= kinds.marks & ~(kinds.marks << 1);
@@ -72,12 +76,14 @@ static inline __attribute__((always_inline)) const char *sort_lines_at(const cha
       unsigned length = (unsigned)_tzcnt_u64(stops);
       sorted->lines = lines + (size_t)__builtin_popcountll(_bzhi_u64(kinds.feeds, length));
       sorted->indented_words = indented_words + (size_t)__builtin_popcountll(_bzhi_u64(words, length));
+      sorted->letters = letters + (size_t)__builtin_popcountll(_bzhi_u64(in_words, length));
       sorted->count = (size_t)(list_places(_bzhi_u64(departures, length), from, next) - sorted->departures);
       return length < end - from ? from + length : NULL;
     }
     next = list_places(departures, from, next);
     lines += (size_t)__builtin_popcountll(kinds.feeds);
     indented_words += (size_t)__builtin_popcountll(words);
+    letters += (size_t)__builtin_popcountll(in_words);
   }
   return NULL;
 }

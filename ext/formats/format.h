@@ -14,6 +14,7 @@ typedef struct LineRuns {
 
 // A profile of .NET code is laid over the JIT's own listing of it, if the dump has both.
 typedef enum { OVERLAY_NONE, OVERLAY_LISTING, OVERLAY_PROFILE } OverlayRole;
+typedef VECTOR(Text) Mnemonics; // in an arena
 
 typedef struct Format {
   const char *name;    // shown in the `format` columns
@@ -26,9 +27,8 @@ typedef struct Format {
   void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
   void (*index_runs)(Batch *batch, LineRuns *runs); // optional: the same for a large file, which is then not loaded
 
-  // Optional: a sum over the mnemonics in a listing's code, without `movk`, which takes less than parsing it. Listings
-  // whose sums differ have other instructions at every rung. False if the code is not laid out plainly enough to tell.
-  bool (*take_census)(Text code, uint64_t *census);
+  // Optional: the mnemonics that read_code would find in the code of a listing that `is_sound`, in less time.
+  void (*list_mnemonics)(Text code, Arena *arena, Mnemonics *mnemonics);
 
   // The parts of a body. All but read_code are optional.
   void (*read_details)(Body *body);

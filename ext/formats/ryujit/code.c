@@ -112,9 +112,7 @@ static bool read_data(Reader *reader, Text line) {
     data.label = text_between(line.data, rest.data);
     line = text_trim_start(rest);
   }
-  char width = text_at(line, 1);
-  bool is_directive = text_at(line, 0) == 'd' && is_blank(text_at(line, 2)) && width && strchr("bwdq", width);
-  if (!is_directive && !data.label.data) return false;
+  if (!data.label.data && !starts_directive(line.data)) return false;
   data.value = text_trim_end(text_take_until(&line, ';'));
   data.comment = text_trim(line);
   arena_push(reader->body->arena, &reader->body->data, data);
@@ -144,22 +142,46 @@ static const char *find_comment(const char *operands, const char *candidate, con
   return end;
 }
 
-// `line` starts at the mnemonic, and `comment` is the first character in it that may start a comment. `is_in_place`
-// says that the line is indented as an instruction is.
-static Instruction *read_instruction(Reader *reader, Text line, const char *comment, bool is_in_place) {
+static inline const char *skip_blanks(const char *at) {
+  for (at = skip_range(at, ' ', ' '); is_blank(*at);) at++;
+  return at;
+}
+
+static inline const char *skip_word(const char *at) {
+  for (at = skip_range(at, 'a', 'z'); is_mnemonic_char(*at);) at++;
+  return at;
+}
+
+// `rep stosd` is one mnemonic.
+static inline const char *end_of_mnemonic(const char *start, const char *word_end) {
+  return memcmp(start, "rep", 3) == 0 && *word_end == ' ' && is_lower(word_end[1]) ? skip_word(word_end + 1) : word_end;
+}
+
+// Where the mnemonic that starts the line ends, or NULL if the line is no instruction. `*comment` is the first
+// character in it that may start a comment, and becomes the one that does. `is_in_place` says that the line is indented
+// as an instruction is.
+static inline const char *find_operands(Text line, const char **comment, bool is_in_place) {
   const char *end = text_end(line);
-  const char *at = skip_range(line.data, 'a', 'z');
-  while (is_mnemonic_char(*at)) at++;
+  const char *at = skip_word(line.data);
   if (at < end && !is_blank(*at)) return NULL;
-  if (comment < end) comment = find_comment(at, comment, end);
+  if (*comment < end) *comment = find_comment(at, *comment, end);
   // The JIT pads a mnemonic to a column, which a program's output is not.
   if (at < end && !(is_in_place && is_blank(at[1])) &&
-      !reads_as_instruction(text_between(line.data, at), text_between(at, MIN_OF(comment, end)))) {
+      !reads_as_instruction(text_between(line.data, at), text_between(at, MIN_OF(*comment, end)))) {
     return NULL;
   }
-  if (*line.data == 'r' && text_starts(line, LITERAL("rep")) && *at == ' ' && is_lower(at[1])) {
-    for (at++; is_mnemonic_char(*at);) at++;
-  }
+  return end_of_mnemonic(line.data, at);
+}
+
+bool ryujit_is_instruction(Text line) {
+  const char *comment = find_any_of(line.data, ';', '/');
+  return find_operands(line, &comment, true) != NULL;
+}
+
+static Instruction *read_instruction(Reader *reader, Text line, const char *comment, bool is_in_place) {
+  const char *end = text_end(line);
+  const char *at = find_operands(line, &comment, is_in_place);
+  if (!at) return NULL;
   if (reader->is_after_gap) add_unlabelled_block(reader);
   Instruction *instruction = body_add_instruction(reader->body, reader->line);
   if (!instruction) return NULL;
@@ -167,7 +189,7 @@ static Instruction *read_instruction(Reader *reader, Text line, const char *comm
   instruction->mnemonic = text_between(line.data, at);
   const char *operands_end = MIN_OF(comment, end);
   while (operands_end > at && is_blank(operands_end[-1])) operands_end--;
-  for (at = skip_range(at, ' ', ' '); is_blank(*at);) at++;
+  at = skip_blanks(at);
   instruction->operands = text_between(MIN_OF(at, operands_end), operands_end);
   if (comment < end) {
     Text remark = text_between(comment, end);
@@ -247,8 +269,7 @@ static bool read_mark(Reader *reader, Text content) {
 }
 
 static bool read_line(Reader *reader, Text line, const char *comment) {
-  const char *first = skip_range(line.data, ' ', ' ');
-  while (is_blank(*first)) first++;
+  const char *first = skip_blanks(line.data);
   if (first >= text_end(line)) return true;
   Text content = text_between(first, text_end(line));
   if (*first == ';') {
@@ -335,4 +356,18 @@ void ryujit_read_code(Body *body, MeaningMemo *memo) {
     if (isnan(body->blocks.items[i].weight)) body->blocks.items[i].weight = 1;
   }
   body->has_prolog_group = body->blocks.count && body->blocks.items[0].number == 1;
+}
+
+// The survey has seen that each line that starts in lower case is an instruction or data. The first line is a label.
+void ryujit_list_mnemonics(Text code, Arena *arena, Mnemonics *mnemonics) {
+  if (!arena_reserve(arena, mnemonics, text_count_char(code, '\n'))) return;
+  for (size_t at = 0; at < code.length; at += 64) {
+    for (uint64_t feeds = line_feeds_in_64(code.data + at); feeds; feeds &= feeds - 1) {
+      const char *line = code.data + at + __builtin_ctzll(feeds) + 1;
+      if (line >= text_end(code)) return;
+      const char *first = skip_blanks(line);
+      if (!is_lower(*first) || starts_directive(first)) continue;
+      mnemonics->items[mnemonics->count++] = text_between(first, end_of_mnemonic(first, skip_word(first)));
+    }
+  }
 }

@@ -75,6 +75,22 @@ static void place_instructions(Body *body, const Block *block) {
   }
 }
 
+bool ryujit_size_suits(const Listing *listing, Arch arch) {
+  return arch != ARCH_ARM64 || listing->size <= 0 || listing->size % ARM64_INSTRUCTION_SIZE == 0;
+}
+
+static int32_t stated_count(const Listing *listing) {
+  return listing->states_count ? atomic_load_explicit(&listing->instruction_count, memory_order_relaxed) : UNKNOWN;
+}
+
+bool ryujit_count_agrees(const Listing *listing, Arch arch, size_t instructions, size_t padding) {
+  int32_t stated = stated_count(listing);
+  // Versions of the JIT differ in whether they count padding. For two targets it counts as one what takes several
+  // lines, such as loading a constant.
+  size_t least = arch == ARCH_RISCV64 || arch == ARCH_LOONGARCH64 ? 0 : instructions - padding;
+  return stated < 0 || ((size_t)stated >= least && (size_t)stated <= instructions);
+}
+
 static void check_totals(Body *body) {
   const Listing *listing = body->listing;
   size_t footer = text_count_char(text_head(body->text, listing->code_end), '\n');
@@ -84,21 +100,16 @@ static void check_totals(Body *body) {
     body_add_problem(body, footer, PROBLEM_MISMATCH, "the groups add up to %d bytes, but the footer says %d", total,
                      listing->size);
   }
-  if (body->arch == ARCH_ARM64 && listing->size > 0 && listing->size % ARM64_INSTRUCTION_SIZE) {
+  if (!ryujit_size_suits(listing, body->arch)) {
     body_add_problem(body, footer, PROBLEM_MISMATCH, "the footer says %d bytes, which no arm64 code has",
                      listing->size);
   }
-  int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
   size_t rows = body->instructions.count;
   size_t padding_rows = 0;
   for (size_t i = 0; i < rows; i++) padding_rows += is_padding(&body->instructions.items[i]);
-  // Versions of the JIT differ in whether they count padding.
-  size_t least = rows - padding_rows;
-  // For these targets it counts as one what takes several lines, such as loading a constant.
-  if (body->arch == ARCH_RISCV64 || body->arch == ARCH_LOONGARCH64) least = 0;
-  if (listing->states_count && stated >= 0 && ((size_t)stated > rows || (size_t)stated < least)) {
+  if (!ryujit_count_agrees(listing, body->arch, rows, padding_rows)) {
     body_add_problem(body, footer, PROBLEM_MISMATCH, "there are %d instructions, but the footer says %d", (int)rows,
-                     stated);
+                     stated_count(listing));
   }
 }
 

@@ -7,12 +7,16 @@ static inline bool is_mnemonic_char(char c) {
   return is_lower(c) || is_digit(c) || c == '.' || c == '_';
 }
 
-// Eight bytes at once. Little-endian, as all of our targets are.
-static inline uint64_t word_at(const char *at) {
-  uint64_t word;
-  memcpy(&word, at, sizeof word);
-  return word;
+// `dd` and its kin, at the start of a line of data.
+static inline bool starts_directive(const char *at) {
+  return at[0] == 'd' && (at[1] == 'd' || at[1] == 'q' || at[1] == 'w' || at[1] == 'b') && is_blank(at[2]);
 }
+
+// code.c
+
+// For a line whose first word is in lower case, and stands where a mnemonic does. It is given without its indent, and
+// a line feed follows it.
+bool ryujit_is_instruction(Text line);
 
 // columns.c
 
@@ -32,8 +36,6 @@ Text take_braced_prefix(Text *text);
 bool starts_with_register(Text operands); // of any target
 // Whether a word in lower case and what follows it read as an instruction, however they are laid out.
 bool reads_as_instruction(Text mnemonic, Text operands);
-// What code.c makes of a line whose first word is in lower case, and stands where a mnemonic does. Without the indent.
-bool ryujit_is_instruction(Text line);
 // False only for a line that is plainly not code, in any syntax and behind any column.
 bool may_be_code(Text line);
 bool is_ellipsis(Text line); // by which people mark that they left lines out

@@ -120,7 +120,7 @@ static void judge(Scan *scan, Listing *listing, const Bounds *bounds, Text foote
   } else if (bounds->has_odd_line || bounds->lacks_line_end || bounds->starts_mid_line || scan->was_unfinished ||
              bounds->survey.has_odd_groups) {
     examine(batch, listing, bounds, bounds->starts_mid_line || scan->was_unfinished);
-  } else {
+  } else if (batch->takes_shortcuts) {
     survey_vouch(&bounds->survey, listing);
   }
 }

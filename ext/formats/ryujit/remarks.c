@@ -59,16 +59,6 @@ bool reads_as_instruction(Text mnemonic, Text operands) {
   return false;
 }
 
-bool ryujit_is_instruction(Text line) {
-  size_t length = 0;
-  while (is_mnemonic_char(text_at(line, length))) length++;
-  if (length == line.length) return true;
-  if (!is_blank(line.data[length])) return false;
-  Text operands = text_from(line, length);
-  return is_blank(text_at(line, length + 1)) ||
-         reads_as_instruction(text_head(line, length), text_take_until(&operands, ';'));
-}
-
 // Into `space`, which holds LONGEST_MNEMONIC. Empty for a word in mixed case, which no assembler prints.
 static Text in_lower_case(Text word, char *space) {
   bool has_lower = false;

@@ -43,6 +43,7 @@ void ryujit_read_locals(Body *body);
 // The number of the label that starts the text, or UNKNOWN. Takes the label, but not its colon.
 int32_t ryujit_take_label(Text *text);
 void ryujit_read_code(Body *body, MeaningMemo *memo);
+void ryujit_list_mnemonics(Text code, Arena *arena, Mnemonics *mnemonics);
 
 // columns.c
 bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as the JIT lays it out
@@ -50,8 +51,6 @@ bool ryujit_is_code_line(Text line); // a label, or an instruction exactly as th
 // remarks.c
 bool ryujit_is_remark(const Body *body, Text line);
 
-// census.c
-bool ryujit_take_census(Text code, uint64_t *census);
 // splits.c
 
 // `foreign` is a line that is not the JIT's, and `instruction` the line before it, if that was an instruction.
@@ -59,7 +58,11 @@ bool ryujit_is_split(Text instruction, Text foreign, bool follows_instruction);
 bool ryujit_is_header_split(Text listing);
 
 // layout.c
+
 void ryujit_work_out_layout(Body *body);
+// Two of its checks of a footer, which the survey makes too. `padding` is how many of the instructions are `align`.
+bool ryujit_size_suits(const Listing *listing, Arch arch);
+bool ryujit_count_agrees(const Listing *listing, Arch arch, size_t instructions, size_t padding);
 
 // link.c
 bool ryujit_uses_frame_pointer(const Body *body);

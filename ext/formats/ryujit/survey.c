@@ -1,5 +1,8 @@
 #include "formats/ryujit/survey.h"
 
+#include <assert.h>
+
+#include "base/hash.h"
 #include "formats/ryujit/lines.h"
 
 enum { REMEMBERED_GROUPS = 512, LAST_TWO_DIGIT_GROUP = 99 };
@@ -7,11 +10,19 @@ enum { REMEMBERED_GROUPS = 512, LAST_TWO_DIGIT_GROUP = 99 };
 typedef struct {
   Survey *survey;
   const char *end;
+  const char *data;     // where the first line of data starts, or NULL
   Text label_start;     // G_M000_IG, as the first label has it
   uint32_t in_sequence; // the groups from 1 to this one have been seen
   uint32_t highest_group;
   uint64_t other_groups[REMEMBERED_GROUPS / 64]; // a bit for each one above it that has been seen
 } Walk;
+
+// Eight bytes at once. Little-endian, as all of our targets are.
+static inline uint64_t word_at(const char *at) {
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  return word;
+}
 
 static Text line_from(const Walk *walk, const char *at) {
   Text rest = text_between(at, walk->end);
@@ -110,28 +121,43 @@ static bool pass_unpadded_word(const Walk *walk, const char *at) {
   return ryujit_is_instruction(line_from(walk, word));
 }
 
-static bool starts_directive(const char *at) {
-  return at[0] == 'd' && at[2] == '\t' && (at[1] == 'd' || at[1] == 'q' || at[1] == 'w' || at[1] == 'b');
+static bool pass_data(Walk *walk, const char *at) {
+  while (!walk->data && at[-1] != '\n') at--;
+  if (!walk->data) walk->data = at;
+  return true;
 }
 
 static bool pass_other(Walk *walk, const char *at) {
   if (at[-1] == '\n') {
     if (*at == 'G') return pass_label(walk, at);
-    walk->survey->has_data = true;
-    return memcmp(at, "RWD", 3) == 0 && is_digit(at[3]);
+    return memcmp(at, "RWD", 3) == 0 && is_digit(at[3]) && pass_data(walk, at);
   }
   if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
-  walk->survey->has_data |= starts_directive(at - 3);
-  if (walk->survey->has_data) return *at != ESCAPE && (starts_directive(at) || starts_directive(at - 3));
+  if (*at == ESCAPE) return false;
+  bool is_near_word = is_lower(at[-1]) || is_lower(at[-2]);
+  if (!is_near_word) return walk->data && starts_directive(at);
+  if (starts_directive(at - 3) && is_blank(at[-4])) return pass_data(walk, at);
   // The two that are everywhere need no closer look.
-  if (memcmp(at - 3, "int3  ", 6) == 0 || memcmp(at, ".jmp ", 5) == 0 || memcmp(at - 1, ".jmp ", 5) == 0) return true;
-  return *at != ESCAPE && (is_lower(at[-1]) || is_lower(at[-2])) && pass_unpadded_word(walk, at);
+  const char *word_end = is_lower(at[-1]) ? at : at - 1;
+  return memcmp(at - 3, "int3  ", 6) == 0 || memcmp(word_end, ".jmp ", 5) == 0 || pass_unpadded_word(walk, at);
 }
 
 // The JIT indents as the target's emitter does.
 static unsigned find_indent(Text text) {
   while (text.length && text.data[0] != ';' && !text_starts(text, LITERAL("  "))) text_take_until(&text, '\n');
   return text_at(text, X86_INDENT) == ' ' ? ARM_INDENT : X86_INDENT;
+}
+
+// Data may be indented as an instruction is.
+static void leave_out_data(Survey *survey, Text lines, unsigned indent) {
+  while (lines.length) {
+    Text line = text_take_until(&lines, '\n');
+    Text content = text_trim_start(line);
+    if (line.length - content.length != indent || !starts_directive(content.data)) continue;
+    assert(survey->instructions && survey->letters >= 2);
+    survey->instructions--;
+    survey->letters -= 2;
+  }
 }
 
 void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey) {
@@ -151,23 +177,44 @@ void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey
     return;
   }
   survey->has_odd_groups = walk.highest_group > survey->labels;
-  survey->footer = stop;
+  survey->code = text_between(text.data, stop);
   survey->lines = sorted.lines;
   survey->instructions = sorted.indented_words;
+  survey->letters = sorted.letters;
+  if (walk.data) leave_out_data(survey, text_between(walk.data, stop), *indent);
 }
 
 static bool agrees_with_footer(const Survey *survey, const Listing *listing) {
-  int32_t stated = atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
-  Arch arch = listing->traits->arch;
-  return survey->footer && (!listing->states_count || (size_t)stated == survey->instructions) &&
+  // Parsing may find that code without a stated target is arm64's.
+  Arch arch = listing->traits->arch ? listing->traits->arch : ARCH_ARM64;
+  return ryujit_count_agrees(listing, arch, survey->instructions, 0) && ryujit_size_suits(listing, arch) &&
          (!survey->offsets || (survey->offsets == survey->labels && survey->last_offset <= listing->size)) &&
-         (!survey->sizes || (survey->sizes == survey->labels && survey->total_size == listing->size)) &&
-         ((arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) || listing->size % 4 == 0);
+         (!survey->sizes || (survey->sizes == survey->labels && survey->total_size == listing->size));
+}
+
+static size_t count_movk(Text code) {
+  size_t count = 0;
+  for (const char *at; (at = text_find_char(code, 'k')) != NULL; code = text_between(at + 1, text_end(code))) {
+    if (memcmp(at - 3, "movk", 4) != 0 || is_mnemonic_char(at[1])) continue;
+    const char *line = at - 3;
+    while (is_blank(line[-1])) line--;
+    count += line[-1] == '\n';
+  }
+  return count;
+}
+
+// Of the number of mnemonics and their length, which tell four in five of the pairs with other mnemonics even where the
+// numbers are equal. On arm64 one address may take more `movk` than another.
+static uint16_t digest_mnemonics(const Survey *survey, Arch arch) {
+  size_t left_out = arch == ARCH_X64 || arch == ARCH_X86 ? 0 : count_movk(survey->code);
+  uint64_t hash = hash_mix(hash_mix(0, survey->instructions - left_out), survey->letters - left_out * strlen("movk"));
+  return (uint16_t)(hash >> 48 | 1);
 }
 
 void survey_vouch(const Survey *survey, Listing *listing) {
-  listing->is_sound = agrees_with_footer(survey, listing);
-  // Data may be indented as an instruction is.
-  if (listing->is_sound && !listing->states_count && !survey->has_data && survey->instructions)
+  listing->is_sound = survey->code.data && agrees_with_footer(survey, listing);
+  if (!listing->is_sound || !survey->instructions) return;
+  listing->mnemonic_digest = digest_mnemonics(survey, listing->traits->arch);
+  if (!listing->states_count)
     atomic_store_explicit(&listing->instruction_count, (int32_t)survey->instructions, memory_order_relaxed);
 }

@@ -7,10 +7,10 @@
 
 // A zeroed one vouches for nothing.
 typedef struct {
-  const char *footer;  // where it starts, if all lines up to it were in order; else NULL
+  Text code;           // up to the footer, if all of its lines were in order; else unknown
   bool has_odd_groups; // their numbers repeat, or some are skipped
-  bool has_data;
   size_t lines, instructions;
+  size_t letters;                  // that the mnemonics start with
   uint32_t labels, offsets, sizes; // groups, and those of them that state each
   int64_t last_offset, total_size;
 } Survey;
@@ -18,5 +18,5 @@ typedef struct {
 // `text` starts at the first label, after a line feed, and runs on past the listing. `indent` is 0 at first, and is
 // remembered from one listing to the next. The survey is zeroed.
 void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey);
-// Marks the listing as sound if it is, and then gives it its count of instructions.
+// Marks the listing as sound if it is, and then gives it its count of instructions and its digest of mnemonics.
 void survey_vouch(const Survey *survey, Listing *listing);
