@@ -14,12 +14,19 @@ typedef struct {
 } DumpSpec;
 
 typedef struct {
+  Text mnemonic;
+  int64_t instructions, methods;
+} MnemonicCount;
+
+typedef struct {
   size_t references;
   Arena arena;
   DumpSpec spec;
   Filter filter;
   Index *index;
   const struct Attachments *attachments; // worked out on first use
+  const MnemonicCount *mnemonic_counts;  // likewise; the commonest first
+  size_t mnemonics;
   int64_t first_id;
   uint64_t checked_epoch; // when its files were last compared with the index
   bool is_retired;        // closed or replaced, though a cursor may still use it
