@@ -85,7 +85,7 @@ static void run_task(void *context, size_t number, void *content, void *reader) 
   if (atomic_load_explicit(&pass->covered_file, memory_order_relaxed) == task.piece.file + 1) return;
   for (; task.files && batch_ok(&slot->batch); task.files--, task.piece.file++) {
     PieceResult result = piece_read(reader, &pass->index->tree, task.piece, &slot->batch);
-    if (result.covers_file && !task.piece.start)
+    if (result.covers_file && !task.piece.start && pass->engine->takes_shortcuts)
       atomic_store_explicit(&pass->covered_file, task.piece.file + 1, memory_order_relaxed);
     add_outcome(slot, task.piece, result);
   }

@@ -4,7 +4,6 @@
 
 #include "catalog/line_runs.h"
 #include "formats/log_prefix.h"
-#include "formats/ryujit/scan.h"
 #include "source/decode.h"
 
 // The window stays in the processor's second-level cache from the read to the hash.
@@ -88,9 +87,8 @@ static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
   LineOrder order = {0};
   changed |= remove_log_prefixes(text, &order, batch);
   const Format *format = format_recognise(text_head(buffer_text(text), HEAD));
-  if (!format && text->length > HEAD && !is_binary(buffer_text(text))) format = format_recognise(buffer_text(text));
-  bool is_claimed = format != NULL;
-  if (!format) format = &ryujit_format;
+  if (format == format_fallback() && text->length > HEAD && !is_binary(buffer_text(text)))
+    format = format_recognise(buffer_text(text));
   if (format->tidy) changed |= format->tidy(text);
   char *padding = buffer_space(text, TEXT_PADDING);
   if (!padding) return failed(batch, ENOMEM);
@@ -98,7 +96,7 @@ static PieceResult index_text(Buffer *text, Batch *batch, Mark mark) {
   batch->text_start = text->data;
   batch->text_offset = 0;
   format->index(batch, buffer_text(text));
-  bool found = is_claimed || batch->listings.count > mark.listings;
+  bool found = format != format_fallback() || batch->listings.count > mark.listings;
   if (found) report_other_encoding(batch, buffer_text(text), is_converted);
   restore_line_numbers(order, buffer_text(text), batch, mark.listings, mark.problems);
   if (changed) move_to_spool(batch, mark, buffer_text(text));
@@ -146,46 +144,45 @@ PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_
 }
 
 static bool is_other_format(Text head) {
-  if (text_starts(text_from(head, utf8_mark_length(head)), RYUJIT_HEADER)) return false;
-  return declares_wide_encoding(head) || packing_of(head) || format_recognise(text_head(head, HEAD));
+  const Format *fallback = format_fallback();
+  if (fallback->recognises(head)) return false;
+  return declares_wide_encoding(head) || packing_of(head) || format_recognise(text_head(head, HEAD)) != fallback;
 }
 
-static size_t give_up_window(Scan *scan, Text window) {
-  if (scan->is_owner) {
-    batch_add_problem(scan->batch, NULL, (int64_t)scan->line, PROBLEM_TOO_LARGE,
-                      "a listing or line of over 256 MiB was skipped");
-  }
-  scan->line += text_count_char(window, '\n');
-  return window.length;
-}
+typedef struct {
+  Windows windows; // first, so that `next` can find the rest
+  Batch *batch;
+  Buffer *buffer; // ends in the window
+  OpenSource file;
+  uint64_t size;
+  uint64_t offset; // of the window in the file
+  int code;        // of a read that failed
+  bool is_other_format;
+} Stream;
 
-static int stream(Buffer *window, OpenSource file, uint64_t size, Piece piece, Scan *scan) {
-  Batch *batch = scan->batch;
-  buffer_clear(window);
-  for (uint64_t offset = piece.start; !scan->is_done && !scan->needs_tidying && !batch->error.kind;) {
-    uint64_t next = offset + window->length;
-    // Doubling keeps the cost of scanning a long listing again in proportion to its length.
-    size_t wanted = (size_t)MIN_OF(size - next, MAX_OF(window->length, (size_t)(next < piece.end ? WINDOW : OVERRUN)));
-    wanted = MIN_OF(wanted, LARGEST_LISTING - window->length);
-    int code = read_more(file, next, wanted, window);
-    if (code) return code;
-    bool is_last = offset + window->length < next + wanted || next + wanted == size;
-    Text text = buffer_text(window);
-    if (next == 0) {
-      scan->needs_tidying = is_other_format(text);
-      offset = utf8_mark_length(text);
-      text = text_from(text, (size_t)offset);
-    }
-    batch->text_start = text.data;
-    batch->text_offset = offset;
-    size_t done = scan_window(scan, text, is_last);
-    if (is_last) break;
-    if (!done && text.length >= LARGEST_LISTING) done = give_up_window(scan, text);
-    offset += done;
-    window->length = text.length - done;
-    memmove(window->data, text.data + done, window->length);
+static bool next_window(Windows *windows, size_t done) {
+  Stream *stream = (Stream *)windows;
+  Buffer *buffer = stream->buffer;
+  if (windows->is_last || stream->batch->error.kind) return false;
+  stream->offset += done;
+  size_t kept = buffer->length = windows->text.length - done;
+  if (kept) memmove(buffer->data, windows->text.data + done, kept);
+  uint64_t next = stream->offset + kept;
+  // Doubling keeps the cost of scanning a long listing again in proportion to its length.
+  size_t wanted = (size_t)MIN_OF(stream->size - next, MAX_OF(kept, (size_t)(next < windows->end ? WINDOW : OVERRUN)));
+  wanted = MIN_OF(wanted, LARGEST_LISTING - kept);
+  stream->code = read_more(stream->file, next, wanted, buffer);
+  if (stream->code) return false;
+  windows->is_last = buffer->length < kept + wanted || next + wanted == stream->size;
+  windows->text = buffer_text(buffer);
+  if (next == 0) {
+    stream->is_other_format = is_other_format(windows->text);
+    stream->offset = utf8_mark_length(windows->text);
+    windows->text = text_from(windows->text, (size_t)stream->offset);
   }
-  return 0;
+  stream->batch->text_start = windows->text.data;
+  stream->batch->text_offset = stream->offset;
+  return !stream->is_other_format;
 }
 
 PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch) {
@@ -193,17 +190,20 @@ PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch
   Mark mark = begin_file(reader, tree, piece.file, batch);
   if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
   if (!source->size) return (PieceResult){.covers_file = true};
-  Scan scan = scan_begin(batch, piece.start, piece.end);
-  scan.may_be_pasted = piece.start == 0 && piece.end >= source->size;
-  OpenSource file;
-  int code = source_open(tree, source, &file);
-  if (!code) code = stream(&reader->window, file, source->size, piece, &scan);
-  source_close(&file);
+  bool is_whole_file = piece.start == 0 && piece.end >= source->size;
+  Stream stream = {.windows = {piece.start, piece.end, is_whole_file, .next = next_window},
+                   .batch = batch,
+                   .buffer = &reader->window,
+                   .size = source->size,
+                   .offset = piece.start};
+  PieceResult result = {.format = format_fallback()};
+  stream.code = source_open(tree, source, &stream.file);
+  bool is_read = !stream.code && result.format->index_piece(batch, &stream.windows, &result.lines);
+  source_close(&stream.file);
   if (reader->window.failed || reader->window.capacity > (size_t)64 * WINDOW) buffer_free(&reader->window);
-  if (code) return failed(batch, code);
-  bool is_empty_handed = piece.start == 0 && piece.end >= source->size && batch->listings.count == mark.listings;
-  if (!scan.needs_tidying && !is_empty_handed)
-    return (PieceResult){.format = &ryujit_format, .lines = scan.lines_in_piece};
+  if (stream.code) return failed(batch, stream.code);
+  bool is_empty_handed = is_whole_file && batch->listings.count == mark.listings;
+  if (is_read && !stream.is_other_format && !is_empty_handed) return result;
   roll_back(batch, mark);
   if (piece.start) return (PieceResult){.needs_loading = true};
   return piece_read_whole_file(reader, tree, piece.file, batch);

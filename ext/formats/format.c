@@ -3,24 +3,24 @@
 #include "formats/unread.h"
 
 extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_diff_format,
-    benchmarkdotnet_format, hotspot_format, report_format, sharplab_format;
+    benchmarkdotnet_format, hotspot_format, report_format, sharplab_format, ryujit_format;
 
 // The first that recognises a file reads it.
-static const Format *const formats[] = {&superpmi_details_format,
-                                        &perfasm_format,
-                                        &perf_annotate_format,
-                                        &benchmarkdotnet_diff_format,
-                                        &benchmarkdotnet_format,
-                                        &hotspot_format,
-                                        &report_format,
-                                        &sharplab_format,
-                                        NULL};
+static const Format *const formats[] = {
+    &superpmi_details_format, &perfasm_format, &perf_annotate_format, &benchmarkdotnet_diff_format,
+    &benchmarkdotnet_format,  &hotspot_format, &report_format,        &sharplab_format,
+    &ryujit_format,
+};
+
+const Format *format_fallback(void) {
+  return formats[COUNT_OF(formats) - 1];
+}
 
 const Format *format_recognise(Text text) {
-  for (const Format *const *format = formats; *format; format++) {
-    if ((*format)->recognises(text)) return *format;
+  for (size_t i = 0; i < COUNT_OF(formats); i++) {
+    if (formats[i]->recognises(text)) return formats[i];
   }
-  return NULL;
+  return format_fallback();
 }
 
 bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {

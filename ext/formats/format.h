@@ -14,6 +14,16 @@ typedef struct LineRuns {
 
 // A profile of .NET code is laid over the JIT's own listing of it, if the dump has both.
 typedef enum { OVERLAY_NONE, OVERLAY_LISTING, OVERLAY_PROFILE } OverlayRole;
+// A piece of a file, seen through a window that moves on. The window runs past the piece's end if the reader asks.
+typedef struct Windows {
+  uint64_t start, end; // of the piece
+  bool is_whole_file;
+  // Drops the first `done` bytes of `text`, and reads on. False after the last window, or if reading is given up.
+  bool (*next)(struct Windows *windows, size_t done);
+  Text text; // as in the file, and not padded; the batch's text_start and text_offset say where it is
+  bool is_last;
+} Windows;
+
 typedef VECTOR(Text) Mnemonics; // in an arena
 
 typedef struct Format {
@@ -26,6 +36,9 @@ typedef struct Format {
   bool (*tidy)(Buffer *text);             // optional: cleans in place, keeping every line; true if it changed anything
   void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
   void (*index_runs)(Batch *batch, LineRuns *runs); // optional: the same for a large file, which is then not loaded
+  // Only the fallback format has it: the same for a piece. Sets the lines that the next piece's numbers go on from.
+  // False if the file must be loaded and decoded.
+  bool (*index_piece)(Batch *batch, Windows *windows, uint64_t *lines);
 
   // Optional: the mnemonics that read_code would find in the code of a listing that `is_sound`, in less time.
   void (*list_mnemonics)(Text code, Arena *arena, Mnemonics *mnemonics);
@@ -43,9 +56,10 @@ typedef struct Format {
   void (*link)(Body *body); // after isa_describe: sets the targets
 } Format;
 
-// The format that claims the text, or NULL. RyuJIT listings claim nothing: they may lie anywhere in a program's output,
-// and are looked for in all that is left.
-const Format *format_recognise(Text text);
+// The last in the list of formats. Its listings may lie anywhere in a program's output, so it takes every file that no
+// other recognises.
+const Format *format_fallback(void);
+const Format *format_recognise(Text text); // never NULL
 
 // Works out the parts up to PART_MEANING that the body lacks, and those that they rest on. False without memory.
 bool format_read(Body *body, unsigned parts, MeaningMemo *memo);

@@ -58,16 +58,17 @@ static bool list_entries(Match *match, const Group *group, int side) {
   if (!entries || !match->open[side]) return false;
   const Traits *traits = NULL;
   uint64_t tags = 0;
+  bool takes_shortcuts = dump->index->takes_shortcuts;
   for (uint32_t i = 0; i < group->count[side]; i++) {
     const Listing *listing = &dump->index->listings.items[group->first[side] + i];
     if (listing->is_superseded || !dump_keeps(dump, listing) || !is_on_side(listing, match->comparison->sides[side]))
       continue;
-    if (listing->traits != traits) tags = traits_key(traits = listing->traits, match->left_out);
+    if (listing->traits != traits || !takes_shortcuts) tags = traits_key(traits = listing->traits, match->left_out);
     Text name = pairing_name(match, side, listing);
     bool is_as_printed = listing->name && name.data == listing->name->text && name.length == listing->name->length;
     int32_t osr_entry = match->left_out & 1U << TAG_TIER ? UNKNOWN : listing->osr_entry;
     uint32_t at = match->open_count[side]++;
-    entries[at] = (Entry){is_as_printed ? listing->name->hash : hash_text(name),
+    entries[at] = (Entry){is_as_printed && takes_shortcuts ? listing->name->hash : hash_text(name),
                           hash_mix(tags, (uint32_t)osr_entry),
                           NO_KEY,
                           listing,

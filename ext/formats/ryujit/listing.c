@@ -16,7 +16,8 @@ static const Traits *read_traits(Scan *scan, const Bounds *bounds, Text comments
   traits.tags[TAG_TIER] = tier;
   size_t length = ryujit_read_comments(comments, &traits, osr_entry);
   const Traits *kept = batch_traits(scan->batch, &traits);
-  if (!kept || bounds->is_jitdump || length == comments.length || length > sizeof scan->known->text) return kept;
+  bool is_reusable = !bounds->is_jitdump && length < comments.length && length <= sizeof scan->known->text;
+  if (!kept || !is_reusable || !scan->batch->takes_shortcuts) return kept;
   KnownComments *known = &scan->known[scan->known_count++ % COUNT_OF(scan->known)];
   *known = (KnownComments){
       .length = length, .tier = tier.length ? kept->tags[TAG_TIER] : NO_TEXT, .traits = kept, .osr_entry = *osr_entry};

@@ -64,7 +64,7 @@ static bool starts_code(const Bounds *bounds, Text line) {
 
 // Returns the last byte that the scan need not look at again.
 static const char *survey_code(Scan *scan, Bounds *bounds, const char *end) {
-  ryujit_survey(text_between(bounds->code, end), scan->batch->simd, &scan->indent, &bounds->survey);
+  ryujit_survey(text_between(bounds->code, end), scan->batch, &scan->indent, &bounds->survey);
   if (!bounds->survey.code.data) return bounds->code;
   bounds->last_line += bounds->survey.lines;
   return text_end(bounds->survey.code) - 1;

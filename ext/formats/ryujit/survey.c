@@ -160,7 +160,7 @@ static void leave_out_data(Survey *survey, Text lines, unsigned indent) {
   }
 }
 
-void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey) {
+void ryujit_survey(Text text, const Batch *batch, unsigned *indent, Survey *survey) {
   enum { SHORTEST_LABEL_START = 8, LONGEST_LABEL_START = 11 };
   Text rest = text_from(text, 3);
   while (is_digit(text_at(rest, 0))) rest = text_from(rest, 1);
@@ -169,10 +169,11 @@ void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey
   if (walk.label_start.length < SHORTEST_LABEL_START || walk.label_start.length > LONGEST_LABEL_START) return;
   SortedLines sorted;
   if (!*indent) *indent = find_indent(text);
-  const char *stop = simd->sort_lines(text.data, walk.end, *indent, &sorted);
+  const char *stop = batch->simd->sort_lines(text.data, walk.end, *indent, &sorted);
   if (!stop || !text_starts(text_between(stop, walk.end), RYUJIT_FOOTER)) return;
-  for (size_t i = 0; (i = pass_next_labels(&walk, &sorted, i)) < sorted.count; i++) {
-    if (pass_other(&walk, sorted.departures[i])) continue;
+  for (size_t i = 0; i < sorted.count; i++) {
+    if (batch->takes_shortcuts) i = pass_next_labels(&walk, &sorted, i);
+    if (i == sorted.count || pass_other(&walk, sorted.departures[i])) continue;
     *indent = 0;
     return;
   }

@@ -17,6 +17,6 @@ typedef struct {
 
 // `text` starts at the first label, after a line feed, and runs on past the listing. `indent` is 0 at first, and is
 // remembered from one listing to the next. The survey is zeroed.
-void ryujit_survey(Text text, const Simd *simd, unsigned *indent, Survey *survey);
+void ryujit_survey(Text text, const Batch *batch, unsigned *indent, Survey *survey);
 // Marks the listing as sound if it is, and then gives it its count of instructions and its digest of mnemonics.
 void survey_vouch(const Survey *survey, Listing *listing);
