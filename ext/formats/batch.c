@@ -82,6 +82,14 @@ Listing *batch_add_made_listing(Batch *batch, const Listing *listing, Text name,
   return added;
 }
 
+void mark_damaged(Listing *listing) {
+  listing->extent = EXTENT_DAMAGED;
+  listing->checked = true;
+  listing->size = listing->prolog_size = UNKNOWN;
+  listing->perf_score = NAN;
+  atomic_store_explicit(&listing->instruction_count, UNKNOWN, memory_order_relaxed);
+}
+
 void batch_add_problem(Batch *batch, const Listing *listing, int64_t line, const char *kind, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -46,6 +46,13 @@ Listing *batch_add_listing(Batch *batch, const Listing *listing, Text name, Text
 // The same for text that the reader put together, which goes to the spool.
 Listing *batch_add_made_listing(Batch *batch, const Listing *listing, Text name, Text text);
 
+// For a listing whose problem has been reported. Its figures may be another method's, or cut short, and are dropped.
+void mark_damaged(Listing *listing);
+// For a message.
+static inline Text name_to_show(Text name) {
+  return name.data ? name : LITERAL("a listing without a name");
+}
+
 // `listing` is one of the batch's, or NULL.
 PRINTF_LIKE(5)
 void batch_add_problem(Batch *batch, const Listing *listing, int64_t line, const char *kind, const char *format, ...);

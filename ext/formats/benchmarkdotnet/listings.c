@@ -46,8 +46,7 @@ static void add_method(Reader *reader, const char *code_end, int32_t size, const
   const Listing *added = batch_add_listing(batch, &listing, method->name, text_between(method->start, method->end));
   if (added && damage) {
     const char *kind = method->labels.is_mixed ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF;
-    batch_add_problem(batch, added, method->first_line, kind, "%.*s %s",
-                      TEXT_ARGS(method->name.data ? method->name : LITERAL("a listing without a name")), damage);
+    batch_add_problem(batch, added, method->first_line, kind, "%.*s %s", TEXT_ARGS(name_to_show(method->name)), damage);
   }
 }
 

@@ -3,6 +3,7 @@
 // The exporter runs `git diff --function-context`, for which a label starts a function, and drops the `@@` lines. So
 // the diff may leave out any stretch between two labels, also across methods, and only the labels' numbers show it.
 #include "formats/benchmarkdotnet/diff.h"
+#include "formats/gathered.h"
 #include "formats/line_breaks.h"
 #include "formats/native_code.h"
 
@@ -21,12 +22,6 @@ typedef struct {
   char hidden_mark;
   VECTOR(Span) spans;
 } Side;
-
-typedef struct {
-  Buffer text;
-  VECTOR(uint32_t) line_map;
-  uint32_t first_line;
-} Draft;
 
 static bool is_shown(const Side *side, const DiffLine *line) {
   return line->mark != side->hidden_mark && line->kind >= BDN_OTHER &&
@@ -100,15 +95,14 @@ static bool has_change(const Span *span) {
   return false;
 }
 
-static void append_line(Side *side, Draft *draft, const DiffLine *line, bool is_gap) {
+static void append_line(Side *side, Gathered *draft, const DiffLine *line, bool is_gap) {
   if (!is_gap && (line->kind == BDN_INSTRUCTION || line->kind == BDN_OTHER))
     buffer_append(&draft->text, LITERAL("       "));
   buffer_append(&draft->text, is_gap ? LITERAL("...") : line->content);
-  buffer_append_char(&draft->text, '\n');
-  arena_push(&side->batch->kept, &draft->line_map, line->number - draft->first_line);
+  gathered_end_line(draft, side->batch, line->number);
 }
 
-static void write_draft(Side *side, const Span *span, Draft *draft, Listing *listing, Traits *traits) {
+static void write_draft(Side *side, const Span *span, Gathered *draft, Listing *listing, Traits *traits) {
   int32_t last_label = UNKNOWN;
   bool is_in_code = false;
   bool follows_gap = !span->name;
@@ -125,7 +119,6 @@ static void write_draft(Side *side, const Span *span, Draft *draft, Listing *lis
   }
   listing->code_end = (uint32_t)draft->text.length;
   if (listing->size != UNKNOWN) append_line(side, draft, span->footer, false);
-  arena_push(&side->batch->kept, &draft->line_map, span->end[-1].number - draft->first_line);
 }
 
 static int32_t size_of(const Span *span) {
@@ -148,19 +141,14 @@ static void add_span(Side *side, const Span *span, Traits traits) {
   listing.extent = is_cut ? EXTENT_DAMAGED : is_whole ? EXTENT_WHOLE : EXTENT_EXCERPT;
   if (!is_whole) atomic_init(&listing.instruction_count, UNKNOWN);
 
-  Draft draft = {.first_line = listing.line};
+  Gathered draft = {0};
   write_draft(side, span, &draft, &listing, &traits);
-  Extras extras = NO_EXTRAS;
-  extras.line_map = draft.line_map.items;
-  listing.extras = batch_extras(batch, &extras);
   listing.traits = batch_traits(batch, &traits);
-  if (draft.text.failed) fail_memory(&batch->error);
   Text name = span->name ? text_from(span->name->content, 2) : span->method ? NO_TEXT : traits.tags[TAG_BENCHMARK];
-  const Listing *added =
-      batch_ok(batch) ? batch_add_made_listing(batch, &listing, name, buffer_text(&draft.text)) : NULL;
+  const Listing *added = gathered_add_listing(&draft, batch, &listing, name, span->end[-1].number);
   if (added && is_cut) {
     batch_add_problem(batch, added, last->number, PROBLEM_CUT_OFF, "the diff stops within %.*s",
-                      TEXT_ARGS(name.data ? name : LITERAL("a listing without a name")));
+                      TEXT_ARGS(name_to_show(name)));
   }
   buffer_free(&draft.text);
 }

@@ -1,4 +1,5 @@
 // Puts together the listings of each side of a diff, in the form that RyuJIT's reader takes.
+#include "formats/gathered.h"
 #include "formats/line_breaks.h"
 #include "formats/report/reader.h"
 #include "formats/ryujit/lines.h"
@@ -14,8 +15,7 @@ typedef struct {
 } Span;
 
 typedef struct {
-  Buffer text;
-  VECTOR(uint32_t) line_map;
+  Gathered gathered;
   size_t code_start, footer_start;
 } Draft;
 
@@ -61,12 +61,8 @@ static void append_line(Buffer *text, const Line *line, size_t margin) {
   }
 }
 
-static void end_line(Reader *reader, Draft *draft, const Span *span, const Line *line) {
-  buffer_append_char(&draft->text, '\n');
-  arena_push(reader->batch->scratch, &draft->line_map, line->number - span->start->number);
-}
-
 static void write_draft(Reader *reader, const Span *span, Draft *draft) {
+  Buffer *text = &draft->gathered.text;
   size_t margin = context_margin(span);
   bool is_after_gap = !span->header;
   draft->code_start = draft->footer_start = SIZE_MAX;
@@ -75,21 +71,20 @@ static void write_draft(Reader *reader, const Span *span, Draft *draft) {
     if (!is_shown(span, line) || line->kind == LINE_GAP) continue;
     bool is_code = line->kind >= LINE_LABEL || line->kind == LINE_FOOTER;
     if (is_code && draft->code_start == SIZE_MAX) {
-      draft->code_start = draft->text.length;
+      draft->code_start = text->length;
       is_after_gap &= !starts_like(line->content, "G_M#_IG01:") && line->kind != LINE_FOOTER;
     }
     if (is_after_gap && is_code) {
-      buffer_append(&draft->text, LITERAL("@@"));
-      end_line(reader, draft, span, line);
+      buffer_append(text, LITERAL("@@"));
+      gathered_end_line(&draft->gathered, reader->batch, line->number);
       is_after_gap = false;
     }
-    if (line == span->footer) draft->footer_start = draft->text.length;
-    append_line(&draft->text, line, margin);
-    end_line(reader, draft, span, line);
+    if (line == span->footer) draft->footer_start = text->length;
+    append_line(text, line, margin);
+    gathered_end_line(&draft->gathered, reader->batch, line->number);
   }
-  if (!draft->text.length) end_line(reader, draft, span, span->start);
-  arena_push(reader->batch->scratch, &draft->line_map, (span->end - 1)->number - span->start->number);
-  draft->code_start = MIN_OF(draft->code_start, draft->text.length);
+  if (!text->length) gathered_end_line(&draft->gathered, reader->batch, span->start->number);
+  draft->code_start = MIN_OF(draft->code_start, text->length);
 }
 
 static Arch arch_of_target(Text target) {
@@ -112,24 +107,9 @@ static const Traits *read_traits(Reader *reader, Text comments, Text tier, Text 
   return batch_traits(reader->batch, &traits);
 }
 
-static const Extras *keep_line_map(Batch *batch, const Draft *draft) {
-  Extras extras = NO_EXTRAS;
-  uint32_t *map = arena_array(&batch->kept, uint32_t, draft->line_map.count);
-  extras.line_map = map ? memcpy(map, draft->line_map.items, draft->line_map.count * sizeof *map) : NULL;
-  return batch_extras(batch, &extras);
-}
-
 static void report(Batch *batch, Listing *listing, int64_t line, const char *kind, const char *why, const char *more) {
-  Text name = listing->name ? listing_name(listing) : LITERAL("a listing without a name");
+  Text name = name_to_show(listing_name(listing));
   batch_add_problem(batch, listing, line, kind, "%.*s: %s%s", TEXT_ARGS(name), why, more);
-}
-
-static void damage(Listing *listing) {
-  listing->extent = EXTENT_DAMAGED;
-  listing->checked = true;
-  listing->size = listing->prolog_size = UNKNOWN;
-  listing->perf_score = NAN;
-  atomic_store_explicit(&listing->instruction_count, UNKNOWN, memory_order_relaxed);
 }
 
 // Restored lines are a guess until they add up to the footer. If they do not, the footer is still true.
@@ -139,6 +119,7 @@ static void check_restored(Batch *batch, Listing *listing, Buffer *text) {
   char *padding = buffer_space(text, TEXT_PADDING);
   if (padding) memset(padding, '\n', TEXT_PADDING);
   body_init(&body, listing, &arena, buffer_text(text));
+  body.takes_shortcuts = batch->takes_shortcuts;
   if (!padding || !format_read(&body, PART_LAYOUT, batch->memo)) {
     fail_memory(&batch->error);
   } else if (body.problems.count) {
@@ -161,14 +142,14 @@ static void judge(Reader *reader, const Span *span, Listing *listing, Text foote
     report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "the diff stops before its footer",
            ", so its size is unknown");
     // Where no changed code is shown, the pair must not pass for the same.
-    if (is_shown_in_full || !span->has_code_change) damage(listing);
+    if (is_shown_in_full || !span->has_code_change) mark_damaged(listing);
   } else if (span->footer && (listing->size == UNKNOWN || is_footer_cut)) {
     report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "its footer is incomplete", "");
-    damage(listing);
+    mark_damaged(listing);
   } else if (span->header && footer_name.length && !text_equal(footer_name, listing_name(listing))) {
     report(reader->batch, listing, last->number, PROBLEM_CUT_OFF, "the footer that follows it names another method",
            "");
-    damage(listing);
+    mark_damaged(listing);
   } else if (span->is_restored) {
     check_restored(reader->batch, listing, text);
   }
@@ -182,7 +163,7 @@ static Text name_above_code(const Span *span) {
 }
 
 static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side) {
-  Text text = buffer_text(&draft->text);
+  Text text = buffer_text(&draft->gathered.text);
   Listing listing = blank_listing;
   Text footer_name = NO_TEXT;
   listing.line = span->start->number;
@@ -207,9 +188,8 @@ static void add_draft(Reader *reader, const Span *span, Draft *draft, Text side)
   Text footer_tier = ryujit_split_tier(&footer_name);
   listing.is_example = reader->diff.title.name.data != NULL;
   listing.traits = read_traits(reader, comments, tier.length ? tier : footer_tier, side, &listing.osr_entry);
-  listing.extras = keep_line_map(reader->batch, draft);
-  Listing *added = batch_ok(reader->batch) ? batch_add_made_listing(reader->batch, &listing, name, text) : NULL;
-  if (added) judge(reader, span, added, footer_name, &draft->text);
+  Listing *added = gathered_add_listing(&draft->gathered, reader->batch, &listing, name, span->end[-1].number);
+  if (added) judge(reader, span, added, footer_name, &draft->gathered.text);
 }
 
 static void add_span(Reader *reader, const Span *span) {
@@ -223,10 +203,10 @@ static void add_span(Reader *reader, const Span *span) {
   if (is_plain && span->hidden_mark == '+') return;
   Draft draft = {0};
   write_draft(reader, span, &draft);
-  if (draft.text.failed) fail_memory(&reader->batch->error);
+  if (draft.gathered.text.failed) fail_memory(&reader->batch->error);
   Text side = is_plain ? NO_TEXT : span->hidden_mark == '+' ? LITERAL("base") : LITERAL("diff");
   if (batch_ok(reader->batch)) add_draft(reader, span, &draft, side);
-  buffer_free(&draft.text);
+  buffer_free(&draft.gathered.text);
 }
 
 static bool is_change(const Line *line) {

@@ -32,23 +32,11 @@ static int32_t jitdump_frame_size(Text head) {
   return size;
 }
 
-// The figures of a damaged listing may be another method's, or cut short.
-static void damage(Listing *listing) {
-  listing->extent = EXTENT_DAMAGED;
-  listing->checked = true;
-  listing->size = listing->prolog_size = UNKNOWN;
-  listing->perf_score = NAN;
-  atomic_store_explicit(&listing->instruction_count, UNKNOWN, memory_order_relaxed);
-}
-
-static Text name_to_show(const Listing *listing) {
-  return listing->name ? listing_name(listing) : LITERAL("a listing without a name");
-}
-
 static void report_damage(Batch *batch, Listing *listing, uint64_t line, const char *kind, const char *why) {
   if (listing->extent == EXTENT_DAMAGED) return;
-  damage(listing);
-  batch_add_problem(batch, listing, (int64_t)line, kind, "%.*s: %s", TEXT_ARGS(name_to_show(listing)), why);
+  mark_damaged(listing);
+  batch_add_problem(batch, listing, (int64_t)line, kind, "%.*s: %s", TEXT_ARGS(name_to_show(listing_name(listing))),
+                    why);
 }
 
 // A number at the very end of a file may have lost digits. No instruction is shorter than a byte.
@@ -69,6 +57,7 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
   if (padded) {
     memset((char *)memcpy(padded, bounds->text.data, bounds->text.length) + bounds->text.length, '\n', TEXT_PADDING);
     body_init(&body, listing, &arena, (Text){padded, bounds->text.length});
+    body.takes_shortcuts = batch->takes_shortcuts;
   }
   if (!padded || !format_read(&body, PART_LAYOUT | (bounds->footer ? 0 : PART_MEANING), batch->memo)) {
     fail_memory(&batch->error);
@@ -82,10 +71,10 @@ static void examine(Batch *batch, Listing *listing, const Bounds *bounds, bool m
     bool is_damaged = body.garbled || (may_be_mixed && body.problems.count);
     for (size_t i = 0; i < (is_damaged ? 1 : body.problems.count); i++) {
       const Problem *problem = &body.problems.items[i];
-      batch_add_problem(batch, listing, problem->line, problem->kind, "%.*s: %s", TEXT_ARGS(name_to_show(listing)),
-                        problem->message.data);
+      batch_add_problem(batch, listing, problem->line, problem->kind, "%.*s: %s",
+                        TEXT_ARGS(name_to_show(listing_name(listing))), problem->message.data);
     }
-    if (is_damaged) damage(listing);
+    if (is_damaged) mark_damaged(listing);
     listing->may_hide_others = is_damaged && bounds->footer && bounds->survey.has_odd_groups;
     listing->checked = true;
   }
