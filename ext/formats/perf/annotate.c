@@ -30,6 +30,15 @@ static int32_t size_of(const Draft *draft) {
   return size <= INT32_MAX ? (int32_t)size : UNKNOWN;
 }
 
+// A comma without a blank after it is part of a name, as in `cpu/event=0x3c,umask=0/`.
+static Text take_event_name(Text *names) {
+  const char *comma = text_find(*names, LITERAL(", "));
+  Text name = comma ? text_between(names->data, comma) : *names;
+  *names = text_from(*names, name.length + 2);
+  name = text_trim(name);
+  return name.length ? name : NO_TEXT;
+}
+
 // A group is `anon group { a, b }`.
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
@@ -38,12 +47,8 @@ static Symbol *make_symbol(Batch *batch, const Draft *draft) {
                      draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
-  for (size_t i = 0; i < draft->columns; i++) {
-    const char *comma = names.data ? text_find(names, LITERAL(", ")) : NULL;
-    Text name = names.data ? text_trim(comma ? text_between(names.data, comma) : names) : NO_TEXT;
-    symbol->events[i] = (Event){name.length ? arena_copy(&batch->kept, name) : NO_TEXT, draft->sums[i], NAN};
-    names = comma ? text_between(comma + 2, text_end(names)) : NO_TEXT;
-  }
+  for (size_t i = 0; i < draft->columns; i++)
+    symbol->events[i] = (Event){arena_copy(&batch->kept, take_event_name(&names)), draft->sums[i], NAN};
   if (symbol->figures == FIGURES_SAMPLES && draft->columns && draft->sums[0] < 1e18)
     symbol->sample_count = (int64_t)draft->sums[0];
   return symbol;

@@ -2,6 +2,7 @@
 #include "formats/ryujit/lines.h"
 #include "formats/line_breaks.h"
 #include "formats/report/reader.h"
+#include "formats/report/superpmi_names.h"
 #include "formats/ryujit/scan.h"
 
 static bool is_register(Text word) {
@@ -19,7 +20,7 @@ bool is_mnemonic(Text word) {
     if (!is_lower(word.data[i]) && (!i || (!is_digit(word.data[i]) && word.data[i] != '.'))) return false;
   }
   return word.length && text_last(word) != '.' && !is_register(word) && !is_collection(word) &&
-         !text_is_one_of(word, "ptr byte *word for at in of to is address handle linux osx windows");
+         !text_is_one_of(word, "ptr byte *word for at in of to is address handle") && !is_system(word);
 }
 
 bool is_bare_mnemonic(Text word) {

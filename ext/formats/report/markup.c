@@ -66,10 +66,11 @@ double take_number(Text *text) {
   Text rest = text_trim_start(*text);
   bool is_negative = text_take(&rest, LITERAL("-")) || text_take(&rest, LITERAL("\xE2\x88\x92"));
   if (!is_negative) text_take(&rest, LITERAL("+"));
-  char digits[40];
+  enum { MOST_DIGITS = 40, LONGEST_EXPONENT = 8 };
+  char digits[MOST_DIGITS + LONGEST_EXPONENT];
   size_t length = 0;
   bool has_point = false;
-  for (; length < sizeof digits; rest = text_from(rest, 1)) {
+  for (; length < MOST_DIGITS; rest = text_from(rest, 1)) {
     if (length && !has_point) take_group_separator(&rest);
     char c = text_at(rest, 0);
     bool is_point = length && !has_point && (c == '.' || c == ',') && is_digit(text_at(rest, 1));
@@ -77,15 +78,13 @@ double take_number(Text *text) {
     has_point |= is_point;
     digits[length++] = (char)(is_point ? '.' : c);
   }
-  if (!length || length == sizeof digits) return NAN;
-  double value = text_take_real(&(Text){digits, length});
-  if ((text_at(rest, 0) | 0x20) == 'e' && is_digit(text_at(rest, 2))) {
-    bool is_small = text_at(rest, 1) == '-';
-    rest = text_from(rest, 2);
-    value *= pow(is_small ? 0.1 : 10, (double)text_take_integer(&rest));
-  }
-  if (!isfinite(value)) return NAN;
-  *text = rest;
+  if (!length || length == MOST_DIGITS) return NAN;
+  size_t exponent = (text_at(rest, 0) | 0x20) == 'e' ? MIN_OF(rest.length, LONGEST_EXPONENT) : 0;
+  memcpy(digits + length, rest.data, exponent);
+  Text plain = {digits, length + exponent};
+  double value = text_take_real(&plain);
+  if (isnan(value)) return NAN;
+  *text = text_from(rest, exponent - plain.length);
   return is_negative && value != 0 ? -value : value;
 }
 

@@ -1,14 +1,17 @@
 #include "formats/report/superpmi_names.h"
 
-static const char systems[] = "windows Windows linux Linux osx OSX";
 static const char architectures[] = "x64 x86 arm arm64 loongarch64 riscv64";
+
+bool is_system(Text word) {
+  return text_is_one_of(word, "windows Windows linux Linux osx OSX");
+}
 
 // Finds `SYSTEM.ARCH` among the dotted parts, and returns what follows it; unknown if it is not there.
 static Text find_target(Text name, Text *system, Text *architecture) {
   for (*architecture = text_take_until(&name, '.'); name.length;) {
     *system = *architecture;
     *architecture = text_take_until(&name, '.');
-    if (text_is_one_of(*system, systems) && text_is_one_of(*architecture, architectures)) return name;
+    if (is_system(*system) && text_is_one_of(*architecture, architectures)) return name;
   }
   return NO_TEXT;
 }
@@ -25,7 +28,7 @@ Text target_of_collection(Arena *arena, Text collection) {
 
 bool is_target(Text text) {
   Text system = text_take_word(&text);
-  return text_is_one_of(system, systems) && text_is_one_of(text_trim(text), architectures);
+  return is_system(system) && text_is_one_of(text_trim(text), architectures);
 }
 
 // `-tag` puts a word before the name of a directory. The published collections are called CONTENT.METHOD.TARGET, so
@@ -35,7 +38,7 @@ static Text without_tag(Text name) {
     Text parts = rest;
     text_take_until(&parts, '.');
     if (text_is_one_of(text_take_until(&parts, '.'), "run run_* pmi crossgen crossgen2 nativeaot") &&
-        text_is_one_of(text_take_until(&parts, '.'), systems)) {
+        is_system(text_take_until(&parts, '.'))) {
       return rest;
     }
   }

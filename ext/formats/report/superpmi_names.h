@@ -7,5 +7,6 @@
 Text collection_in_path(Arena *arena, Text path);
 // `linux x64`, or unknown if the name does not tell.
 Text target_of_collection(Arena *arena, Text collection);
+bool is_system(Text word);
 // Whether the text is a system and an architecture, and nothing else.
 bool is_target(Text text);
