@@ -3,8 +3,7 @@
 
 // The pairs of which an alignment loses a line or a block, at any rung.
 static const char unfaithful[] =
-    "SELECT 1 FROM diff(?1, ?2) d CROSS JOIN methods b ON b.method_id = d.base_id"
-    "  CROSS JOIN methods n ON n.method_id = d.diff_id, json_each('[\"nothing\", \"addresses\", \"registers\"]') rung "
+    "SELECT 1 FROM diff(?1, ?2) d, json_each('[\"nothing\", \"addresses\", \"registers\"]') rung "
     "WHERE d.change IS NOT NULL AND length(diff_text(d.base_id, d.diff_id, rung.value)) >= 0 AND ("
     "  (SELECT count(base_seq) || ' ' || count(diff_seq) FROM diff_lines(d.base_id, d.diff_id, rung.value)) <>"
     "  (SELECT count(*) FROM instructions WHERE method_id = d.base_id) || ' ' ||"

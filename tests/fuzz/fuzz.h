@@ -39,7 +39,7 @@ static inline const char *put_file(int number, const uint8_t *bytes, size_t size
   return paths[number];
 }
 
-// Reads every value of every row, and returns the number of rows, or -1 for an error.
+// Steps through the rows, which computes their columns, and returns the number of rows, or -1 for an error.
 static inline int run_query(sqlite3_stmt **statement, const char *sql, const char *first, const char *second) {
   if (!*statement && sqlite3_prepare_v2(connection(), sql, -1, statement, NULL) != SQLITE_OK) abort();
   sqlite3_bind_text(*statement, 1, first, -1, SQLITE_STATIC);

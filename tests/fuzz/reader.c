@@ -21,16 +21,28 @@ static const char *const queries[] = {
     "SELECT p.* FROM (SELECT min(method_id) AS a, max(method_id) AS b FROM methods(?1)), diff_pair(a, b) p WHERE a",
 };
 
+// The rows by which the quick count differs from the parser's.
+static const char miscounted[] =
+    "SELECT mnemonic, count(*), count(DISTINCT method_id) FROM instructions(?1) GROUP BY 1 "
+    "EXCEPT SELECT mnemonic, instructions, methods FROM mnemonic_counts(?1) "
+    "UNION ALL SELECT 1, 2, 3 WHERE (SELECT count(*) FROM instructions(?1)) <>"
+    "  (SELECT total(instructions) FROM mnemonic_counts(?1))";
+
 enum { QUERIES = sizeof queries / sizeof *queries };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static sqlite3_stmt *recognition;
+  static sqlite3_stmt *recount;
   static sqlite3_stmt *statements[QUERIES];
   const char *path = put_file(0, bytes, size);
   if (run_query(&recognition, "SELECT 1 FROM files(?1) WHERE format = ?2", path, getenv("FUZZ_FORMAT")) < 1) return 0;
   for (size_t i = 0; i < QUERIES; i++) {
     if (run_query(&statements[i], queries[i], path, NULL) >= 0) continue;
     (void)fprintf(stderr, "%s: %s\n", queries[i], sqlite3_errmsg(connection()));
+    abort();
+  }
+  if (run_query(&recount, miscounted, path, NULL)) {
+    (void)fprintf(stderr, "the mnemonics are miscounted: %s\n", sqlite3_errmsg(connection()));
     abort();
   }
   return 0;

@@ -22,7 +22,9 @@ foreach part [parts [exec $command comment $samples/base $samples/diff -U 3] <de
   seed report [regsub -all {\s+} $part " "]
 }
 foreach path [glob $samples/profiles/net9/*.txt] {seed perf-annotate [read_bytes $path]}
-foreach method [parts [read_bytes $samples/jvm/print-assembly.txt] "\n=====" ] {seed hotspot $method}
+foreach path [glob $samples/jvm*/print-assembly.txt] {
+  foreach method [parts [read_bytes $path] "\n====="] {seed hotspot $method}
+}
 foreach path [glob $root/tests/fuzz/seeds/*] {seed [file rootname [file tail $path]] [read_bytes $path]}
 
 # Public files have more variety. Their starts and ends are used.
