@@ -103,9 +103,11 @@ static Bucket *bucket_of(const Buckets *buckets, uint64_t key) {
 
 static bool fill_buckets(const Match *match, Buckets *buckets) {
   Arena *arena = &match->matcher->arena;
-  buckets->buckets = arena_array(arena, Bucket, match->open_count[DIFF]);
+  size_t keyed = 0;
+  for (uint32_t i = 0; i < match->open_count[DIFF]; i++) keyed += open_entry(match, DIFF, i)->key != NO_KEY;
+  buckets->buckets = arena_array(arena, Bucket, keyed);
   buckets->next_diff = arena_array(arena, uint32_t, match->open_count[DIFF]);
-  if (!hash_map_init(&buckets->map, arena, match->open_count[DIFF]) || arena->failed) return fail_memory(match->error);
+  if (!hash_map_init(&buckets->map, arena, keyed) || arena->failed) return fail_memory(match->error);
   for (uint32_t i = match->open_count[DIFF], used = 0; i-- > 0;) {
     uint64_t key = open_entry(match, DIFF, i)->key;
     if (key == NO_KEY) continue;
