@@ -63,7 +63,6 @@ enum { TEXT_PADDING = 64 };
 static inline uint64_t line_feeds_in_64(const char *from) {
   uint64_t feeds = 0;
 #ifdef __SSE2__
-#pragma GCC unroll 4
   for (unsigned at = 0; at < 64; at += 16) {
     __m128i found = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)(from + at)), _mm_set1_epi8('\n'));
     feeds |= (uint64_t)(unsigned)_mm_movemask_epi8(found) << at;
