@@ -160,7 +160,8 @@ static inline const char *end_of_mnemonic(const char *start, const char *word_en
 // Where the mnemonic that starts the line ends, or NULL if the line is no instruction. `*comment` is the first
 // character in it that may start a comment, and becomes the one that does. `is_in_place` says that the line is indented
 // as an instruction is.
-static inline const char *find_operands(Text line, const char **comment, bool is_in_place) {
+static inline __attribute__((always_inline)) const char *find_operands(Text line, const char **comment,
+                                                                       bool is_in_place) {
   const char *end = text_end(line);
   const char *at = skip_word(line.data);
   if (at < end && !is_blank(*at)) return NULL;
@@ -327,6 +328,11 @@ static void check_groups(Reader *reader) {
   if (skips_numbers) notice_lost_target(reader, &groups);
 }
 
+static size_t expected_instructions(const Body *body) {
+  int32_t counted = atomic_load_explicit(&body->listing->instruction_count, memory_order_relaxed);
+  return body->listing->is_sound && counted > 0 ? (size_t)counted : text_count_char(body_code(body), '\n') + 1;
+}
+
 void ryujit_read_code(Body *body, MeaningMemo *memo) {
   Text code = body_code(body);
   Reader reader = {.body = body, .highest_group = UNKNOWN, .line = (uint32_t)text_count_char(body_head(body), '\n')};
@@ -334,7 +340,7 @@ void ryujit_read_code(Body *body, MeaningMemo *memo) {
   reader.merges_groups = body->listing->code_start && body->text.data[0] != ';' && !reader.is_jitdump &&
                          ryujit_is_bare_header(text_take_line(&(Text){body->text.data, body->listing->code_start}));
   reader.is_flush_left = !text_contains(code, LITERAL("\n  ")) && !text_contains(code, LITERAL("\n\t"));
-  if (!arena_reserve(body->arena, &body->instructions, text_count_char(code, '\n') + 1)) return;
+  if (!arena_reserve(body->arena, &body->instructions, expected_instructions(body))) return;
   for (const char *at = code.data, *end = text_end(code); at < end; reader.line++) {
     const char *comment = find_any_of(at, ';', '/');
     const char *line_end = *comment == '\n' ? comment : find_any_of(comment, '\n', '\n');
@@ -360,14 +366,13 @@ void ryujit_read_code(Body *body, MeaningMemo *memo) {
 
 // The survey has seen that each line that starts in lower case is an instruction or data. The first line is a label.
 void ryujit_list_mnemonics(Text code, Arena *arena, Mnemonics *mnemonics) {
-  if (!arena_reserve(arena, mnemonics, text_count_char(code, '\n'))) return;
   for (size_t at = 0; at < code.length; at += 64) {
     for (uint64_t feeds = line_feeds_in_64(code.data + at); feeds; feeds &= feeds - 1) {
       const char *line = code.data + at + __builtin_ctzll(feeds) + 1;
       if (line >= text_end(code)) return;
       const char *first = skip_blanks(line);
       if (!is_lower(*first) || starts_directive(first)) continue;
-      mnemonics->items[mnemonics->count++] = text_between(first, end_of_mnemonic(first, skip_word(first)));
+      arena_push(arena, mnemonics, text_between(first, end_of_mnemonic(first, skip_word(first))));
     }
   }
 }

@@ -14,6 +14,7 @@ typedef struct {
   Text label_start;     // G_M000_IG, as the first label has it
   uint32_t in_sequence; // the groups from 1 to this one have been seen
   uint32_t highest_group;
+  uint32_t last_quick_group;                     // that pass_next_labels may pass
   uint64_t other_groups[REMEMBERED_GROUPS / 64]; // a bit for each one above it that has been seen
 } Walk;
 
@@ -97,16 +98,17 @@ static inline size_t pass_next_labels(Walk *walk, const SortedLines *sorted, siz
   uint64_t opening = word_at(start.data - 1);
   uint64_t ending = word_at(text_end(start) - 8) >> 32 | (uint64_t)':' << 48;
   uint32_t last = walk->in_sequence;
+  if (walk->highest_group != last || last >= walk->last_quick_group) return first;
   size_t i = first;
-  for (; i < sorted->count && last < LAST_TWO_DIGIT_GROUP && walk->highest_group == walk->in_sequence; i++, last++) {
+  for (size_t end = MIN_OF(sorted->count, first + (walk->last_quick_group - last)); i < end; i++, last++) {
     const char *at = sorted->departures[i];
     uint16_t number;
     memcpy(&number, numbers + (size_t)(last + 1) * 2, sizeof number);
     uint64_t found = word_at(at + start.length - 4);
     if (word_at(at - 1) != opening || found << 8 != (ending | (uint64_t)number << 32) << 8) break;
-    if (found >> 56 != '\n' &&
-        !text_starts(text_trim_start(text_between(at + start.length + 3, walk->end)), LITERAL(";;")))
-      break;
+    if (found >> 56 == '\n') continue;
+    for (at += start.length + 3; is_blank(*at);) at++;
+    if (memcmp(at, ";;", 2) != 0) break;
   }
   walk->survey->labels += last - walk->in_sequence;
   walk->highest_group += last - walk->in_sequence;
@@ -127,19 +129,19 @@ static bool pass_data(Walk *walk, const char *at) {
   return true;
 }
 
-static bool pass_other(Walk *walk, const char *at) {
+static inline bool pass_other(Walk *walk, const char *at) {
   if (at[-1] == '\n') {
     if (*at == 'G') return pass_label(walk, at);
     return memcmp(at, "RWD", 3) == 0 && is_digit(at[3]) && pass_data(walk, at);
   }
   if (*at == ';') return !is_lower(at[-1]) && pass_comment(walk, at);
   if (*at == ESCAPE) return false;
-  bool is_near_word = is_lower(at[-1]) || is_lower(at[-2]);
-  if (!is_near_word) return walk->data && starts_directive(at);
+  if (!is_lower(at[-1]) && !is_lower(at[-2])) return walk->data && starts_directive(at);
+  if (!is_lower(at[-1]) && !is_blank(at[-1])) return true; // the byte before it departs too, and has passed
   if (starts_directive(at - 3) && is_blank(at[-4])) return pass_data(walk, at);
   // The two that are everywhere need no closer look.
-  const char *word_end = is_lower(at[-1]) ? at : at - 1;
-  return memcmp(at - 3, "int3  ", 6) == 0 || memcmp(word_end, ".jmp ", 5) == 0 || pass_unpadded_word(walk, at);
+  if (is_lower(at[-1]) && (memcmp(at - 3, "int3  ", 6) == 0 || memcmp(at, ".jmp ", 5) == 0)) return true;
+  return pass_unpadded_word(walk, at);
 }
 
 // The JIT indents as the target's emitter does.
@@ -171,9 +173,9 @@ void ryujit_survey(Text text, const Batch *batch, unsigned *indent, Survey *surv
   if (!*indent) *indent = find_indent(text);
   const char *stop = batch->simd->sort_lines(text.data, walk.end, *indent, &sorted);
   if (!stop || !text_starts(text_between(stop, walk.end), RYUJIT_FOOTER)) return;
-  for (size_t i = 0; i < sorted.count; i++) {
-    if (batch->takes_shortcuts) i = pass_next_labels(&walk, &sorted, i);
-    if (i == sorted.count || pass_other(&walk, sorted.departures[i])) continue;
+  walk.last_quick_group = batch->takes_shortcuts ? LAST_TWO_DIGIT_GROUP : 0;
+  for (size_t i = 0; (i = pass_next_labels(&walk, &sorted, i)) < sorted.count; i++) {
+    if (pass_other(&walk, sorted.departures[i])) continue;
     *indent = 0;
     return;
   }
