@@ -9,7 +9,6 @@
 #define STDIO_TITLE LITERAL("Source code & Disassembly of ")
 #define LISTING_HEADER LITERAL("; Assembly listing for method ")
 
-
 typedef enum { FIGURES_LOCAL_PERCENT, FIGURES_GLOBAL_PERCENT, FIGURES_SAMPLES, FIGURES_PERIOD } Figures;
 
 typedef struct {
