@@ -71,6 +71,8 @@ const Decoded *body_decoded(const Body *body, size_t index);
 typedef struct {
   uint64_t text_key;
   const Mnemonic *mnemonic;
+  uint16_t name_start, name_length; // of its label or callee, in the operands
+  bool names_label;
   uint16_t traits;
   int16_t vector_bits;
   uint8_t category;

@@ -85,7 +85,8 @@ typedef struct {
 typedef struct {
   Target target;
   Text callee;
-  // For an instruction that names no place or method: equal where the same text means the same. Else 0.
+  Text label; // in its operands, for the format to place
+  // Equal where the same text means the same; 0 where the meaning depends on more, or is unlikely to come again.
   uint64_t text_key;
   const struct Mnemonic *mnemonic;
   const struct Decoded *decoded; // see body_decoded

@@ -154,20 +154,30 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   return true;
 }
 
+// All that the key of an instruction without a comment depends on.
+static uint64_t question_of(const Normaliser *normaliser, size_t index) {
+  const Body *body = normaliser->body;
+  const Meaning *meaning = &body->meanings[index];
+  if (normaliser->rung < RUNG_ADDRESSES)
+    return hash_mix(meaning->text_key, (uint64_t)body->instructions.items[index].address << 8);
+  bool masks_steps = normaliser->rung >= RUNG_STACK && (meaning->traits & TRAIT_ADDS) && is_in_frame_code(body, index);
+  uint64_t context = (uint64_t)normaliser->rung << 4 | (uint64_t)masks_steps << 3;
+  if (is_transfer(meaning->category)) context |= (uint64_t)normaliser->spelling << 1;
+  if (meaning->target.spelling.data) context |= (uint64_t)meaning->target.distance << 8 | 1;
+  return hash_mix(meaning->text_key, context);
+}
+
 bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal) {
   const Body *body = normaliser->body;
   const Meaning *meaning = &body->meanings[index];
   bool is_part_of_constant = meaning->traits & (TRAIT_STARTS_CONSTANT | TRAIT_EXTENDS_CONSTANT);
-  if (!meaning->text_key || body->instructions.items[index].comment.length || is_part_of_constant ||
-      normaliser->rung < RUNG_ADDRESSES) {
+  if (!meaning->text_key || body->instructions.items[index].comment.length || is_part_of_constant)
     return normalise_instruction(normaliser, index, normal);
-  }
-  bool masks_steps = normaliser->rung >= RUNG_STACK && is_in_frame_code(body, index);
-  uint64_t question = hash_mix(meaning->text_key, (uint64_t)normaliser->rung * 2 + masks_steps);
+  uint64_t question = question_of(normaliser, index);
   size_t at = question % COUNT_OF(known->entries);
   if (known->entries[at].question != question) {
     normalise_instruction(normaliser, index, normal);
-    if (body->arena->failed) return true;
+    if (normal->annotation || body->arena->failed || normaliser->scratch->failed) return true;
     known->entries[at].question = question;
     known->entries[at].key = normal->key;
   }

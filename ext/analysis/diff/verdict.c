@@ -140,28 +140,29 @@ static bool find_same_text(Judge *judge, Verdict *verdict) {
   return true;
 }
 
-static bool outline_both(Judge *judge, Rung rung, Outline outlines[SIDES]) {
+static bool compare_at(Judge *judge, Rung rung, Outline outlines[SIDES], bool *is_equal) {
   if (!prepare(judge, rung_parts(rung))) return false;
   for (int side = BASE; side < SIDES; side++) {
-    if (!outline_build(&outlines[side], judge->bench, side, rung)) {
-      return fail_memory(judge->error);
-    }
+    if (!outline_build(&outlines[side], judge->bench, side, rung)) return fail_memory(judge->error);
   }
+  *is_equal = outlines_equal(&outlines[BASE], &outlines[DIFF], rung);
   return true;
 }
 
-// Each rung includes those before it, so a pair that differs at the last one needs no other.
+// Each rung includes those before it. Most pairs end at `addresses`, which needs no control flow, so that comes first.
 static bool climb_ladder(Judge *judge, Rung *change) {
   Outline outlines[SIDES];
-  if (!outline_both(judge, RUNG_REGISTERS, outlines)) return false;
-  if (!outlines_equal(&outlines[BASE], &outlines[DIFF], RUNG_REGISTERS)) {
+  bool is_equal = false;
+  *change = RUNG_ADDRESSES;
+  if (!compare_at(judge, *change, outlines, &is_equal)) return false;
+  if (!is_equal) *change = RUNG_REGISTERS;
+  if (!is_equal && !compare_at(judge, *change, outlines, &is_equal)) return false;
+  if (!is_equal) {
     *change = outlines_are_reordered(&outlines[BASE], &outlines[DIFF]) ? CHANGE_ORDER : CHANGE_CODE;
     return true;
   }
-  for (*change = RUNG_COMMENTS; *change < RUNG_REGISTERS; ++*change) {
-    if (!outline_both(judge, *change, outlines)) return false;
-    if (outlines_equal(&outlines[BASE], &outlines[DIFF], *change)) break;
-  }
+  if (!compare_at(judge, *change - 1, outlines, &is_equal)) return false;
+  if (is_equal) --*change;
   return true;
 }
 

@@ -67,8 +67,6 @@ void ryujit_link(Body *body) {
   }
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
-    if (meaning->text_key) continue;
-    const Field *label = find_field(body_decoded(body, i), FIELD_LABEL);
-    if (label) meaning->target = find_target(&linker, &labels, label->spelling);
+    if (meaning->label.data) meaning->target = find_target(&linker, &labels, meaning->label);
   }
 }
