@@ -20,7 +20,8 @@ static void add_effects(Decoded *decoded) {
 // arm names what it stores before the place that it goes to.
 static void put_destination_first(const Decoded *decoded) {
   Operand *memory = find_operand(decoded, OPERAND_MEMORY);
-  if (!memory || memory->access != ACCESS_WRITE || decoded->operands[0].access != ACCESS_READ) return;
+  bool is_stored = memory && (memory->access == ACCESS_WRITE || memory->access == ACCESS_MODIFY);
+  if (!is_stored || decoded->operands[0].access != ACCESS_READ) return;
   Operand destination = *memory;
   memmove(decoded->operands + 1, decoded->operands, (size_t)(memory - decoded->operands) * sizeof *memory);
   decoded->operands[0] = destination;
