@@ -96,7 +96,7 @@ static void find_jit_callee(const Isa *isa, Ending *ending) {
 static Text after_tested_operands(const Isa *isa, Text operands) {
   for (Text rest = operands; isa != &isa_x86;) {
     Text word = text_trim(text_take_until(&rest, ','));
-    if (!rest.length || word.length > 5) break;
+    if (!rest.length || word.length > 5 || text_at(word, 0) == '[') break;
     operands = text_trim_start(rest);
   }
   return operands;
@@ -151,8 +151,10 @@ Ending find_ending(const Body *body, Category category, unsigned traits, Text op
     find_jit_callee(isa, &ending);
     if (!ending.kind && !(traits & TRAIT_INDIRECT) && text_is_one_of(operands, "0x* #0x* 0*H"))
       end_at(&ending, ENDS_IN_PLACE, operands.data, NO_TEXT);
-  } else if (category == CATEGORY_BRANCH && (text_ends(operands, LITERAL(" instr")) || text_last(operands) == ')')) {
-    // A branch within the prolog goes by a distance: `-5 instr`, or `pc+8 (2 instructions)`.
+  } else if (category == CATEGORY_BRANCH && (text_ends(operands, LITERAL(" instr")) || text_last(operands) == ')' ||
+                                             text_ends(operands, LITERAL(" instructions")))) {
+    // A branch within the prolog goes by a distance: `-5 instr`, or `pc+8 (2 instructions)`. So does one that skips a
+    // far jump: `pc+1 instructions`.
     end_at(&ending, ENDS_IN_DISTANCE, after_tested_operands(isa, operands).data, NO_TEXT);
   }
   return ending;
