@@ -3,7 +3,7 @@
 
 #include "isa/isa.h"
 
-enum { FRAME_REGISTER = 29, LINK_REGISTER = 30, STACK_REGISTER = 31 };
+enum { FRAME_REGISTER = 29, LINK_REGISTER = 30, STACK_REGISTER = 31, FIRST_FAULT_REGISTER = FIRST_SPECIAL };
 
 // registers.c
 Register arm64_find_register(Text word);

@@ -1,42 +1,55 @@
-// What each mnemonic does with its operands.
-#include "isa/arm64/arm64.h"
+// Finds a mnemonic's row in the table that table.h describes.
+#include "isa/arm64/table.h"
 
-#define NONE "- a aa"
-#define READ "- r rr rrr rrrr"
-#define ASSIGN "- w wr wrr wrrr wrrrr"
+// Whether one word of a row's names, which ends at a blank, expands to the name.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the word has braces
+static bool spells(const char *word, Text name) {
+  for (; *word > ' ' && *word != '{'; word++) {
+    if (*word != text_at(name, 0)) return false;
+    name = text_from(name, 1);
+  }
+  if (*word != '{') return !name.length;
+  const char *end = strchr(word, '}');
+  for (Text choices = text_between(word + 1, end); choices.length;) {
+    Text rest = name;
+    if (text_take(&rest, text_take_until(&choices, ',')) && spells(end + 1, rest)) return true;
+  }
+  return false;
+}
 
-static const Mnemonic rows[] = {
-    {"bl", CATEGORY_CALL, READ, 0, 0, 0},
-    {"blr blra*", CATEGORY_CALL, READ, TRAIT_INDIRECT, 0, 0},
-    {"ret reta*", CATEGORY_RETURN, READ, 0, 0, 0},
-    {"b", CATEGORY_JUMP, READ, 0, 0, 0},
-    {"br braa* brab*", CATEGORY_JUMP, READ, TRAIT_INDIRECT, 0, 0},
-    {"b.* beq bne bhs bcs blo bcc bmi bpl bvs bvc bhi bls bge blt bgt ble cbz cbnz tbz tbnz", CATEGORY_BRANCH, READ, 0,
-     0, 0},
-    {"brk brk_* bkpt udf hlt dcps*", CATEGORY_TRAP, READ, 0, 0, 0},
-    {"nop", CATEGORY_PADDING, NONE, 0, 0, 0},
-    {"align", CATEGORY_PADDING, NONE, TRAIT_NO_OPERANDS, 0, 0},
-    {"dmb dsb isb clrex", CATEGORY_ATOMIC, READ, 0, 0, 0},
-    {"ldxr* ldaxr* ldxp ldaxp", CATEGORY_ATOMIC, ASSIGN, 0, 0, 0},
-    {"stxr* stlxr* stxp stlxp", CATEGORY_ATOMIC, "wrw wrrw", 0, 0, 0},
-    {"cas* swp* ldadd* ldclr* ldset* ldeor* ldsmax* ldsmin* ldumax* ldumin* stadd* stclr* stset* steor*",
-     CATEGORY_ATOMIC, "rm mrm", 0, 0, 0},
-    {"ldp*", CATEGORY_MOVE, "wwr wwrr", 0, 0, 0},
-    {"ld*", CATEGORY_MOVE, ASSIGN, 0, 0, 0},
-    {"st*", CATEGORY_MOVE, READ " rrrrr rrrrrr", TRAIT_STORES, 0, 0},
-    {"dczva", CATEGORY_MOVE, READ, TRAIT_STORES, 0, 0},
-    {"cmp* cmn tst ccmp ccmn fcmp* fccmp* cmeq cmge cmgt cmhi cmhs cmle cmlt cmtst fcm*e fcm*t fcmeq facg* ptest",
-     CATEGORY_COMPARE, READ, 0, 0, 0},
-    {"mov movz", CATEGORY_MOVE, ASSIGN, TRAIT_STARTS_CONSTANT, 0, 0},
-    {"movk", CATEGORY_MOVE, "mr", TRAIT_EXTENDS_CONSTANT, 0, 0},
-    {"adr adrp", CATEGORY_MOVE, "wa", TRAIT_NAMES_PLACE, 0, 0},
-    {"mov* fmov umov smov mvni dup* ins csel fcsel cset csetm sxt* uxt*", CATEGORY_MOVE, ASSIGN, 0, 0, 0},
-    {".*", CATEGORY_OTHER, NULL, 0, 0, 0},
-    {"prf* mrs msr yield hint svc wfe wfi sev* bti pac* aut* xpac* dc ic", CATEGORY_OTHER, NONE, 0, 0, 0},
-    {"add sub", CATEGORY_ARITHMETIC, ASSIGN, TRAIT_ADDS, 0, 0},
-    {"*", CATEGORY_ARITHMETIC, ASSIGN, 0, 0, 0},
-};
+static bool has_name(const char *names, Text name) {
+  for (const char *word = names; !spells(word, name); word++) {
+    word = strchr(word, ' ');
+    if (!word) return false;
+  }
+  return true;
+}
+
+static const Mnemonic *find_row(Text name) {
+  static const Mnemonic *const parts[] = {arm64_base_rows, arm64_memory_rows, arm64_neon_rows, arm64_system_rows,
+                                          arm64_sve_rows};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    for (const Mnemonic *row = parts[i]; row->names; row++) {
+      if (has_name(row->names, name)) return row;
+    }
+  }
+  return NULL;
+}
+
+// For Apple's targets, LLVM moves the arrangement to the mnemonic: `add.4s v0, v1, v2`.
+static const Mnemonic *find_arranged_row(Text printed) {
+  Text name = text_take_until(&printed, '.');
+  const Mnemonic *row = has_name("{,8,16}b {,2,4,8}h {,2,4}s {,1,2}d 1q", printed) ? find_row(name) : NULL;
+  return row && !is_transfer(row->category) ? row : NULL;
+}
 
 const Mnemonic *arm64_find_mnemonic(Text printed) {
-  return first_row_naming(rows, printed);
+  static const Mnemonic guesses[] = {
+      {"b.* bc.*", .category = CATEGORY_BRANCH},   {"reta*", .category = CATEGORY_RETURN},
+      {"ld* st* mov*", .category = CATEGORY_MOVE}, {".* pac* aut*", .category = CATEGORY_OTHER},
+      {"*", .category = CATEGORY_ARITHMETIC},
+  };
+  const Mnemonic *row = find_row(printed);
+  if (!row) row = find_arranged_row(printed);
+  return row ? row : first_row_naming(guesses, printed);
 }

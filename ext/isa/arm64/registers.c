@@ -7,7 +7,7 @@ const char *const arm64_family_names[FAMILY_COUNT] = {
   [FIRST_VECTOR] = "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15",
   "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31",
   [FIRST_MASK] = "p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8", "p9", "p10", "p11", "p12", "p13", "p14", "p15",
-  [FAMILY_FLAGS] = "flags",
+  [FAMILY_FLAGS] = "flags", [FIRST_FAULT_REGISTER] = "ffr",
 };
 // clang-format on
 
@@ -28,26 +28,33 @@ static const struct {
     {{TEXT_INIT("pN"), ROLE_MASK, UNKNOWN}, FIRST_MASK, 16},
 };
 
-// RyuJIT calls x16 and x17 xip0 and xip1, and x18 xpr.
-static int64_t number_in(Text rest) {
-  if (text_equal(rest, LITERAL("pr"))) return 18;
-  bool is_scratch = text_take(&rest, LITERAL("ip"));
+// RyuJIT calls x16 and x17 xip0 and xip1, and x18 xpr. A predicate that holds a count is pn8 and not p8.
+static int64_t number_in(Text word) {
+  Text rest = text_from(word, 1);
+  if ((word.data[0] == 'x' || word.data[0] == 'w') && !is_digit(rest.data[0])) {
+    if (text_equal(rest, LITERAL("ip0"))) return 16;
+    if (text_equal(rest, LITERAL("ip1"))) return 17;
+    return text_equal(rest, LITERAL("pr")) ? 18 : UNKNOWN;
+  }
+  if (word.data[0] == 'p') text_take(&rest, LITERAL("n"));
   int64_t number = text_take_integer(&rest);
-  return rest.length || number == UNKNOWN ? UNKNOWN : number + (is_scratch ? 16 : 0);
+  return rest.length ? UNKNOWN : number;
 }
 
 Register arm64_find_register(Text word) {
   static const RegisterClass stack_pointer = {TEXT_INIT("sp"), ROLE_STACK_POINTER, 64};
+  static const RegisterClass low_stack_pointer = {TEXT_INIT("wsp"), ROLE_STACK_POINTER, 32};
   static const RegisterClass frame_pointer = {TEXT_INIT("fp"), ROLE_FRAME_POINTER, 64};
   static const RegisterClass zeros[] = {{TEXT_INIT("xzr"), ROLE_SPECIAL, 64}, {TEXT_INIT("wzr"), ROLE_SPECIAL, 32}};
   if (word.length < 2 || word.length > 4) return NO_REGISTER;
   if (text_equal(word, LITERAL("sp"))) return (Register){&stack_pointer, STACK_REGISTER};
+  if (text_equal(word, LITERAL("wsp"))) return (Register){&low_stack_pointer, STACK_REGISTER};
   if (text_equal(word, LITERAL("fp")) || text_equal(word, LITERAL("x29")))
     return (Register){&frame_pointer, FRAME_REGISTER};
   if (text_equal(word, LITERAL("lr"))) return (Register){&numbered[0].class, LINK_REGISTER};
   if (text_equal(word, LITERAL("xzr")) || text_equal(word, LITERAL("wzr")))
     return (Register){&zeros[word.data[0] == 'w'], NO_FAMILY};
-  int64_t number = number_in(text_from(word, 1));
+  int64_t number = number_in(word);
   for (size_t i = 0; number != UNKNOWN && i < COUNT_OF(numbered); i++) {
     if (numbered[i].class.name.data[0] == word.data[0] && number < numbered[i].count)
       return (Register){&numbered[i].class, (uint8_t)(numbered[i].first + number)};
