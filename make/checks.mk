@@ -50,6 +50,11 @@ coverage:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CFLAGS='-O1 -g --coverage -fprofile-update=prefer-atomic'
 	@gcovr --filter ext/ --print-summary $(BUILD)/coverage
 
+# An independent decoder of arm64, which links nothing of ours.
+$(BUILD)/programs/capstone: tests/programs/capstone.c
+	@echo "link $@" && mkdir -p $(@D)
+	@$(COMPILE) $(LDFLAGS) -o $@ $< -lcapstone
+
 # Hosts for what Tcl cannot do. The extension is linked into them, with arenas that allocate item by item.
 EXACT_OBJECTS = $(filter-out %/arena.o,$(LIBRARY_OBJECTS)) $(BUILD)/obj/exact_arena.o
 test-programs: $(patsubst tests/programs/%.c,$(BUILD)/programs/%,$(wildcard tests/programs/*.c))
