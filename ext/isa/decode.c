@@ -59,7 +59,7 @@ static void add_traits(const Body *body, Decoded *decoded) {
   bool sets_stack_pointer = first && first->kind == OPERAND_REGISTER && first->access != ACCESS_READ &&
                             has_role(first->reg, ROLE_STACK_POINTER);
   if (sets_stack_pointer || decoded->category == CATEGORY_STACK) decoded->traits |= TRAIT_MOVES_STACK_POINTER;
-  if (decoded->operand_count != 2 || first->kind != OPERAND_REGISTER || !first[1].has_value ||
+  if (!first || decoded->operand_count != 2 || first->kind != OPERAND_REGISTER || !first[1].has_value ||
       first[1].kind != OPERAND_IMMEDIATE)
     decoded->traits &= ~(unsigned)(TRAIT_STARTS_CONSTANT | TRAIT_EXTENDS_CONSTANT);
   const Operand *last = first ? &first[decoded->operand_count - 1] : NULL;
