@@ -51,6 +51,7 @@ coverage:
 	@gcovr --filter ext/ --print-summary $(BUILD)/coverage
 
 # An independent decoder of arm64, which links nothing of ours.
+PACKAGES += libcapstone-dev
 $(BUILD)/programs/capstone: tests/programs/capstone.c
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< -lcapstone

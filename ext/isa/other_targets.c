@@ -9,6 +9,7 @@ static const Mnemonic arm_rows[] = {
     {"bkpt udf", .category = CATEGORY_TRAP},
     {"nop", .category = CATEGORY_PADDING},
     {"add", .category = CATEGORY_OTHER, .traits = TRAIT_ADDS},
+    {"movt", .category = CATEGORY_OTHER, .traits = TRAIT_EXTENDS_CONSTANT},
     {"*", .category = CATEGORY_OTHER},
 };
 

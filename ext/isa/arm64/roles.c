@@ -64,36 +64,15 @@ static void read_as_line(Decoded *decoded) {
 
 // A disassembler that does not know pointer authentication prints its hints by number.
 static bool add_hinted(Decoded *decoded) {
-  static const char *const names[] = {[0] = "nop",
-                                      "yield",
-                                      "wfe",
-                                      "wfi",
-                                      "sev",
-                                      "sevl",
-                                      "dgh",
-                                      "xpaclri",
-                                      [8] = "pacia1716",
-                                      [10] = "pacib1716",
-                                      [12] = "autia1716",
-                                      [14] = "autib1716",
-                                      [16] = "esb",
-                                      "psb",
-                                      "tsb",
-                                      "gcsb",
-                                      "csdb",
-                                      [22] = "clrbhb",
-                                      [24] = "paciaz",
-                                      "paciasp",
-                                      "pacibz",
-                                      "pacibsp",
-                                      "autiaz",
-                                      "autiasp",
-                                      "autibz",
-                                      "autibsp",
-                                      [32] = "bti",
-                                      [34] = "bti",
-                                      [36] = "bti",
-                                      [38] = "bti"};
+  // clang-format off
+  static const char *const names[] = {
+    "nop",       "yield",   "wfe",       "wfi",     "sev",       "sevl",    "dgh",       "xpaclri",
+    "pacia1716", NULL,      "pacib1716", NULL,      "autia1716", NULL,      "autib1716", NULL,
+    "esb",       "psb",     "tsb",       "gcsb",    "csdb",      NULL,      "clrbhb",    NULL,
+    "paciaz",    "paciasp", "pacibz",    "pacibsp", "autiaz",    "autiasp", "autibz",    "autibsp",
+    "bti",       NULL,      "bti",       NULL,      "bti",       NULL,      "bti",
+  };
+  // clang-format on
   const Operand *number = decoded->operands;
   if (!number->has_value || (uint64_t)number->value >= COUNT_OF(names) || !names[number->value]) return false;
   const Mnemonic *named = arm64_find_mnemonic(text_of(names[number->value]));
@@ -124,7 +103,7 @@ static size_t length_of_group(const Operand *first) {
 }
 
 static bool apply_roles_to_lists(const Decoded *decoded, const char *roles) {
-  Operand groups[MOST_OPERANDS];
+  Operand groups[MOST_OPERANDS] = {0};
   Decoded grouped = {.operands = groups};
   for (size_t i = 0; i < decoded->operand_count; i += length_of_group(&decoded->operands[i])) grouped.operand_count++;
   if (!apply_roles(&grouped, roles)) return false;

@@ -172,11 +172,12 @@ static bool take_memory(Parser *parser, Text *text, Operand *operand) {
   if (!address.has_name) {
     address.base = take_register(parser, text, &address.base_name);
     Operand lanes = {0};
-    if (!address.base.of || !take_arrangement(parser, text, &lanes) || !take_offset(parser, text, operand, &address))
-      return false;
+    if (!address.base.of || !take_arrangement(parser, text, &lanes)) return false;
+    operand->writes_back = text_take(text, LITERAL("!")); // RyuJIT's `[sp!-0x04]`, for arm32
+    if (!take_offset(parser, text, operand, &address)) return false;
   }
   if (!take_mark(text, ']')) return false;
-  operand->writes_back = take_mark(text, '!');
+  operand->writes_back |= take_mark(text, '!');
   set_address(parser, operand, &address);
   return true;
 }
