@@ -116,6 +116,7 @@ bool require_two_inputs(const Dump *base, const Dump *diff, Error *error) {
 static bool open_dumps(Cursor *cursor, const DumpSpec *specs, size_t count) {
   DumpWalk *opened = &((DumpRowWalk *)cursor->state)->dumps;
   Catalog *catalog = &cursor->connection->catalog;
+  cursor->connection->openings++;
   if (!vector_reserve(&opened->several, count)) return fail_memory(&cursor->error);
   for (size_t i = 0; i < count; i++) {
     Dump *dump = catalog_prepare(catalog, &specs[i], i ? opened->several.items[0] : NULL, &cursor->error);
@@ -154,6 +155,7 @@ static bool start_compare(Cursor *cursor) {
 
 static bool start_close(Cursor *cursor) {
   Catalog *catalog = &cursor->connection->catalog;
+  cursor->connection->openings++;
   if (!require_text(cursor, 0)) return false;
   ((DumpRowWalk *)cursor->state)->dumps.single = catalog_close(catalog, cursor_argument(cursor, 0), &cursor->error);
   return !cursor->error.kind;

@@ -21,6 +21,7 @@ typedef struct {
   VECTOR(Comparison *) comparisons; // the most recently used comes last
   uint64_t next_serial;
   unsigned compare_options; // of jit_compare
+  uint64_t openings; // counts the calls that open or close a dump by name
   struct Cursor *cursors;   // those that are open, the newest first
   StatementId planned;      // the latest
   unsigned planned_needs;   // of its scans: a hint, so that a pair is read once for all of them

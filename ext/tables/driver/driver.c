@@ -1,7 +1,8 @@
 // The one virtual-table module. Every table reads files, so each is DIRECTONLY: the views and triggers of a database
 // from a stranger cannot reach it. Nothing here touches a file before xFilter.
+#include "tables/driver/auto_index.h"
+#include "tables/driver/cursor.h"
 #include "tables/driver/plan.h"
-#include "tables/driver/statement.h"
 
 typedef struct {
   const Table *table;
@@ -80,33 +81,15 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info) {
 
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
   const VirtualTable *table = (VirtualTable *)base;
-  Cursor *cursor = calloc(1, sizeof *cursor + table->module.table->state_size);
+  Cursor *cursor = cursor_create(table->module.connection, table->module.table, table->declared);
   if (!cursor) return SQLITE_NOMEM;
-  cursor->table = table->module.table;
-  cursor->connection = table->module.connection;
-  cursor->declared = table->declared;
-  cursor->state = cursor + 1;
-  connection_enter(cursor->connection);
-  statement_add_cursor(cursor);
   *result = &cursor->base;
   return SQLITE_OK;
 }
 
-static void stop(Cursor *cursor) {
-  cursor_set_listing(cursor, NULL, NULL, NULL);
-  if (cursor->is_started && cursor->table->stop) cursor->table->stop(cursor);
-  cursor->is_started = false;
-  plan_clear(cursor);
-}
-
 static int close_cursor(sqlite3_vtab_cursor *base) {
-  Cursor *cursor = (Cursor *)base;
-  stop(cursor);
-  statement_remove_cursor(cursor);
-  connection_leave(cursor->connection);
-  buffer_free(&cursor->text);
-  buffer_free(&cursor->repaired);
-  free(cursor);
+  auto_index_close((Cursor *)base);
+  cursor_free((Cursor *)base);
   return SQLITE_OK;
 }
 
@@ -119,47 +102,38 @@ static int report(Cursor *cursor) {
 
 static int next(sqlite3_vtab_cursor *base) {
   Cursor *cursor = (Cursor *)base;
-  cursor->is_at_end = !cursor->table->next(cursor);
+  cursor->is_at_end = !(cursor->auto_index ? auto_index_next(cursor) : cursor->table->next(cursor));
   return report(cursor);
 }
 
 static int filter(sqlite3_vtab_cursor *base, int number, const char *letters, int count, sqlite3_value **values) {
   Cursor *cursor = (Cursor *)base;
-  stop(cursor);
+  cursor_stop(cursor);
+  cursor->auto_index = NULL;
   cursor->error.kind = ERROR_NONE;
   cursor->is_at_end = true;
-  if (!plan_apply(cursor, number, letters, values)) return report(cursor);
-  memset(cursor->state, 0, cursor->table->state_size);
-  cursor->is_started = true;
-  return cursor->table->start(cursor) ? next(base) : report(cursor);
+  bool has_rows = plan_apply(cursor, number, letters, values) && auto_index_start(cursor, number, letters, values);
+  return has_rows ? next(base) : report(cursor);
 }
 
 static int is_at_end(sqlite3_vtab_cursor *base) {
   return ((Cursor *)base)->is_at_end;
 }
 
-static Value read_column(Cursor *cursor, const Column *column) {
-  unsigned parts = column->needs & ALL_PARTS;
-  if (parts && !(cursor->body && (cursor->body->parts & parts) == parts) && !cursor_body(cursor, parts))
-    return NULL_VALUE;
-  buffer_clear(&cursor->text);
-  Value value = column->get(cursor, column);
-  if (cursor->text.failed) fail_memory(&cursor->error);
-  return value;
-}
-
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number) {
   Cursor *cursor = (Cursor *)base;
   size_t argument;
   const Column *found = table_column(cursor->table, number, &argument);
-  if (!found && cursor->arguments[argument]) {
-    sqlite3_result_value(context, cursor->arguments[argument]);
+  if (!found) {
+    if (cursor->arguments[argument]) sqlite3_result_value(context, cursor->arguments[argument]);
+    if (!cursor->arguments[argument] && cursor->declared[argument].data)
+      result_text(context, cursor->declared[argument], &cursor->repaired);
     return SQLITE_OK;
   }
-  Value value = found ? read_column(cursor, found) : text_value(cursor->declared[argument]);
+  Value value = cursor->auto_index ? auto_index_read(cursor, found) : cursor_read(cursor, found);
   if (value.type == TYPE_INTEGER) sqlite3_result_int64(context, value.integer);
   if (value.type == TYPE_REAL) sqlite3_result_double(context, value.real);
-  if (value.type == TYPE_TEXT) result_text(context, value.text, &cursor->repaired);
+  if (value.type == TYPE_TEXT) sqlite3_result_text64(context, value.text.data, value.text.length, SQLITE_TRANSIENT, SQLITE_UTF8);
   return report(cursor);
 }
 

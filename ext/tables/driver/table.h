@@ -45,7 +45,8 @@ static inline Value real_delta_value(double base, double diff) {
 }
 
 // A constraint that a table can use. It must then return at least the rows that meet it, and SQLite checks them again;
-// but KEY_STATUS, which every report has, must be met exactly.
+// but one that plan.c calls exact, as it does KEY_STATUS, must be met exactly. Other columns need no Key to be joined
+// on: see auto_index.h.
 typedef enum {
   KEY_NONE,
   KEY_ID,
@@ -55,7 +56,7 @@ typedef enum {
   KEY_SEQ,
   KEY_SEQ_FROM,
   KEY_SEQ_TO,
-  KEY_NAME, // from here on they are texts
+  KEY_NAME,
   KEY_FILE,
   KEY_DUMP,
   KEY_STATUS,
@@ -74,7 +75,9 @@ struct Column {
   Value (*get)(Cursor *cursor, const Column *column); // reports failure in cursor->error
   size_t field;                                       // for `get`: an offset, or whatever tells its columns apart
   const char *doc;
-  unsigned needs; // bits of Part and Need. The driver prepares the Parts of cursor->listing before `get`.
+  // Bits of Part and Need. The driver prepares the Parts of cursor->listing before `get`. With PART_TEXT alone, `get`
+  // may read nothing but cursor->body, and must write its value in cursor->text.
+  unsigned needs;
   Key key;
   bool is_hidden; // from SELECT *; such columns come last
 };
@@ -97,12 +100,18 @@ typedef struct Table {
   double rows_per_listing; // for the planner; 0 for a table of few rows
   unsigned needs;          // of every row, whatever the columns
   size_t state_size;       // cursor->state starts zeroed
-  // `start` takes the arguments and keys. `next` moves to a row, the first too; false at the end or after an error.
+  // `start` takes the arguments and keys; false after an error, or if there are no rows. `next` moves to a row, the
+  // first too; false at the end or after an error.
   bool (*start)(Cursor *cursor);
   bool (*next)(Cursor *cursor);
   void (*stop)(Cursor *cursor); // after any `start`, even one that failed; optional
   const void *kind;             // for a `start` and `next` that serve several tables
 } Table;
+
+// Such a table has no rows of its own, so only the extension can answer for it: an export lacks it.
+static inline bool table_needs_arguments(const Table *table) {
+  return table->arguments[0].is_required;
+}
 
 #define COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
 
@@ -124,6 +133,7 @@ struct Cursor {
   bool is_started, is_at_end;
   Cursor *newer, *older;
   Reach reach;
+  struct AutoIndex *auto_indexes, *auto_index; // all of them, and the one that gives the rows, if any does
 
   // The plan.
   sqlite3_value *arguments[MOST_ARGUMENTS]; // NULL where none is given
