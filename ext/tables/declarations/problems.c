@@ -1,10 +1,12 @@
 // First what the index pass found, then the profiles that fit no listing, then what parsing each body finds.
 #include "analysis/profiles/attachment.h"
 #include "tables/driver/listing_walk.h"
+#include "tables/driver/problem_order.h"
 
 typedef struct {
   DumpWalk dumps;
   size_t next;
+  ChosenProblems chosen; // in a lookup
   bool is_past_dumps;
   ListingWalk listings;
 } State;
@@ -49,13 +51,25 @@ static const Problem *problem_of_dump(Cursor *cursor, size_t number) {
   return attachments && number < attachments->problems.count ? &attachments->problems.items[number] : NULL;
 }
 
+static bool is_lookup(const Cursor *cursor) {
+  return (cursor->keys[KEY_ID].type || cursor->keys[KEY_FILE].type) &&
+         cursor->connection->catalog.engine.takes_shortcuts;
+}
+
+static size_t take_number(const Cursor *cursor, State *state) {
+  size_t indexed = cursor->dump->index->problems.count;
+  if (is_lookup(cursor) && state->next < indexed)
+    state->next = state->chosen.next != state->chosen.end ? (uint32_t)*state->chosen.next++ : indexed;
+  return state->next++;
+}
+
 static bool next_from_dumps(Cursor *cursor, State *state) {
   while (!cursor->error.kind) {
-    const Problem *problem = cursor->item = cursor->dump ? problem_of_dump(cursor, state->next++) : NULL;
+    const Problem *problem = cursor->item = cursor->dump ? problem_of_dump(cursor, take_number(cursor, state)) : NULL;
     if (!problem) {
       state->next = 0;
       cursor_set_listing(cursor, dump_walk_next(&state->dumps), NULL, NULL);
-      if (!cursor->dump) return false;
+      if (!cursor->dump || (is_lookup(cursor) && !problems_choose(cursor, &state->chosen))) return false;
       continue;
     }
     cursor->listing = problem->listing == UNKNOWN ? NULL : &cursor->dump->index->listings.items[problem->listing];

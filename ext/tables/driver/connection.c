@@ -55,6 +55,8 @@ void connection_leave(Connection *connection) {
   catalog_leave(&connection->catalog);
   if (connection->catalog.users) return;
   workbench_free(&connection->bench);
+  arena_free(&connection->scratch);
+  connection->problem_orders = NULL;
   connection_drop_retired(connection);
 }
 

@@ -27,6 +27,8 @@ typedef struct {
   unsigned planned_needs;   // of its scans: a hint, so that a pair is read once for all of them
   uint64_t last_with_dumps; // the number of the latest that has the ids of a table with arguments
   struct Rehearsal *rehearsal;
+  Arena scratch; // freed when no cursor is open
+  const struct ProblemOrder *problem_orders; // in it
   int64_t polled_ns;
 } Connection;
 

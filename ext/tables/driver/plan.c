@@ -14,6 +14,7 @@ enum {
 // A lookup in an automatic index must pay for the copy. So it loses to lookups by id, name and file, and beats any scan.
 #define INDEXED_COST 3e4
 #define INDEXED_ROWS 50.0
+#define HANDICAP 1e4
 
 typedef struct {
   bool is_text;
@@ -217,7 +218,11 @@ static void estimate(const Plan *plan, const Catalog *catalog, bool covers_named
   }
   // A lookup by id finds the listings of any dump, and a scan only those of named ones: in a join with a table that
   // has a path, the scan would lose rows. So it must lose to any plan that has the id.
-  if (covers_named_dumps && plan->could_have_id && !has_id(plan)) cost = MAX_OF(cost, 1e4) * 1e4;
+  if (covers_named_dumps && plan->could_have_id && !has_id(plan)) {
+    cost = MAX_OF(cost, HANDICAP) * HANDICAP;
+    // Else the product of two such scans would seem cheaper than one of them and a lookup in an automatic index.
+    if (!plan->has_joining_term && !plan->has_key[KEY_NAME] && !plan->has_key[KEY_FILE]) rows *= HANDICAP;
+  }
   plan->info->estimatedCost = cost;
   plan->info->estimatedRows = (sqlite3_int64)ceil(rows);
 }

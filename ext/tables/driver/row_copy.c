@@ -5,6 +5,7 @@
 #include <assert.h>
 
 #include "base/hash.h"
+#include "base/sorted.h"
 #include "tables/driver/cursor.h"
 
 enum { OFFSET_BITS = 36, ROWS_BETWEEN_POLLS = 4096 };
@@ -49,7 +50,7 @@ static bool add_row(RowCopy *copy, Cursor *reader) {
   uint64_t hash;
   if (!hash_row(copy, reader, &hash)) return true;
   size_t offset = copy->rows.codes.length;
-  if (offset > OFFSET_MASK || !vector_push(&copy->entries, (hash & ~OFFSET_MASK) | offset)) return false;
+  if (offset >= OFFSET_MASK || !vector_push(&copy->entries, (hash & ~OFFSET_MASK) | offset)) return false;
   value_log_append(&copy->rows, signed_value(reader->rowid));
   for (size_t i = 0; i < copy->used.count; i++) {
     const Column *column = &reader->table->columns[copy->used.items[i]];
@@ -70,10 +71,6 @@ static bool list_used_columns(RowCopy *copy, const Table *table) {
   return copy->values != NULL;
 }
 
-static int compare_entries(const void *a, const void *b) {
-  return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 RowSpan row_copy_add(RowCopy *copy, Cursor *reader) {
   size_t first = copy->entries.count;
   if (!copy->values && !list_used_columns(copy, reader->table)) fail_memory(&reader->error);
@@ -82,7 +79,7 @@ RowSpan row_copy_add(RowCopy *copy, Cursor *reader) {
     if (rows % ROWS_BETWEEN_POLLS == 0) may_continue(&reader->connection->catalog.engine.interrupt, &reader->error);
   }
   size_t count = copy->entries.count - first;
-  if (count && !reader->error.kind) qsort(copy->entries.items + first, count, sizeof(uint64_t), compare_entries);
+  if (count && !reader->error.kind) sort_numbers(copy->entries.items + first, count);
   return (RowSpan){first, first + count};
 }
 
@@ -146,23 +143,12 @@ bool row_copy_hash_values(RowCopy *copy, Cursor *cursor, sqlite3_value **values,
   return true;
 }
 
-static size_t first_entry_from(const RowCopy *copy, RowSpan span, uint64_t entry) {
-  while (span.first < span.end) {
-    size_t middle = span.first + (span.end - span.first) / 2;
-    if (copy->entries.items[middle] < entry) {
-      span.first = middle + 1;
-    } else {
-      span.end = middle;
-    }
-  }
-  return span.first;
-}
-
 void row_copy_find(RowCopy *copy, RowSpan rows, const Wanted *wanted) {
   copy->found_count = wanted->count;
   for (size_t i = 0; i < wanted->count; i++) {
-    copy->found[i] = (RowSpan){first_entry_from(copy, rows, wanted->hashes[i] & ~OFFSET_MASK),
-                               first_entry_from(copy, rows, wanted->hashes[i] | OFFSET_MASK)};
+    size_t first = first_at_least(copy->entries.items, rows.first, rows.end, wanted->hashes[i] & ~OFFSET_MASK);
+    size_t end = first_at_least(copy->entries.items, rows.first, rows.end, wanted->hashes[i] | OFFSET_MASK);
+    copy->found[i] = (RowSpan){first, end};
   }
 }
 
