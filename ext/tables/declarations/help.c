@@ -4,6 +4,7 @@
 
 typedef struct {
   Text object, name, type, doc;
+  bool is_private;
 } Entry;
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 } State;
 
 static void add(State *state, Text object, Text name, const char *type, Text doc) {
-  arena_push(&state->arena, &state->entries, (Entry){object, name, text_of(type), doc});
+  arena_push(&state->arena, &state->entries, (Entry){object, name, text_of(type), doc, false});
 }
 
 static void add_object(State *state, const char *name, const char *type, const char *doc, const Argument *arguments) {
@@ -32,40 +33,23 @@ static void add_table(State *state, const Table *table) {
 }
 
 // A column without a comment is described by the first earlier one of its name, in `diff` if possible.
-static void add_view_column(State *state, Text view, Text name, Text comment) {
-  Entry entry = {view, name, text_take_word(&comment), NO_TEXT};
-  entry.doc = text_trim(comment);
-  for (size_t i = 0; !comment.length && i < state->entries.count; i++) {
+static void add_view_column(State *state, const View *view, ViewColumn column) {
+  Entry entry = {view->name, column.name, column.type, column.doc, view->is_private};
+  for (size_t i = 0; !column.doc.length && i < state->entries.count; i++) {
     const Entry *earlier = &state->entries.items[i];
     bool is_better = !entry.doc.length || text_equal(earlier->object, LITERAL("diff"));
-    if (!is_better || !text_equal(earlier->name, name) || !is_upper(text_at(earlier->type, 0))) continue;
+    if (!is_better || !text_equal(earlier->name, column.name) || !is_upper(text_at(earlier->type, 0))) continue;
     entry.type = earlier->type;
     entry.doc = earlier->doc;
   }
   arena_push(&state->arena, &state->entries, entry);
 }
 
-static void add_views(State *state, Text sql) {
-  Text doc = NO_TEXT;
-  Text view = NO_TEXT;
-  while (sql.length) {
-    Text line = text_trim(text_take_line(&sql));
-    bool is_table = text_take(&line, LITERAL("CREATE TEMP TABLE IF NOT EXISTS "));
-    if (is_table || text_take(&line, LITERAL("CREATE TEMP VIEW IF NOT EXISTS "))) {
-      view = text_take_word(&line);
-      add(state, view, view, is_table ? "table" : "view", doc);
-    } else if (text_starts(line, LITERAL(")"))) {
-      view = NO_TEXT;
-    } else if (view.data) {
-      Text comment = text_after(line, LITERAL("-- "));
-      Text names = comment.data ? text_between(line.data, comment.data - 3) : line;
-      while ((names = text_trim(names)).length) add_view_column(state, view, text_take_until(&names, ','), comment);
-    } else if (text_take(&line, LITERAL("-- "))) {
-      doc = doc.data ? arena_format(&state->arena, "%.*s %.*s", (int)doc.length, doc.data, TEXT_ARGS(line)) : line;
-    } else {
-      doc = NO_TEXT;
-    }
-  }
+static void add_view(State *state, const View *view) {
+  Text type = view->is_table ? LITERAL("table") : LITERAL("view");
+  arena_push(&state->arena, &state->entries, (Entry){view->name, view->name, type, view->doc, view->is_private});
+  ViewColumn column;
+  for (Text rest = view->columns; view_take_column(&rest, &column);) add_view_column(state, view, column);
 }
 
 static bool start(Cursor *cursor) {
@@ -74,7 +58,8 @@ static bool start(Cursor *cursor) {
   for (const Function *const *function = functions; *function; function++) {
     add_object(state, (*function)->name, "function", (*function)->doc, (*function)->arguments);
   }
-  for (const Resource *file = view_files; file->name; file++) add_views(state, text_of(file->text));
+  Views views = views_read(&state->arena);
+  for (size_t i = 0; i < views.count; i++) add_view(state, &views.items[i]);
   return !state->arena.failed || fail_memory(&cursor->error);
 }
 
@@ -84,7 +69,7 @@ static bool next(Cursor *cursor) {
   while (state->next < state->entries.count) {
     const Entry *entry = cursor->item = &state->entries.items[state->next++];
     cursor->rowid = (int64_t)state->next;
-    if (!wanted.data || text_equal(wanted, entry->object)) return true;
+    if (wanted.data ? text_equal(wanted, entry->object) : !entry->is_private) return true;
   }
   return false;
 }

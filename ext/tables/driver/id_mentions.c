@@ -1,6 +1,7 @@
 #include "tables/driver/id_mentions.h"
 
 #include "base/hash.h"
+#include "tables/driver/sql_tokens.h"
 
 enum { DEEPEST = 64, LONGEST_WORD = 24, MOST_ALIASES = 16 };
 
@@ -15,32 +16,12 @@ static bool is_id_name(Text word) {
   return text_ends(word, LITERAL("_id"));
 }
 
-static Text skip_past(Text sql, Text end) {
-  Text rest = text_after(sql, end);
-  return rest.data ? rest : text_from(sql, sql.length);
-}
-
 // A word in lower case, or one other character. Comments, strings, blanks and the quotes of names give nothing.
 static Text take_token(Text *sql, char word[static LONGEST_WORD]) {
-  if (text_take(sql, LITERAL("--"))) {
-    text_take_line(sql);
-  } else if (text_take(sql, LITERAL("/*"))) {
-    *sql = skip_past(*sql, LITERAL("*/"));
-  } else if (text_take(sql, LITERAL("'"))) {
-    text_take_until(sql, '\'');
-  } else if (is_word(sql->data[0])) {
-    size_t length = 0;
-    for (; is_word(text_at(*sql, 0)); *sql = text_from(*sql, 1)) {
-      char c = sql->data[0];
-      if (length < LONGEST_WORD) word[length++] = (char)(is_upper(c) ? c - 'A' + 'a' : c);
-    }
-    return (Text){word, length};
-  } else {
-    word[0] = sql->data[0];
-    *sql = text_from(*sql, 1);
-    if (!strchr(" \t\r\n\"`[]", word[0])) return (Text){word, 1};
-  }
-  return NO_TEXT;
+  Text token = text_head(sql_take_token(sql), LONGEST_WORD);
+  if (sql_is_comment(token) || strchr("' \t\r\n\"`[]", token.data[0])) return NO_TEXT;
+  for (size_t i = 0; i < token.length; i++) word[i] = (char)(token.data[i] + (is_upper(token.data[i]) ? 'a' - 'A' : 0));
+  return (Text){word, token.length};
 }
 
 typedef struct {

@@ -64,7 +64,9 @@ static bool fill(Export *export) {
       !export_create_catalog(export) || !add_provenance(export) || !export_tables(export))
     return false;
   for (const Table *const *table = tables; *table; table++) {
-    if (!(*table)->is_function && !(*table)->arguments[0].is_required) table_unregister(export->db, *table);
+    if ((*table)->is_function || table_needs_arguments(*table)) continue;
+    table_unregister(export->db, *table);
+    if (!export_watch_name(export, (*table)->name)) return false;
   }
   return export_views(export) &&
          export_integer(export, "SELECT count(*) FROM sqlite_schema WHERE type = 'view'", &export->views) &&

@@ -18,6 +18,7 @@ typedef struct {
   Arena *arena;
   Error *error;
   const char *failure; // how a message starts
+  Text missing; // see missing.c
   int64_t bytes, listings, views, omitted_views;
 } Export;
 
@@ -42,6 +43,11 @@ bool export_lacks_rows(const Export *export, const Table *table); // has the tab
 
 // views.c. Of the live tables, only the functions may still be registered.
 bool export_views(Export *export);
+
+// missing.c
+bool export_watch_name(Export *export, const char *name); // of a table or view that the file may lack
+// `rows` is a name or a subquery, or NULL for want of memory. Sets `obstacle` to why they cannot be read, or to NULL.
+bool export_try_reading(Export *export, const char *rows, const char **obstacle);
 
 // target.c
 bool export_may_replace(Export *export, const Replacement *place); // says why not

@@ -14,7 +14,7 @@ bool export_lacks_rows(const Export *export, const Table *table) {
 }
 
 static bool is_exported(const Export *export, const Table *table) {
-  if (table->is_function || table->arguments[0].is_required) return false;
+  if (table->is_function || table_needs_arguments(table)) return false;
   bool compares = table_has_key(table, KEY_BASE_ID);
   if (compares && !export->has_diff) return false;
   bool is_finer_than_listings = table_holds_code(table) || (compares && table->rows_per_listing > 1);

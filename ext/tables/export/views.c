@@ -1,41 +1,21 @@
 // Stores the views, over the bare table names, and leaves out those that the file cannot answer truly: one that reads
-// what is missing, and one that reads code which is there for some listings only, unless its MARKER says that those
+// what is missing, and one that reads code which is there for some listings only, unless its tag says that those
 // suffice. A view that calls a table such as diff_lines, which only the extension has, is stored as a table of its
 // rows.
+#include "tables/driver/sql_tokens.h"
 #include "tables/driver/views.h"
 #include "tables/export/export.h"
 
-#define DEFINITION "CREATE TEMP "
-#define MARKER "-- Reads only code that "
-
-// A view that was left out for want of some listings. One with the MARKER may still read it, as a subquery.
+// A view in the file's terms.
 typedef struct {
-  Text name, subquery;
-  const Table *lacking;
-} PartialView;
+  const View *view;
+  const char *name;
+  Text definition;
+  bool needs_extension;
+  const Table *lacking; // one of which it needs all, and the file has only some
+} Translated;
 
-typedef VECTOR(PartialView) PartialViews;
-
-typedef struct {
-  Text kind, name;
-  Buffer sql; // from the name to the end, without the semicolon
-  bool is_marked, needs_extension;
-  const Table *lacking; // one that it reads, of which the file lacks rows
-} Definition;
-
-// A comment, a string, a word or one character.
-static Text take_token(Text *sql) {
-  const char *end = sql->data + 1;
-  const char *closer = text_starts(*sql, LITERAL("--")) ? "\n" : text_starts(*sql, LITERAL("/*")) ? "*/" : NULL;
-  if (closer || *sql->data == '\'') {
-    Text after = text_after(text_from(*sql, 1), text_of(closer ? closer : "'"));
-    end = after.data ? after.data : text_end(*sql);
-  }
-  while (is_word(*sql->data) && end < text_end(*sql) && is_word(*end)) end++;
-  Text token = text_between(sql->data, end);
-  *sql = text_between(end, text_end(*sql));
-  return token;
-}
+typedef VECTOR(Translated) Translations;
 
 static const Table *table_by_second_name(Text word) {
   if (!text_take(&word, LITERAL("jit_"))) return NULL;
@@ -44,36 +24,40 @@ static const Table *table_by_second_name(Text word) {
   return *table;
 }
 
-static const PartialView *find_partial(const PartialViews *partials, Text name) {
-  for (size_t i = 0; i < partials->count; i++) {
-    if (text_equal(partials->items[i].name, name)) return &partials->items[i];
+static const Translated *find_partial(const Translations *earlier, Text name) {
+  for (size_t i = 0; i < earlier->count; i++) {
+    if (earlier->items[i].lacking && text_equal(earlier->items[i].view->name, name)) return &earlier->items[i];
   }
   return NULL;
 }
 
-// `sql` starts after CREATE TEMP, and is left after the statement.
-static Definition translate(const Export *export, const PartialViews *partials, Text *sql) {
-  Definition definition = {.kind = text_take_word(sql)};
-  text_take(sql, LITERAL(" IF NOT EXISTS"));
-  *sql = text_trim_start(*sql);
-  for (Text previous = NO_TEXT; sql->length && !text_take(sql, LITERAL(";"));) {
-    Text token = take_token(sql);
-    const Table *table = table_by_second_name(token);
-    const PartialView *partial = text_is_one_of(previous, "FROM JOIN") ? find_partial(partials, token) : NULL;
-    if (!definition.name.data) definition.name = token;
-    definition.is_marked |= text_starts(token, LITERAL(MARKER));
-    definition.needs_extension |= table && table->arguments[0].is_required;
-    if (table && export_lacks_rows(export, table)) definition.lacking = table;
-    if (partial) definition.lacking = partial->lacking;
-    buffer_append(&definition.sql, table ? text_of(table->name) : partial ? partial->subquery : token);
-    if (is_word(*token.data) || *token.data == ',') previous = token;
-  }
-  return definition;
+static Text as_subquery(Arena *arena, const Translated *translated) {
+  Text definition = translated->definition;
+  Text body = text_after(definition, LITERAL("\n) AS"));
+  return arena_format(arena, "(WITH %.*s (%s\n) SELECT * FROM %s)", (int)(definition.length - body.length),
+                      definition.data, body.data, translated->name);
 }
 
-static bool omit(Export *export, const char *view, const char *reason) {
-  return export_run(export, "INSERT INTO omitted_views VALUES (%Q, %Q); DROP VIEW IF EXISTS \"%w\"", view, reason,
-                    view);
+// A view that is left out for want of some listings still serves one that needs only the others, as a subquery.
+static Translated translate(const Export *export, const Translations *earlier, const View *view) {
+  Arena *arena = export->arena;
+  Translated translated = {.view = view, .name = arena_copy(arena, view->name).data};
+  Buffer sql = {0};
+  for (Text rest = view->definition, previous = NO_TEXT; rest.length;) {
+    Text token = sql_take_token(&rest);
+    const Table *table = table_by_second_name(token);
+    const Translated *partial = text_is_one_of(previous, "FROM JOIN") ? find_partial(earlier, token) : NULL;
+    translated.needs_extension |= table && table_needs_arguments(table);
+    if (table && export_lacks_rows(export, table)) translated.lacking = table;
+    if (partial) translated.lacking = partial->lacking;
+    buffer_append(&sql, table ? text_of(table->name) : partial ? as_subquery(arena, partial) : token);
+    if (is_word(*token.data) || *token.data == ',') previous = token;
+  }
+  if (view->needs_some_code_only) translated.lacking = NULL;
+  translated.definition = arena_copy(arena, buffer_text(&sql));
+  arena->failed |= sql.failed;
+  buffer_free(&sql);
+  return translated;
 }
 
 static bool copy_row(Export *export, sqlite3_stmt *from, const char *table) {
@@ -104,82 +88,58 @@ static bool copy_settings(Export *export, const char *table) {
   return (sqlite3_finalize(rows) == SQLITE_OK || fail_sqlite(export->error, live, export->failure)) && ok;
 }
 
-static Text as_subquery(Arena *arena, const char *name, Text definition) {
-  Text body = text_after(definition, LITERAL("\n) AS"));
-  if (!body.data) return text_of(name);
-  return arena_format(arena, "(WITH %.*s (%s\n) SELECT * FROM %s)", (int)(body.data - definition.data), definition.data,
-                      body.data, name);
+static bool omit(Export *export, const char *view, const char *reason) {
+  return export_run(export, "INSERT INTO omitted_views VALUES (%Q, %Q)", view, reason);
 }
 
-// SQLite resolves a view's names only when it is used. Sets `is_usable`, and says in omitted_views why not.
-static bool try_view(Export *export, const char *view, const char *rows, bool *is_usable) {
-  Text sql = arena_format(export->arena, "SELECT * FROM %s", rows);
-  if (!sql.data) return fail_memory(export->error);
-  sqlite3_stmt *statement = NULL;
-  int code = sqlite3_prepare_v2(export->db, sql.data, -1, &statement, NULL);
-  sqlite3_finalize(statement);
-  *is_usable = code == SQLITE_OK;
-  if (code != SQLITE_ERROR) return *is_usable || export_failed(export);
-  Text message = text_of(sqlite3_errmsg(export->db));
-  bool is_missing = text_take(&message, LITERAL("no such table: "));
-  text_take(&message, LITERAL("main."));
-  return omit(export, view, arena_format(export->arena, "%s%.*s", is_missing ? "needs " : "", TEXT_ARGS(message)).data);
+static bool store_rows(Export *export, const Translated *translated) {
+  const char *rows = as_subquery(export->arena, translated).data;
+  const char *obstacle = NULL;
+  return export_try_reading(export, rows, &obstacle) &&
+         (obstacle ? omit(export, translated->name, obstacle)
+                   : export_run(export, "CREATE TABLE %s AS SELECT * FROM %s", translated->name, rows));
 }
 
-static bool store_rows(Export *export, const char *view, Text definition) {
-  const char *rows = as_subquery(export->arena, view, definition).data;
-  bool is_usable = false;
-  if (!rows) return fail_memory(export->error);
-  return try_view(export, view, rows, &is_usable) &&
-         (!is_usable || export_run(export, "CREATE TABLE %s AS SELECT * FROM %s", view, rows));
+static bool is_stored_as_view(const Translated *translated) {
+  return !translated->lacking && !translated->needs_extension && !translated->view->is_table;
 }
 
-static bool add_definition(Export *export, PartialViews *partials, Text *sql) {
-  Arena *arena = export->arena;
-  Definition definition = translate(export, partials, sql);
-  const char *name = arena_copy(arena, definition.name).data;
-  bool ok;
-  if (!name || !buffer_string(&definition.sql)) {
-    ok = fail_memory(export->error);
-  } else if (definition.lacking && !definition.is_marked) {
-    Text subquery = as_subquery(arena, name, buffer_text(&definition.sql));
-    arena_push(arena, partials, (PartialView){definition.name, subquery, definition.lacking});
-    ok = omit(export, name, arena_format(arena, "needs all of %s", definition.lacking->name).data);
-  } else if (definition.needs_extension) {
-    ok = store_rows(export, name, buffer_text(&definition.sql));
-  } else {
-    bool is_table = text_equal(definition.kind, LITERAL("TABLE"));
-    ok = export_run(export, "CREATE %s %s", is_table ? "TABLE" : "VIEW", definition.sql.data) &&
-         (!is_table || copy_settings(export, name));
-  }
-  buffer_free(&definition.sql);
-  return ok && (!arena->failed || fail_memory(export->error));
+static bool store(Export *export, const Translated *translated) {
+  const char *name = translated->name;
+  if (is_stored_as_view(translated)) return export_run(export, "CREATE VIEW %s", translated->definition.data);
+  if (translated->lacking)
+    return omit(export, name, arena_format(export->arena, "needs all of %s", translated->lacking->name).data);
+  if (translated->needs_extension) return store_rows(export, translated);
+  return export_run(export, "CREATE TABLE %s", translated->definition.data) && copy_settings(export, name);
 }
 
-static bool omit_unusable(Export *export) {
-  TextList views = {0};
-  sqlite3_stmt *names = export_prepare(export, "SELECT name FROM sqlite_schema WHERE type = 'view'");
-  if (!names) return false;
-  while (sqlite3_step(names) == SQLITE_ROW)
-    arena_push(export->arena, &views, arena_copy(export->arena, value_text(sqlite3_column_value(names, 0))));
-  bool ok = sqlite3_finalize(names) == SQLITE_OK || export_failed(export);
-  for (size_t i = 0; ok && i < views.count; i++) {
-    const char *view = views.items[i].data;
-    bool is_usable;
-    ok = view ? try_view(export, view, view, &is_usable) : fail_memory(export->error);
-  }
-  return ok;
+// SQLite resolves a view's names only when it is used.
+static bool drop_if_unusable(Export *export, const char *view) {
+  const char *obstacle = NULL;
+  return export_try_reading(export, view, &obstacle) &&
+         (!obstacle || (omit(export, view, obstacle) && export_run(export, "DROP VIEW %s", view)));
+}
+
+// Private views are described too: `help` is what tells ours from the user's when the file is to be replaced.
+static bool describe_views(Export *export) {
+  return export_run(export, "INSERT INTO help SELECT * FROM jit_help WHERE object IN (SELECT name FROM sqlite_schema)"
+                            " AND object NOT IN (SELECT object FROM help);"
+                            "INSERT INTO help SELECT h.* FROM sqlite_schema AS s CROSS JOIN jit_help(s.name) AS h"
+                            " WHERE s.type <> 'index' AND s.name NOT IN (SELECT object FROM help)");
 }
 
 bool export_views(Export *export) {
-  PartialViews partials = {0};
-  for (const Resource *file = view_files; file->name; file++) {
-    for (Text sql = text_of(file->text); (sql = text_after(sql, LITERAL(DEFINITION))).data;) {
-      if (!add_definition(export, &partials, &sql)) return false;
-    }
+  Arena *arena = export->arena;
+  Views views = views_read(arena);
+  Translations done = {0};
+  for (size_t i = 0; i < views.count; i++) {
+    Translated translated = translate(export, &done, &views.items[i]);
+    arena_push(arena, &done, translated);
+    if (arena->failed) return fail_memory(export->error);
+    if (!export_watch_name(export, translated.name) || !store(export, &translated)) return false;
   }
-  return omit_unusable(export) &&
-         export_run(export, "INSERT INTO help SELECT * FROM jit_help WHERE object IN (SELECT name FROM sqlite_schema)"
-                            " AND object NOT IN (SELECT object FROM help)") &&
-         (!export->arena->failed || fail_memory(export->error));
+  for (size_t i = 0; i < done.count; i++) {
+    if (is_stored_as_view(&done.items[i]) && !drop_if_unusable(export, done.items[i].name)) return false;
+  }
+  return arena->failed ? fail_memory(export->error) : describe_views(export);
 }

@@ -1,4 +1,5 @@
 -- A listing's control flow as Graphviz text. Choose the listing by `method_id` or `name`.
+-- @needs all code
 CREATE TEMP VIEW IF NOT EXISTS graphs (
   dump,
   method_id,

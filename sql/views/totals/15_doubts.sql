@@ -9,6 +9,7 @@ FROM jit_diff AS d CROSS JOIN jit_problems AS p ON p.method_id IN (d.base_id, d.
 WHERE d.status = 'unknown' AND d.unpaired IS NULL AND p.found_by = 'body';
 
 -- One row if the comparison is a posted report that shows the code of some changed methods only, and else none.
+-- @private
 CREATE TEMP VIEW IF NOT EXISTS posted_excerpt (
   path
 ) AS
