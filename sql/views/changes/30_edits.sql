@@ -16,6 +16,7 @@ FROM (SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, s
 ORDER BY methods DESC, hunks DESC, signature;
 
 -- The instructions that each edit removes and adds.
+-- @needs changed code
 CREATE TEMP VIEW IF NOT EXISTS changed_instructions (
   base_id, diff_id, hunk, signature,
   op, -- TEXT `-` for an instruction of the base side, `+` for one of the diff side.
@@ -23,7 +24,6 @@ CREATE TEMP VIEW IF NOT EXISTS changed_instructions (
   first_seq, -- INTEGER The first instruction of its side in the edit.
   last_seq -- INTEGER The last.
 ) AS
--- Reads only code that differs.
 SELECT e.base_id, e.diff_id, e.hunk, e.signature, side.column1,
        i.method_id, i.seq, i.block, i.mnemonic, i.operands, i.category, i.callee, i.reads_memory, i.writes_memory,
        iif(side.column1 = '-', e.base_first, e.diff_first), iif(side.column1 = '-', e.base_last, e.diff_last)

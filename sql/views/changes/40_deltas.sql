@@ -32,6 +32,7 @@ SELECT mnemonic, sum(max(added_count - removed_count, 0)), sum(max(removed_count
 FROM jit_pair_mnemonics GROUP BY mnemonic ORDER BY abs(sum(added_count - removed_count)) DESC, mnemonic;
 
 -- Every bounds check: each branch to a block that throws for an index out of range.
+-- @needs all code
 CREATE TEMP VIEW IF NOT EXISTS bounds_checks (
   method_id, seq, block, loop_depth
 ) AS

@@ -12,11 +12,11 @@ CREATE TEMP TABLE IF NOT EXISTS noise_rules AS SELECT * FROM (WITH defaults (
 SELECT CAST(kind AS TEXT) AS kind, CAST(pattern AS TEXT) AS pattern, CAST(max_per_pair AS INTEGER) AS max_per_pair FROM defaults);
 
 -- Each changed instruction, and the kind of churn that accounts for it.
+-- @needs changed code
 CREATE TEMP VIEW IF NOT EXISTS churn (
   base_id, diff_id, hunk, op, method_id, seq, callee,
   cause -- TEXT The `kind` of a rule; `set-up` for an argument, address or guard of such a call; NULL for a real edit.
 ) AS
--- Reads only code that differs.
 SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
   CASE
     WHEN EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND c.signature GLOB pattern) THEN 'signature'
