@@ -93,7 +93,8 @@ const Table dumps_table = {"dumps",
                            .start = start_listing,
                            .next = dump_rows_next,
                            .stop = dump_rows_stop,
-                           .kind = &rows};
+                           .kind = &rows,
+                           .primary_key = "dump"};
 
 static bool require_text(Cursor *cursor, size_t argument) {
   return cursor_argument(cursor, argument).length || fail(&cursor->error, "%s: the argument '%s' is NULL or empty",

@@ -43,4 +43,4 @@ static const void *row(Cursor *cursor) {
 }
 
 const Table files_table = {"files", "A row for each file seen, recognised or not.", COLUMNS(columns),
-                           DUMP_ROWS((&(const DumpRows){count, row}))};
+                           DUMP_ROWS((&(const DumpRows){count, row})), .primary_key = "dump, file"};

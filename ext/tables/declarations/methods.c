@@ -191,7 +191,9 @@ const Table methods_table = {"methods",
                              .state_size = sizeof(ListingWalk),
                              .start = start,
                              .next = next,
-                             .stop = stop};
+                             .stop = stop,
+                             .primary_key = "method_id",
+                             .exported = EXPORT_ALWAYS};
 
 // An export's tables can hide no column, so a query that must work there too reads the text from this one.
 static const Column text_columns[] = {
@@ -203,4 +205,4 @@ const Table methods_text_table = {"methods_text",        "The hidden `text` of `
                                   COLUMNS(text_columns), .arguments = {DUMP_ARGUMENT},
                                   .rows_per_listing = 1, .state_size = sizeof(ListingWalk),
                                   .start = start,        .next = next,
-                                  .stop = stop};
+                                  .stop = stop,          .primary_key = "method_id"};

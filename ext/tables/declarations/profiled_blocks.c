@@ -106,4 +106,5 @@ const Table profiled_blocks_table = {
     .state_size = sizeof(State),
     .start = start,
     .next = next,
-    .stop = stop};
+    .stop = stop,
+    .exported = EXPORT_PROFILED};

@@ -64,4 +64,5 @@ const Table samples_table = {"samples",
                              .start = start,
                              .next = body_rows_next,
                              .stop = body_rows_stop,
-                             .kind = &(const BodyRows){PART_CODE, range, row}};
+                             .kind = &(const BodyRows){PART_CODE, range, row},
+                             .exported = EXPORT_PROFILED};

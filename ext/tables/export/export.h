@@ -18,7 +18,7 @@ typedef struct {
   Arena *arena;
   Error *error;
   const char *failure; // how a message starts
-  Text missing; // see missing.c
+  Text missing;        // see missing.c
   int64_t bytes, listings, views, omitted_views;
 } Export;
 

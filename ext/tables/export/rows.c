@@ -3,22 +3,20 @@
 
 typedef VECTOR(sqlite3_stmt *) Statements;
 
-// `problems` says what the figures of any listing are worth, so every export has all of it.
 bool table_holds_code(const Table *table) {
-  return table_has_key(table, KEY_ID) && !text_is_one_of(text_of(table->name), "methods problems");
+  return table_has_key(table, KEY_ID) && (table->exported == EXPORT_BY_KEYS || table->exported == EXPORT_PROFILED);
 }
 
 bool export_lacks_rows(const Export *export, const Table *table) {
-  return export->lacks_code && table_holds_code(table) &&
-         !text_is_one_of(text_of(table->name), "samples profiled_blocks");
+  return export->lacks_code && table_holds_code(table) && table->exported != EXPORT_PROFILED;
 }
 
 static bool is_exported(const Export *export, const Table *table) {
   if (table->is_function || table_needs_arguments(table)) return false;
   bool compares = table_has_key(table, KEY_BASE_ID);
   if (compares && !export->has_diff) return false;
-  bool is_finer_than_listings = table_holds_code(table) || (compares && table->rows_per_listing > 1);
-  return export->detail != DETAIL_METHODS || !is_finer_than_listings;
+  if (export->detail != DETAIL_METHODS || table->exported == EXPORT_ALWAYS) return true;
+  return table->exported == EXPORT_BY_KEYS && !table_holds_code(table) && !(compares && table->rows_per_listing > 1);
 }
 
 static bool keep_statement(Export *export, Statements *statements, sqlite3_stmt *statement) {

@@ -1,30 +1,8 @@
 // The tables of an export, from their live declarations.
 #include "tables/export/export.h"
 
-// The one fact that a declaration lacks. A table that is not named here gets a plain index on its listing.
-static const struct {
-  const char *table, *columns;
-} primary_keys[] = {
-    {"dumps", "dump"},
-    {"files", "dump, file"},
-    {"methods", "method_id"},
-    {"methods_text", "method_id"},
-    {"blocks", "method_id, block"},
-    {"instructions", "method_id, seq"},
-    {"operands", "method_id, seq, operand"},
-    {"edits", "diff_id, hunk"},
-    {"omitted_views", "name"},
-};
-
-static const char *primary_key_of(const Table *table) {
-  for (size_t i = 0; i < COUNT_OF(primary_keys); i++) {
-    if (strcmp(primary_keys[i].table, table->name) == 0) return primary_keys[i].columns;
-  }
-  return NULL;
-}
-
 static bool leads_primary_key(const Table *table, const Column *column) {
-  Text key = text_of(primary_key_of(table));
+  Text key = text_of(table->primary_key);
   return text_equal(text_take_until(&key, ','), text_of(column->name));
 }
 
@@ -56,7 +34,7 @@ static bool describe(Export *export, const Table *table) {
 
 // The descriptions are comments too, for tools that show the schema.
 bool export_create_table(Export *export, const Table *table) {
-  const char *key = primary_key_of(table);
+  const char *key = table->primary_key;
   const Column *end = table->columns + table->column_count;
   while (end[-1].is_hidden) end--;
   Buffer sql = {0};
@@ -114,7 +92,7 @@ static const Column omitted_columns[] = {
 static const Table catalog_tables[] = {
   {"help", "A row for each table and view of this file, and for each of their columns.", COLUMNS(help_columns)},
   {"export_info", "One row: how this file was made.", COLUMNS(info_columns)},
-  {"omitted_views", "A row for each view that this file could not answer truly, and so lacks.", COLUMNS(omitted_columns)},
+  {"omitted_views", "A row for each view that this file could not answer truly, and so lacks.", COLUMNS(omitted_columns), .primary_key = "name"},
 };
 // clang-format on
 

@@ -2,8 +2,8 @@
 // what is missing, and one that reads code which is there for some listings only, unless its tag says that those
 // suffice. A view that calls a table such as diff_lines, which only the extension has, is stored as a table of its
 // rows.
-#include "tables/driver/sql_tokens.h"
 #include "tables/driver/views.h"
+#include "tables/driver/sql_tokens.h"
 #include "tables/export/export.h"
 
 // A view in the file's terms.
