@@ -56,13 +56,21 @@ static AutoIndex *find_index(Cursor *cursor, const char *plan) {
   return cursor->auto_indexes = index;
 }
 
-static uint64_t source_of(const Cursor *cursor) {
-  uint64_t hash = cursor->connection->openings;
+static bool hash_source(Cursor *cursor, uint64_t *hash) {
+  *hash = cursor->connection->openings;
   for (size_t i = 0; i < MOST_ARGUMENTS; i++) {
-    Text argument = cursor->arguments[i] ? value_text(cursor->arguments[i]) : NO_TEXT;
-    hash = hash_mix(hash, argument.data ? hash_text(argument) : 0);
+    sqlite3_value *argument = cursor->arguments[i];
+    int type = argument ? sqlite3_value_type(argument) : SQLITE_NULL;
+    *hash = hash_mix(*hash, (uint64_t)type);
+    if (type == SQLITE_INTEGER) {
+      *hash = hash_mix(*hash, (uint64_t)sqlite3_value_int64(argument));
+    } else if (type != SQLITE_NULL) {
+      Text text = value_text(argument);
+      if (!text.data) return fail_memory(&cursor->error);
+      *hash = hash_mix(*hash, hash_text(text));
+    }
   }
-  return hash;
+  return true;
 }
 
 static uint64_t scope_of(const Cursor *cursor, const IndexPlan *plan) {
@@ -72,11 +80,11 @@ static uint64_t scope_of(const Cursor *cursor, const IndexPlan *plan) {
     if (!value.type || (plan->loose_keys & 1U << key)) continue;
     hash = hash_mix(hash_mix(hash, key), value.type == TYPE_TEXT ? hash_text(value.text) : (uint64_t)value.integer);
   }
-  if (!cursor->keys[KEY_BASE_ID].type && !cursor->keys[KEY_DIFF_ID].type) return hash;
+  if (cursor_has_argument(cursor, 0) || !(cursor->keys[KEY_BASE_ID].type || cursor->keys[KEY_DIFF_ID].type))
+    return hash;
   // Which pair an id leads to may depend on the tables that are joined: see find_comparison.h.
   for (const Cursor *other = cursor->connection->cursors; other; other = other->older) {
-    if (other->declared != cursor->declared && other->reach.comparison)
-      hash += hash_mix(0, other->reach.comparison->serial);
+    if (other->reach.comparison) hash += hash_mix(0, other->reach.comparison->serial);
   }
   return hash;
 }
@@ -139,8 +147,8 @@ static bool is_due(const AutoIndex *index) {
 bool auto_index_start(Cursor *cursor, int number, const char *plan, sqlite3_value **values) {
   if (!plan_has_index(number) || !cursor->connection->catalog.engine.takes_shortcuts) return cursor_start(cursor);
   AutoIndex *index = find_index(cursor, plan);
-  if (!index) return fail_memory(&cursor->error);
-  uint64_t source = source_of(cursor);
+  uint64_t source;
+  if (!index || !hash_source(cursor, &source)) return fail_memory(&cursor->error);
   if (source != index->source) {
     forget_scopes(index);
     cursor_free(index->reader);

@@ -21,13 +21,13 @@ typedef struct {
   VECTOR(Comparison *) comparisons; // the most recently used comes last
   uint64_t next_serial;
   unsigned compare_options; // of jit_compare
-  uint64_t openings; // counts the calls that open or close a dump by name
+  uint64_t openings;        // counts the calls that open or close a dump by name
   struct Cursor *cursors;   // those that are open, the newest first
   StatementId planned;      // the latest
   unsigned planned_needs;   // of its scans: a hint, so that a pair is read once for all of them
   uint64_t last_with_dumps; // the number of the latest that has the ids of a table with arguments
   struct Rehearsal *rehearsal;
-  Arena scratch; // freed when no cursor is open
+  Arena scratch;                             // freed when no cursor is open
   const struct ProblemOrder *problem_orders; // in it
   int64_t polled_ns;
 } Connection;

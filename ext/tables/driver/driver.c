@@ -133,7 +133,8 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int numbe
   Value value = cursor->auto_index ? auto_index_read(cursor, found) : cursor_read(cursor, found);
   if (value.type == TYPE_INTEGER) sqlite3_result_int64(context, value.integer);
   if (value.type == TYPE_REAL) sqlite3_result_double(context, value.real);
-  if (value.type == TYPE_TEXT) sqlite3_result_text64(context, value.text.data, value.text.length, SQLITE_TRANSIENT, SQLITE_UTF8);
+  if (value.type == TYPE_TEXT)
+    sqlite3_result_text64(context, value.text.data, value.text.length, SQLITE_TRANSIENT, SQLITE_UTF8);
   return report(cursor);
 }
 

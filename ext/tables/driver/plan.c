@@ -11,7 +11,8 @@ enum {
 
 // The planner sees no dump, so it is told of a typical one.
 #define TYPICAL_LISTINGS 100000.0
-// A lookup in an automatic index must pay for the copy. So it loses to lookups by id, name and file, and beats any scan.
+// A lookup in an automatic index must pay for the copy. So it loses to lookups by id, name and file, and beats any
+// scan.
 #define INDEXED_COST 3e4
 #define INDEXED_ROWS 50.0
 #define HANDICAP 1e4
@@ -328,19 +329,18 @@ static bool fail_lacking_argument(Cursor *cursor) {
 }
 
 bool plan_apply(Cursor *cursor, int number, const char *letters, sqlite3_value **values) {
+  cursor->statement = strchr(letters, ' ') + 1;
   if (number & PLAN_LACKS_ARGUMENT) return fail_lacking_argument(cursor);
   cursor->needs = (unsigned)number & ~(unsigned)PLAN_BITS;
   cursor->gives_ids = number & PLAN_GIVES_IDS;
   bool has_rows = true;
-  size_t i = 0;
-  for (; is_lower(letters[i]) || is_upper(letters[i]); i++) {
+  for (size_t i = 0; is_lower(letters[i]) || is_upper(letters[i]); i++) {
     if (is_lower(letters[i])) {
       has_rows &= set_key(cursor, (Key)(letters[i] - 'a'), values[i]);
     } else if ((cursor->arguments[letters[i] - 'A'] = sqlite3_value_dup(values[i])) == NULL) {
       return fail_memory(&cursor->error);
     }
   }
-  cursor->statement = strchr(letters + i, ' ') + 1;
   return has_rows;
 }
 

@@ -164,7 +164,8 @@ bool row_copy_next(RowCopy *copy, Cursor *cursor) {
   for (size_t i = 0; i < copy->found_count; i++) copy->found[i].first += next_offset(copy, copy->found[i]) == lowest;
   size_t offset = (size_t)lowest;
   cursor->rowid = value_log_read(&copy->rows, &offset).integer;
-  for (size_t i = 0; i < copy->used.count; i++) copy->values[copy->used.items[i]] = value_log_read(&copy->rows, &offset);
+  for (size_t i = 0; i < copy->used.count; i++)
+    copy->values[copy->used.items[i]] = value_log_read(&copy->rows, &offset);
   return true;
 }
 
