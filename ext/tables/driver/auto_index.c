@@ -95,10 +95,9 @@ static Scope *find_scope(const AutoIndex *index) {
 }
 
 static Scope *add_scope(AutoIndex *index, Error *error) {
-  Scope *scope = find_scope(index);
-  if (scope) return scope;
-  if (vector_push(&index->scopes, (Scope){0}) && growing_map_add(&index->scope_numbers, index->scope))
-    return vector_last(&index->scopes);
+  uint32_t number = growing_map_add(&index->scope_numbers, index->scope);
+  if (number && (number <= index->scopes.count || vector_push(&index->scopes, (Scope){0})))
+    return &index->scopes.items[number - 1];
   fail_memory(error);
   return NULL;
 }

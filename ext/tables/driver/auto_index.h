@@ -8,6 +8,9 @@
 //   them again.
 // - An index belongs to a cursor, and so ends with the run of its statement. It starts afresh when the arguments
 //   change, and when a dump is opened or closed.
+//
+// SQLite offers the parts of `(a, b) IN (SELECT ...)` as plain equalities, and then checks them without the affinity
+// and collation of the right side. There, '012' no longer equals the 12 of an INTEGER column.
 #pragma once
 
 #include "tables/driver/table.h"

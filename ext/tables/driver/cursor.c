@@ -1,6 +1,5 @@
 #include "tables/driver/cursor.h"
 
-#include "base/utf8.h"
 #include "tables/driver/plan.h"
 #include "tables/driver/statement.h"
 
@@ -37,19 +36,4 @@ void cursor_stop(Cursor *cursor) {
   if (cursor->is_started && cursor->table->stop) cursor->table->stop(cursor);
   cursor->is_started = false;
   plan_clear(cursor);
-}
-
-Value cursor_read(Cursor *cursor, const Column *column) {
-  unsigned parts = column->needs & ALL_PARTS;
-  if (parts && !(cursor->body && (cursor->body->parts & parts) == parts) && !cursor_body(cursor, parts))
-    return NULL_VALUE;
-  buffer_clear(&cursor->text);
-  Value value = column->get(cursor, column);
-  if (value.type == TYPE_TEXT && !utf8_is_valid(value.text)) {
-    buffer_clear(&cursor->repaired);
-    utf8_repair(value.text, &cursor->repaired);
-    value.text = buffer_text(&cursor->repaired);
-  }
-  if (cursor->text.failed || cursor->repaired.failed) fail_memory(&cursor->error);
-  return value;
 }

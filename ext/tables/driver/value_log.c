@@ -44,9 +44,10 @@ void value_log_append(ValueLog *log, Value value) {
 
 Value value_log_read(const ValueLog *log, size_t *offset) {
   uint64_t code = 0;
-  for (unsigned shift = 0, byte = MORE_GROUPS; byte & MORE_GROUPS; shift += GROUP_BITS) {
-    byte = (unsigned char)log->codes.data[(*offset)++];
+  for (unsigned shift = 0; shift < 64; shift += GROUP_BITS) {
+    unsigned char byte = (unsigned char)log->codes.data[(*offset)++];
     code |= (uint64_t)(byte % MORE_GROUPS) << shift;
+    if (byte < MORE_GROUPS) break;
   }
   Form form = code & FORM_MASK;
   uint64_t rest = code >> FORM_BITS;
