@@ -58,25 +58,16 @@ CREATE INDEX temp.comment_findings_by_entry ON comment_findings (entry);
 -- Every line of their diffs. An excerpt needs the `is_vital` ones, and takes `is_near` ones for as long as they fit.
 -- `cost` allows for the `@@` line before a run. A line `@@` is a gap in a listing that came from a report.
 DROP TABLE IF EXISTS temp.comment_lines;
-CREATE TEMP TABLE comment_lines AS
-WITH lines AS (
-  SELECT entry, position, op, iif(op IN ('+', '-'), op, ' ') || coalesce(diff_text, base_text) AS line,
-    count(coalesce(base_block, diff_block)) OVER so_far > 0 AS is_code,
-    count(base_text) OVER so_far AS base_line, count(diff_text) OVER so_far AS diff_line
-  FROM comment_entries AS e CROSS JOIN jit_diff_lines(e.base_id, e.diff_id, 'nothing')
-  WINDOW so_far AS (PARTITION BY entry ORDER BY position ROWS UNBOUNDED PRECEDING)),
-marked AS (
-  SELECT *, line GLOB '?; Assembly listing for *' OR line GLOB '?; Total bytes of code *' AS is_vital,
-    substr(line, 2) <> '@@' AND is_code AND sum(is_code AND op <> '=') OVER (
-      PARTITION BY entry ORDER BY position
-      ROWS BETWEEN CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END PRECEDING
-               AND CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END FOLLOWING) > 0 AS is_near
-  FROM lines)
-SELECT entry, position, op, line, base_line, diff_line, is_vital, is_near AND NOT is_vital AS is_near,
-  length(CAST(line AS BLOB)) + 1 AS bytes,
-  length(CAST(line AS BLOB)) + iif(is_vital OR NOT lag(is_near, 1, 0) OVER (PARTITION BY entry ORDER BY position), 40, 1) AS cost
-FROM marked;
-CREATE INDEX temp.comment_lines_by_entry ON comment_lines (entry, position);
+CREATE TEMP TABLE comment_lines (entry, position, op, line, base_line, diff_line, is_vital, is_near, bytes, cost, PRIMARY KEY (entry, position)) WITHOUT ROWID;
+INSERT INTO comment_lines
+SELECT entry, position, op, line, base_position, diff_position, is_vital, is_near AND NOT is_vital, bytes, bytes
+FROM (SELECT *, line GLOB '?; Assembly listing for *' OR line GLOB '?; Total bytes of code *' AS is_vital,
+             coalesce(distance <= coalesce(:context, 3), 0) AND substr(line, 2) <> '@@' AS is_near, length(CAST(line AS BLOB)) + 1 AS bytes
+      FROM (SELECT entry, position, op, iif(op IN ('+', '-'), op, ' ') || coalesce(diff_text, base_text) AS line,
+                   base_position, diff_position, distance
+            FROM comment_entries AS e CROSS JOIN jit_diff_lines(e.base_id, e.diff_id, 'nothing') LIMIT -1));
+UPDATE comment_lines AS l SET cost = bytes + 39
+WHERE is_vital OR (is_near AND NOT EXISTS (SELECT 1 FROM comment_lines WHERE entry = l.entry AND position = l.position - 1 AND is_near));
 
 -- A run of backticks longer than any in the text, so that nothing from a dump can end a code span or a fence.
 DROP TABLE IF EXISTS temp.comment_quotes;
@@ -200,7 +191,7 @@ CREATE TEMP TABLE comment_diffs AS
 WITH chosen AS MATERIALIZED (
   SELECT entry, position, op, line, base_line, diff_line, is_whole, is_near,
     is_whole OR is_vital OR (is_near AND sum(cost * is_near) OVER (PARTITION BY entry ORDER BY position) <= extra) AS is_shown
-  FROM comment_shares JOIN comment_lines USING (entry)),
+  FROM comment_shares JOIN comment_lines USING (entry) WHERE is_whole OR is_vital OR is_near),
 runs AS (
   SELECT *, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
   FROM chosen WHERE is_shown ORDER BY entry, position),

@@ -175,3 +175,28 @@ bool line_diff_build(Workbench *bench, Rung rung, bool pairs_comments, LineDiff 
   merge_lines(diff, pairs_comments && rung != RUNG_NOTHING, &bench->arena);
   return !bench->arena.failed || fail_memory(error);
 }
+
+static bool is_in_block(const LineDiff *diff, const LinePair *row) {
+  for (int side = BASE; side < SIDES; side++) {
+    if (row->lines[side] != UNKNOWN && diff->lines[side].items[row->lines[side]].block != UNKNOWN) return true;
+  }
+  return false;
+}
+
+int32_t *line_diff_find_distances(const LineDiff *diff, Arena *arena) {
+  size_t count = diff->rows.count;
+  int32_t *distances = arena_array(arena, int32_t, count);
+  if (!distances) return NULL;
+  size_t first = 0;
+  for (; first < count && !is_in_block(diff, &diff->rows.items[first]); first++) distances[first] = UNKNOWN;
+  int32_t distance = UNKNOWN;
+  for (size_t i = first; i < count; i++) {
+    distance = diff->rows.items[i].op != '=' ? 0 : distance + (distance != UNKNOWN);
+    distances[i] = distance;
+  }
+  for (size_t i = count; i-- > first + 1;) {
+    bool is_nearer = distances[i] != UNKNOWN && (distances[i - 1] == UNKNOWN || distances[i] < distances[i - 1]);
+    if (is_nearer) distances[i - 1] = distances[i] + 1;
+  }
+  return distances;
+}

@@ -1,19 +1,5 @@
 #include "analysis/pairing/comparison.h"
 
-bool comparison_parse_options(Text words, unsigned *options, Error *error) {
-  *options = 0;
-  while (words.length) {
-    Text group = text_take_until(&words, ',');
-    for (Text word; (word = text_take_word(&group)).length;) {
-      if (!text_is_one_of(word, "exact ignore-files")) {
-        return fail(error, "unknown option '%.*s': the options are exact and ignore-files", TEXT_ARGS(word));
-      }
-      *options |= text_equal(word, LITERAL("exact")) ? PAIR_EXACT : PAIR_IGNORE_FILES;
-    }
-  }
-  return true;
-}
-
 static Comparison *begin(Dump *base, Dump *diff, Error *error) {
   Comparison *comparison = malloc(sizeof *comparison);
   if (!comparison) {

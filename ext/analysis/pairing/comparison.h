@@ -38,7 +38,6 @@ typedef struct {
   uint32_t *pair_of[SIDES]; // for each listing; made on first use
 } Comparison;
 
-bool comparison_parse_options(Text words, unsigned *options, Error *error);
 // With the same dump on both sides and `is_report`, compares the two sides of a posted diff. NULL after an error.
 Comparison *comparison_create(Dump *base, Dump *diff, bool is_report, unsigned options, const Engine *engine,
                               Error *error);

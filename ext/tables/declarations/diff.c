@@ -133,21 +133,22 @@ static const Column columns[] = {
 };
 // clang-format on
 
-// STATUS_PENDING for any; one that no pair has for a word that is none.
-static Status wanted_status(const Cursor *cursor) {
-  if (!cursor->keys[KEY_STATUS].type) return STATUS_PENDING;
-  Status status = STATUS_SAME;
-  while (status <= STATUS_UNKNOWN && !key_allows(cursor, KEY_STATUS, text_of(status_names[status]))) status++;
-  return status;
+// STATUS_PENDING stands for any. False for a word that is no status, which no row has.
+static bool find_wanted_status(const Cursor *cursor, Status *wanted) {
+  *wanted = STATUS_PENDING;
+  for (Status status = STATUS_SAME; cursor->keys[KEY_STATUS].type && status <= STATUS_UNKNOWN; status++) {
+    if (key_allows(cursor, KEY_STATUS, text_of(status_names[status]))) *wanted = status;
+  }
+  return *wanted || !cursor->keys[KEY_STATUS].type;
 }
 
 static bool start(Cursor *cursor) {
-  return pair_walk_start(cursor, wanted_status(cursor));
+  Status wanted;
+  return find_wanted_status(cursor, &wanted) && pair_walk_start(cursor, wanted);
 }
 
 static bool start_two(Cursor *cursor) {
-  ((PairWalk *)cursor->state)->wanted = wanted_status(cursor);
-  return pair_walk_start_two(cursor);
+  return find_wanted_status(cursor, &((PairWalk *)cursor->state)->wanted) && pair_walk_start_two(cursor);
 }
 
 const Table diff_table = {"diff",

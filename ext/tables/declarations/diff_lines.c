@@ -8,6 +8,8 @@ typedef struct {
   LineDiff diff;
   Rung rung;
   size_t next;
+  int64_t lines_so_far[SIDES];
+  int32_t *distances; // for each row; worked out on first use
 } State;
 
 static bool parse_rung(Text word, Rung *rung, Error *error) {
@@ -42,6 +44,18 @@ static Value get_line_text(Cursor *cursor, const Column *column) {
   return text_value(line_of(cursor, column)->text);
 }
 
+static Value get_lines_so_far(Cursor *cursor, const Column *column) {
+  return signed_value(((const State *)cursor->state)->lines_so_far[column->field]);
+}
+
+static Value get_distance(Cursor *cursor, const Column *column) {
+  State *state = cursor->state;
+  if (!state->distances) state->distances = line_diff_find_distances(&state->diff, &state->pair.bench->arena);
+  if (state->distances) return count_value(state->distances[cursor->index]);
+  fail_memory(&cursor->error);
+  return NULL_VALUE;
+}
+
 // clang-format off
 static const Column columns[] = {
   {"op", TYPE_TEXT, get_op, .doc = "`=`, `-`, `+`, or `~` for a line that differs, or has no partner, only in what is ignored."},
@@ -53,6 +67,9 @@ static const Column columns[] = {
   {"base_text", TYPE_TEXT, get_line_text, BASE, .doc = "The base side's line, as printed."},
   {"diff_text", TYPE_TEXT, get_line_text, DIFF, .doc = "The diff side's line, as printed."},
   {"position", TYPE_INTEGER, get_index, .doc = "The row's place, from 1, to sort by after a join."},
+  {"base_position", TYPE_INTEGER, get_lines_so_far, BASE, .is_hidden = true, .doc = "The base side's lines up to this row. Like the next two, not in `SELECT *`."},
+  {"diff_position", TYPE_INTEGER, get_lines_so_far, DIFF, .is_hidden = true, .doc = "The diff side's."},
+  {"distance", TYPE_INTEGER, get_distance, .is_hidden = true, .doc = "Rows to the nearest one that is not `=`, from the first label on; NULL before it."},
 };
 // clang-format on
 
@@ -67,6 +84,8 @@ static bool next(Cursor *cursor) {
   if (state->next == state->diff.rows.count) return false;
   cursor->index = state->next++;
   cursor->item = &state->diff.rows.items[cursor->index];
+  for (int side = BASE; side < SIDES; side++)
+    state->lines_so_far[side] += state->diff.rows.items[cursor->index].lines[side] != UNKNOWN;
   cursor->rowid = (int64_t)(state->pair.comparison->serial + ((uint64_t)state->rung << 32) + cursor->index);
   return true;
 }

@@ -1,5 +1,6 @@
 // `dumps`, and the functions that open and close them. They are tables so that no CHECK constraint can call them.
 #include "tables/driver/dump_walk.h"
+#include "tables/driver/find_comparison.h"
 #include "tables/driver/views.h"
 
 static Value get_path(Cursor *cursor, const Column *column) {

@@ -45,7 +45,8 @@ static const Column mnemonic_columns[] = {
 
 const Table edits_table = {
   "edits", "A row for each hunk of each changed pair.",
-  COLUMNS(edit_columns), .rows_per_listing = 20, FACT_ROWS(NEED_EDITS, FACT_EDITS, offsetof(Edit, hunk))};
+  COLUMNS(edit_columns), .rows_per_listing = 20, FACT_ROWS(NEED_EDITS, FACT_EDITS, offsetof(Edit, hunk)),
+  .primary_key = "diff_id, hunk"};
 
 const Table edit_calls_table = {
   "edit_calls", "A row for each edit and each method that its instructions call.",

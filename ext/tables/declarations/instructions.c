@@ -128,5 +128,9 @@ static const void *row(const Cursor *cursor, size_t index) {
 }
 
 const Table instructions_table = {
-    "instructions", "A row for each machine instruction, padding included; not for labels, comments or data.",
-    COLUMNS(columns), .rows_per_listing = 50, BODY_ROWS((&(const BodyRows){PART_CODE, range, row}))};
+    "instructions",
+    "A row for each machine instruction, padding included; not for labels, comments or data.",
+    COLUMNS(columns),
+    .rows_per_listing = 50,
+    BODY_ROWS((&(const BodyRows){PART_CODE, range, row})),
+    .primary_key = "method_id, seq"};

@@ -72,4 +72,6 @@ const Table mnemonic_counts_table = {
     .start = start,
     .next = next,
     .stop = stop,
+    .primary_key = "dump, mnemonic",
+    .exported = EXPORT_WITH_CODE,
 };

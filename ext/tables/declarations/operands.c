@@ -86,5 +86,9 @@ static const void *row(const Cursor *cursor, size_t index) {
   return index % MOST_OPERANDS < decoded->operand_count ? &decoded->operands[index % MOST_OPERANDS] : NULL;
 }
 
-const Table operands_table = {"operands", "A row for each operand that an instruction names.", COLUMNS(columns),
-                              .rows_per_listing = 90, BODY_ROWS((&(const BodyRows){PART_OPERANDS, range, row}))};
+const Table operands_table = {"operands",
+                              "A row for each operand that an instruction names.",
+                              COLUMNS(columns),
+                              .rows_per_listing = 90,
+                              BODY_ROWS((&(const BodyRows){PART_OPERANDS, range, row})),
+                              .primary_key = "method_id, seq, operand"};

@@ -80,7 +80,7 @@ static const Column local_columns[] = {
 
 const Table pair_counts_table = {
   "pair_counts", "A row for each changed pair, with counts of each side. They are NULL for a side whose code is not shown.",
-  COLUMNS(count_columns), .rows_per_listing = 1.5, FACT_ROWS(NEED_TALLIES, FACT_COUNTS, 0)};
+  COLUMNS(count_columns), .rows_per_listing = 1, FACT_ROWS(NEED_TALLIES, FACT_COUNTS, 0)};
 
 const Table pair_calls_table = {
   "pair_calls", "A row for each changed pair and each method that it calls more or less often.",
@@ -88,9 +88,9 @@ const Table pair_calls_table = {
 
 const Table pair_checks_table = {
   "pair_checks", "A row for each changed pair and each kind of check of which it has more or fewer, in all or in loops.",
-  COLUMNS(check_columns), .rows_per_listing = 1.5, FACT_ROWS(NEED_TALLIES, FACT_CHECKS, 0)};
+  COLUMNS(check_columns), .rows_per_listing = 1, FACT_ROWS(NEED_TALLIES, FACT_CHECKS, 0)};
 
 const Table pair_locals_table = {
   "pair_locals", "A row for each local that moved between a register and the stack. A local is the same if its name, type and note are.",
-  COLUMNS(local_columns), .rows_per_listing = 1.5, FACT_ROWS(NEED_TALLIES, FACT_LOCALS, 0)};
+  COLUMNS(local_columns), .rows_per_listing = 1, FACT_ROWS(NEED_TALLIES, FACT_LOCALS, 0)};
 // clang-format on

@@ -5,3 +5,4 @@
 #include "tables/driver/table.h"
 
 Comparison *find_comparison(Cursor *cursor); // NULL after an error
+bool comparison_parse_options(Text words, unsigned *options, Error *error);

@@ -1,4 +1,5 @@
 -- The edits that recur, commonest first, as `explain` and `comment` list them. Each is counted twice: choose `keeps_noise`.
+-- @private
 CREATE TEMP VIEW IF NOT EXISTS common_edits (
   keeps_noise, -- INTEGER 1 if the row counts all pairs, 0 if it leaves out those in `noise`.
   signature, methods, hunks,
@@ -11,6 +12,7 @@ WHERE signature NOT GLOB '(*' AND (column1 OR diff_id NOT IN (SELECT diff_id FRO
 GROUP BY signature, column1 ORDER BY methods DESC, hunks DESC, signature, column1;
 
 -- The same for the calls added and removed.
+-- @private
 CREATE TEMP VIEW IF NOT EXISTS common_calls (
   keeps_noise, callee, calls_added, calls_removed, methods
 ) AS
