@@ -66,3 +66,8 @@ $(BUILD)/programs/failing_allocations: LDFLAGS += -Wl,--wrap=malloc,--wrap=callo
 $(BUILD)/programs/%: tests/programs/%.c tests/programs/host.h $(EXACT_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
+
+# An independent decoder, which has nothing of ours in it.
+$(BUILD)/programs/zydis: tests/programs/zydis.c
+	@echo "link $@" && mkdir -p $(@D)
+	@$(COMPILE) $(LDFLAGS) -o $@ $< -lZydis

@@ -1,54 +1,14 @@
-// What each mnemonic does with its operands.
-#include "isa/x86/x86.h"
+// Finds a mnemonic's row, however a disassembler spells it.
+#include "isa/x86/rows.h"
 
-#define NONE "- a aa"
-#define READ "- r rr rrr rrrr"
-#define ASSIGN "- w wr wrr wrrr wrrrr"
-#define MODIFY "m mr mrr"
-
-static const Mnemonic rows[] = {
-    {"call", CATEGORY_CALL, READ, 0, 0, 0},
-    {"ret iret* sysret*", CATEGORY_RETURN, READ, 0, 0, 0},
-    {"jmp jmpabs tail.jmp rex.jmp", CATEGORY_JUMP, READ, 0, 0, 0},
-    {"jirl jalr jal", CATEGORY_OTHER, NULL, 0, 0, 0},
-    {"j* loop*", CATEGORY_BRANCH, "r", 0, 0, 0},
-    {"int3 int ud1* ud2* hlt", CATEGORY_TRAP, READ, 0, 0, 0},
-    {"nop", CATEGORY_PADDING, NONE, 0, 0, 0},
-    {"align", CATEGORY_PADDING, NONE, TRAIT_NO_OPERANDS, 0, 0},
-    {"popcnt", CATEGORY_ARITHMETIC, ASSIGN, 0, 0, 0},
-    {"push* enter", CATEGORY_STACK, READ, TRAIT_STORES | TRAIT_USES_STACK, 0, 0},
-    {"pop* leave", CATEGORY_STACK, ASSIGN, TRAIT_LOADS | TRAIT_USES_STACK, 0, 0},
-    {"lock", CATEGORY_ATOMIC, NONE, TRAIT_PREFIX, 0, 0},
-    {"mfence lfence sfence vmfence vlfence vsfence", CATEGORY_ATOMIC, NONE, 0, 0, 0},
-    {"cmpxchg* xadd", CATEGORY_ATOMIC, "m mm", 0, 0, 0},
-    {"xchg", CATEGORY_MOVE, "mm", 0, 0, 0},
-    {"lea", CATEGORY_ARITHMETIC, "wa", 0, 0, 0},
-    {"prefetch* vprefetch* clflush*", CATEGORY_OTHER, NONE, 0, 0, 0},
-    {"stos* maskmov* vmaskmovdqu", CATEGORY_MOVE, ASSIGN, TRAIT_STORES, 0, 0},
-    {"movs movsb movsw movsl movsq", CATEGORY_MOVE, ASSIGN, TRAIT_LOADS | TRAIT_STORES, 0, 0},
-    {"lods*", CATEGORY_MOVE, ASSIGN, TRAIT_LOADS, 0, 0},
-    {"cmps cmpsb cmpsw cmpsl cmpsq scas*", CATEGORY_COMPARE, READ, TRAIT_LOADS, 0, 0},
-    {"cmp test bt ccmp* ctest* kortest* ktest*", CATEGORY_COMPARE, READ, 0, 0, 0},
-    {"*comis* cmp*ss cmp*sd vcmp*ss vcmp*sd", CATEGORY_COMPARE, READ, TRAIT_SCALAR, 0, 0},
-    {"cmp* vcmp* pcmp* vpcmp* ptest vptest* vtestp*", CATEGORY_COMPARE, READ, 0, 0, 0},
-    {"movss movsd vmovss vmovsd movd movq vmovd vmovq", CATEGORY_MOVE, ASSIGN, TRAIT_SCALAR, 0, 0},
-    {"mov* vmov* kmov* pmov* vpmov* cmov* cfcmov* set* *broadcast* *maskmov* *lddqu *gather* *scatter* *insert* "
-     "*extract* *pinsr* *pextr* *compress* *expand* cdq cdqe cqo cwde cwd cbw cltd cltq cqto cwtl cwtd cbtw",
-     CATEGORY_MOVE, ASSIGN, 0, 0, 0},
-    {"fld* fild*", CATEGORY_MOVE, READ, 0, 0, 0},
-    {"fst* fist* *stmxcsr", CATEGORY_MOVE, ASSIGN, 0, 0, 0},
-    {"add sub", CATEGORY_ARITHMETIC, MODIFY, TRAIT_ADDS, 0, 0},
-    {"adc sbb and or xor not neg inc dec shl shr sal sar rol ror rcl rcr shld shrd bts btr btc", CATEGORY_ARITHMETIC,
-     MODIFY, 0, 0, 0},
-    {"mul imul imulzu div idiv mulx adcx adox andn bls* bextr bzhi bsf bsr bswap lzcnt tzcnt pdep pext crc32 rorx sarx "
-     "shlx shrx",
-     CATEGORY_ARITHMETIC, "r mr wrr", 0, 0, 0},
-    {"vzeroupper", CATEGORY_OTHER, NONE, TRAIT_ENDS_FRAME, 0, 0},
-    {"pause vzero* cpuid rd* serialize syscall endbr*", CATEGORY_OTHER, NONE, 0, 0, 0},
-    {"p* vp*", CATEGORY_ARITHMETIC, ASSIGN, 0, 0, 0},
-    {"*ss *sd *cvt*ss2* *cvt*sd2*", CATEGORY_ARITHMETIC, ASSIGN, TRAIT_SCALAR, 0, 0},
-    {"v* k* *ps *pd cvt* aes* sha* gf2p8*", CATEGORY_ARITHMETIC, ASSIGN, 0, 0, 0},
-    {"*", CATEGORY_OTHER, NULL, 0, 0, 0},
+// What is not in the table has no roles, but its name may suggest a category. These are patterns for text_is_one_of.
+static const Row guesses[] = {
+    ROW("iret* sysret*", RETURN, NULL, PRINTED),
+    ROW("jirl jalr jal", OTHER, NULL, PRINTED),
+    ROW("j*", BRANCH, NULL, PRINTED),
+    ROW("mov* vmov* *broadcast* *insert* *extract*", MOVE, NULL, PRINTED),
+    ROW("p* v* k* *ps *pd *ss *sd cvt* aes* sha*", ARITHMETIC, NULL, PRINTED),
+    ROW("*", OTHER, NULL, PRINTED),
 };
 
 bool x86_is_prefix(Text word) {
@@ -67,21 +27,93 @@ bool x86_is_prefix(Text word) {
   }
 }
 
-// Without prefixes, and without the letter for the operand size that AT&T syntax may add.
-static Text plain_mnemonic(Text mnemonic) {
-  Text word = text_take_word(&mnemonic);
-  while (mnemonic.length) word = text_take_word(&mnemonic);
-  if (text_ends(word, LITERAL(".s"))) word.length -= 2; // objdump's mark for the other of two encodings
-  Text stem = text_head(word, word.length - 1);
-  bool has_suffix =
-      text_is_one_of(word, "*b *w *l *q") &&
-      text_is_one_of(stem,
-                     "call ret jmp nop leave lea xchg xadd cmp test bt bts btr btc add adc sub sbb and or xor not "
-                     "neg inc dec shl shr sal sar rol ror rcl rcr shld shrd mul imul div idiv mulx adcx adox andn "
-                     "bextr bzhi bsf bsr bswap lzcnt tzcnt popcnt pdep pext crc32 rorx sarx shlx shrx *si2ss *si2sd");
-  return has_suffix ? stem : word;
+// Whether the first word of the pattern stands for the name.
+static bool spells(const char *pattern, Text name) { // NOLINT(misc-no-recursion): once for each pair of braces
+  size_t at = 0;
+  for (; *pattern != '{'; pattern++, at++) {
+    if (*pattern <= ' ') return at == name.length;
+    if (*pattern != text_at(name, at)) return false;
+  }
+  while (*pattern != '}') {
+    size_t end = at;
+    for (pattern++; *pattern != ',' && *pattern != '}' && *pattern == text_at(name, end); pattern++) end++;
+    bool is_whole = *pattern == ',' || *pattern == '}';
+    if (is_whole && spells(strchr(pattern, '}') + 1, text_from(name, end))) return true;
+    while (*pattern != ',' && *pattern != '}') pattern++;
+  }
+  return false;
+}
+
+static bool row_names(const Row *row, Text name) {
+  for (const char *word = row->common.names; !spells(word, name); word++) {
+    word = strchr(word, ' ');
+    if (!word) return false;
+  }
+  return true;
+}
+
+static const char *suffixes_of(const Row *row) {
+  switch (row->width) {
+  case SIZED:
+  case SUFFIXED:
+  case POINTER: return "bwlq";
+  case X87_REAL: return "slt";
+  case X87_INTEGER: return "slq";
+  case HALVES:
+  case SINGLES:
+  case DOUBLES: return "xyz";
+  default: return NULL;
+  }
+}
+
+// The end of the name, if that could be a suffix for the row.
+static Text possible_suffix(const Row *row, Text name) {
+  const char *suffixes = suffixes_of(row);
+  if (!suffixes || !text_find_char(text_of(suffixes), text_last(name))) return NO_TEXT;
+  bool is_double = row->width == X87_INTEGER && text_ends(name, LITERAL("ll")) && !text_equal(name, LITERAL("fimull"));
+  return text_from(name, name.length - 1 - is_double);
+}
+
+Text x86_size_suffix(const Row *row, Text bare) {
+  Text suffix = possible_suffix(row, bare);
+  return suffix.length && !row_names(row, bare) ? suffix : NO_TEXT;
+}
+
+static const Row *find_row(const Row *rows, Text name) {
+  for (const Row *row = rows; row->common.names; row++) {
+    if (row_names(row, name)) return row;
+    Text suffix = possible_suffix(row, name);
+    if (suffix.length && row_names(row, text_head(name, name.length - suffix.length))) return row;
+  }
+  return NULL;
+}
+
+static const Row *find_known_row(Text name) {
+  const Row *row = NULL;
+  switch (text_at(name, 0)) {
+  case 'v': row = find_row(x86_sse_rows, text_from(name, 1)); return row ? row : find_row(x86_avx_rows, name);
+  case 'k': return find_row(x86_mask_rows, name);
+  default: row = find_row(x86_general_rows, name);
+  }
+  if (!row) row = find_row(x86_sse_rows, name);
+  if (!row) row = find_row(x86_legacy_rows, name);
+  return row ? row : find_row(x86_x87_rows, name);
+}
+
+Text x86_bare_mnemonic(Text printed) {
+  size_t start = printed.length;
+  while (start && !is_blank(printed.data[start - 1])) start--;
+  Text word = text_from(printed, start);
+  // objdump marks the other of two encodings, and a branch's hint.
+  if (text_ends(word, LITERAL(".s"))) word.length -= 2;
+  if (text_ends(word, LITERAL(",pt")) || text_ends(word, LITERAL(",pn"))) word.length -= 3;
+  return word;
 }
 
 const Mnemonic *x86_find_mnemonic(Text printed) {
-  return first_row_naming(rows, plain_mnemonic(printed));
+  Text name = x86_bare_mnemonic(printed);
+  const Row *row = find_known_row(name);
+  if (row) return &row->common;
+  for (row = guesses; !text_is_one_of(name, row->common.names);) row++;
+  return &row->common;
 }

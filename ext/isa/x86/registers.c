@@ -1,6 +1,6 @@
 #include "isa/x86/x86.h"
 
-enum { R64, R32, R16, R8, STACK64, STACK32, FRAME64, FRAME32, XMM, YMM, ZMM, MASK, SPECIAL };
+enum { R64, R32, R16, R8, STACK64, STACK32, FRAME64, FRAME32, XMM, YMM, ZMM, MASK, MMX, SEGMENT, STACKED, SPECIAL };
 
 static const RegisterClass classes[] = {
     [R64] = {TEXT_INIT("r64"), ROLE_GENERAL, 64},
@@ -15,6 +15,9 @@ static const RegisterClass classes[] = {
     [YMM] = {TEXT_INIT("ymm"), ROLE_VECTOR, 256},
     [ZMM] = {TEXT_INIT("zmm"), ROLE_VECTOR, 512},
     [MASK] = {TEXT_INIT("k"), ROLE_MASK, 64},
+    [MMX] = {TEXT_INIT("mm"), ROLE_SPECIAL, 64},
+    [SEGMENT] = {TEXT_INIT("segment"), ROLE_SPECIAL, 16},
+    [STACKED] = {TEXT_INIT("st"), ROLE_SPECIAL, 80},
     [SPECIAL] = {TEXT_INIT("special"), ROLE_SPECIAL, UNKNOWN},
 };
 
@@ -27,7 +30,10 @@ const char *const x86_family_names[FAMILY_COUNT] = {
   "zmm25", "zmm26", "zmm27", "zmm28", "zmm29", "zmm30", "zmm31",
   [FIRST_MASK] = "k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7",
   [FAMILY_FLAGS] = "flags",
-  [FIRST_SPECIAL] = "st",
+  [FAMILY_X87] = "st",
+  [FIRST_MMX] = "mm0", "mm1", "mm2", "mm3", "mm4", "mm5", "mm6", "mm7",
+  [FIRST_CONTROL] = "cr0", "cr1", "cr2", "cr3", "cr4", "cr5", "cr6", "cr7", "cr8",
+  [FIRST_DEBUG] = "dr0", "dr1", "dr2", "dr3", "dr4", "dr5", "dr6", "dr7",
   [FAMILY_PROGRAM_COUNTER] = "rip",
 };
 // clang-format on
@@ -77,11 +83,30 @@ static Register find_ordinary_register(Text word) {
   return family == UNKNOWN || (word.length == 3 && name[2] != 'l') ? NO_REGISTER : of_class(is_byte ? R8 : R16, family);
 }
 
-Register x86_find_register(Text word) {
-  if (word.length < 2 || word.length > 5) return NO_REGISTER;
-  Register found = find_ordinary_register(word);
-  if (found.of || word.length > 3) return found;
+static Register find_special_register(Text word) {
+  if (word.length == 2) {
+    if (word.data[1] == 's' && text_is_one_of(word, "cs ds es fs gs ss")) return of_class(SEGMENT, NO_FAMILY);
+    return text_equal(word, LITERAL("st")) ? of_class(STACKED, FAMILY_X87) : NO_REGISTER;
+  }
   if (text_is_one_of(word, "rip eip")) return of_class(SPECIAL, FAMILY_PROGRAM_COUNTER);
   if (text_is_one_of(word, "riz eiz")) return of_class(SPECIAL, NO_FAMILY);
-  return text_equal(word, LITERAL("st")) ? of_class(SPECIAL, FIRST_SPECIAL) : NO_REGISTER;
+  Text kind = text_head(word, 2);
+  int number = word.data[2] - '0';
+  if (number < 0 || number > 8) return NO_REGISTER;
+  if (text_equal(kind, LITERAL("cr"))) return of_class(SPECIAL, FIRST_CONTROL + number);
+  if (number == 8) return NO_REGISTER;
+  if (text_equal(kind, LITERAL("dr"))) return of_class(SPECIAL, FIRST_DEBUG + number);
+  if (text_equal(kind, LITERAL("mm"))) return of_class(MMX, FIRST_MMX + number);
+  return text_equal(kind, LITERAL("st")) ? of_class(STACKED, FAMILY_X87) : NO_REGISTER;
+}
+
+Register x86_find_register(Text word) {
+  if (word.length < 2 || word.length > 5) return NO_REGISTER;
+  // .NET Core 3 prints `xrax` or `yrax` for a general register in a vector instruction.
+  if ((word.data[0] == 'x' || word.data[0] == 'y') && (word.data[1] == 'r' || word.data[1] == 'e') && word.length > 2) {
+    Register general = find_ordinary_register(text_from(word, 1));
+    return general.family < FIRST_VECTOR ? general : NO_REGISTER;
+  }
+  Register found = find_ordinary_register(word);
+  return found.of || word.length > 3 ? found : find_special_register(word);
 }
