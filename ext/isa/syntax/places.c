@@ -109,6 +109,8 @@ static bool is_bare_hex(Text text) {
 static bool is_indirect(const Isa *isa, Text operand) {
   Text rest = operand;
   if (take_pointer_size(&rest) || take_word(&rest, LITERAL("indirect"))) return true;
+  bool has_segment = text_at(operand, 2) == ':' && text_at(operand, 3) == '[';
+  if (has_segment || text_starts(operand, LITERAL("far "))) return true;
   Text first = take_token(&rest);
   if (!first.length || strchr("*%[(", first.data[0])) return true;
   // perf prints offsets in bare hex, and `b4` is a register too.
