@@ -16,12 +16,8 @@ static bool take_registers(Parser *parser, Text *text, Operand *operand, Address
   Text name;
   Register index = take_marked_register(parser, text, &name);
   uint64_t scale = 1;
-  if (!index.of || (take_mark(text, ',') && !token_number(take_token(text), &scale)) || !scale || scale > 8)
-    return false;
-  operand->index = index.family;
-  operand->scale = (uint8_t)scale;
-  note_register(parser, index, name);
-  return take_mark(text, ')');
+  if (!index.of || (take_mark(text, ',') && !token_number(take_token(text), &scale))) return false;
+  return set_index(parser, operand, index, name, scale) && take_mark(text, ')');
 }
 
 static bool take_memory(Parser *parser, Text *text, Operand *operand) {
@@ -44,13 +40,14 @@ static bool take_value(Parser *parser, Text *text, Operand *operand) {
   if (take_mark(text, '$')) return take_immediate(parser, text, operand);
   take_mark(text, '*');
   Text name;
+  // A port is no place in memory.
+  if (text_equal(*text, LITERAL("(%dx)"))) *text = text_head(text_from(*text, 1), 3);
   Text rest = *text;
   Register reg = take_marked_register(parser, &rest, &name);
   if (!reg.of || text_at(rest, 0) == ':') return take_memory(parser, text, operand);
   set_register(parser, operand, reg, name);
-  if (text_at(rest, 0) == '(') text_take_until(&rest, ')'); // %st(1)
   *text = rest;
-  return true;
+  return take_stack_depth(text, reg);
 }
 
 bool parse_att_operand(Parser *parser, Text text) {

@@ -19,6 +19,13 @@ bool take_decorations(Parser *parser, Text *text, Operand *operand) {
   return true;
 }
 
+bool take_stack_depth(Text *text, Register reg) {
+  if (text_at(*text, 0) != '(') return true;
+  bool is_depth = text_equal(reg.of->name, LITERAL("st")) && is_digit(text_at(*text, 1)) && text_at(*text, 2) == ')';
+  if (is_depth) *text = text_from(*text, 3);
+  return is_depth;
+}
+
 static int16_t bits_of_size(const Body *body, Text word) {
   static const struct {
     const char *name;
@@ -71,8 +78,9 @@ static bool take_relocation(Parser *parser, Text *text, Operand *operand) {
   return take_mark(text, ')');
 }
 
-static bool set_index(Parser *parser, Operand *operand, Register reg, Text name, uint64_t scale) {
+bool set_index(Parser *parser, Operand *operand, Register reg, Text name, uint64_t scale) {
   if (operand->scale || !scale || scale > 8) return false;
+  if (reg.family == NO_FAMILY) return text_ends(name, LITERAL("iz")); // objdump's way to say that there is none
   operand->index = reg.family;
   operand->scale = (uint8_t)scale;
   note_register(parser, reg, name);
@@ -149,9 +157,8 @@ static bool take_value(Parser *parser, Text *text, Operand *operand) {
   Register reg = take_register(parser, &rest, &name);
   if (reg.of && text_at(rest, 0) != ':') {
     set_register(parser, operand, reg, name);
-    if (text_at(rest, 0) == '(') text_take_until(&rest, ')'); // st(1)
     *text = rest;
-    return true;
+    return take_stack_depth(text, reg);
   }
   if (take_immediate(parser, text, operand)) return true;
   operand->kind = OPERAND_LABEL;

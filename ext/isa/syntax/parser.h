@@ -56,5 +56,7 @@ bool parse_intel_operand(Parser *parser, Text text);
 bool parse_att_operand(Parser *parser, Text text);
 bool parse_arm_operand(Parser *parser, Text text);
 
-// `{k1}`, `{z}`, `{1to8}` and the like, after an operand of either of x86's syntaxes. `operand` may be NULL.
-bool take_decorations(Parser *parser, Text *text, Operand *operand);
+// intel.c, for both of x86's syntaxes. Each returns false for a form that it does not know.
+bool take_decorations(Parser *parser, Text *text, Operand *operand); // `{k1}`, `{z}`, `{1to8}`; `operand` may be NULL
+bool take_stack_depth(Text *text, Register reg);                     // any `(1)` after `st`
+bool set_index(Parser *parser, Operand *operand, Register reg, Text name, uint64_t scale);

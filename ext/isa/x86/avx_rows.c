@@ -61,6 +61,8 @@ const Row x86_avx_rows[] = {
   VECTOR_ROW("v" FUSED "{ps,pd,ph,bf16} v" ALTERNATING "p{s,d,h} vv" FUSED "ph vv" ALTERNATING "ph "
              "vfixupimmp{s,d} vf{,c}maddcph vdp{bf16,ph}ps", ARITHMETIC, ACCUMULATES, FULL),
   VECTOR_ROW("v" FUSED "s{s,d,h} vv" FUSED "sh vfixupimms{s,d}", ARITHMETIC, ACCUMULATES, FLOAT, SCALAR),
+  VECTOR_ROW("vf{,n}m{add,sub}p{s,d} vfm{addsub,subadd}p{s,d}", ARITHMETIC, "wrrr", FULL), // FMA4
+  VECTOR_ROW("vf{,n}m{add,sub}s{s,d}", ARITHMETIC, "wrrr", FLOAT, SCALAR),
   VECTOR_ROW("vf{,c}maddcsh", ARITHMETIC, ACCUMULATES, 32, SCALAR),
   VECTOR_ROW("vf{,c}mulcsh", ARITHMETIC, "wrr", 32, SCALAR),
   VECTOR_ROW("v{add,sub,mul,div,min,max}{ph,bf16} v{scalef,minmax}{ps,pd,ph,bf16} vrangep{s,d} vf{,c}mulcph",

@@ -77,7 +77,7 @@ const Row x86_general_rows[] = {
   ROW("popf popfd", STACK, "-", POINTER, READS(SP), WRITES(SP | FLAGS), POPS),
   ROW("pusha pushad", STACK, "-", POINTER, READS(AX | CX | DX | BX | SP | BP | SI | DI), WRITES(SP), PUSHES),
   ROW("popa popad", STACK, "-", POINTER, READS(SP), WRITES(AX | CX | DX | BX | SP | BP | SI | DI), POPS),
-  ROW("enter", STACK, "rr", POINTER, MODIFIES(SP | BP), PUSHES),
+  ROW("enter", STACK, "rr", POINTER, MODIFIES(SP | BP), PUSHES, .quirk = UNREVERSED),
   ROW("leave", STACK, "-", POINTER, MODIFIES(SP | BP), POPS),
 
   // Strings, with any of their operands spelt out. `movsd` and `cmpsd` are among SSE's rows.

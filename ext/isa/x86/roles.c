@@ -63,8 +63,14 @@ static bool add_accumulator(const Row *row, Decoded *decoded) {
   return bits != UNKNOWN;
 }
 
+static void swap_operands(Operand *a, Operand *b) {
+  Operand swapped = *a;
+  *a = *b;
+  *b = swapped;
+}
+
 // False if the operands do not tell enough.
-static bool apply_quirk(Text mnemonic, const Row *row, Decoded *decoded) {
+static bool apply_quirk(const Body *body, Text mnemonic, const Row *row, Decoded *decoded) {
   Operand *first = decoded->operands;
   switch (row->quirk) {
   case MAY_BE_STRING:
@@ -86,6 +92,9 @@ static bool apply_quirk(Text mnemonic, const Row *row, Decoded *decoded) {
   case EXCHANGE:
     if (find_operand(decoded, OPERAND_MEMORY)) decoded->category = CATEGORY_ATOMIC;
     if (is_register(first, RAX, 16) && is_register(&first[1], RAX, 16)) decoded->category = CATEGORY_PADDING;
+    break;
+  case UNREVERSED:
+    if (body->syntax == SYNTAX_ATT) swap_operands(first, first + 1);
     break;
   case CONSUMES_MASK: families_add(&decoded->writes, first->mask); break;
   case WRITES_PAIR: families_add(&decoded->writes, first->reg.family ^ 1U); return has_role(first->reg, ROLE_MASK);
@@ -117,7 +126,7 @@ static bool assign_roles(const Body *body, const Instruction *instruction, const
   add_implied(body, &decoded->writes, writes);
   measure_memory(body, printed, row, decoded);
   if (decoded->operand_count && decoded->operands[0].mask != NO_FAMILY) apply_mask(row, decoded->operands);
-  return row->quirk == PLAIN || apply_quirk(printed, row, decoded);
+  return row->quirk == PLAIN || apply_quirk(body, printed, row, decoded);
 }
 
 const Isa isa_x86 = {x86_find_mnemonic, x86_find_register, assign_roles, x86_family_names};

@@ -39,6 +39,7 @@ typedef enum {
   SHIFT,          // a second operand that is no count is APX's source
   MOVES_HALF,     // keeps the other half of a register, but only writes memory
   EXCHANGE,       // atomic with memory, and padding as `xchg ax, ax`
+  UNREVERSED,     // AT&T has its operands in Intel's order
   SELECTS,        // its mask chooses between the sources, and keeps nothing of the destination
   CONSUMES_MASK,  // a gather or scatter clears its mask as it goes
   WRITES_PAIR,    // of an even and an odd mask register

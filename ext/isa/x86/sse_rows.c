@@ -76,6 +76,7 @@ const Row x86_legacy_rows[] = {
   VECTOR_ROW("blendvp{s,d} pblendvb sha256rnds2", ARITHMETIC, "mr mrr", FULL, READS(XMM0)),
   VECTOR_ROW("sha1{rnds4,nexte,msg1,msg2} sha256msg{1,2}", ARITHMETIC, "mr", FULL),
 
+  VECTOR_ROW("movnts{s,d}", MOVE, UNARY, FLOAT, SCALAR),
   VECTOR_ROW("movntq movq2dq movdq2q", MOVE, UNARY, 64),
   VECTOR_ROW("maskmovq", MOVE, "rr", PRINTED, READS(DI), TRAITS(TRAIT_STORES)),
   VECTOR_ROW("pshufw cvtpi2pd cvt{,t}ps2pi", ARITHMETIC, UNARY, 64),
