@@ -244,11 +244,11 @@ static void try_legacy(bool is_64) {
   }
 }
 
-// Each loop counts through the fields of the prefix. Registers are extended at first, which mask registers refuse.
+// Each loop counts through the fields of the prefix. The destination is extended at first, which mask registers refuse.
 static void try_vex(void) {
   for (unsigned i = 0; i < 2 * 3 * 2 * 2 * 8; i++) {
     unsigned length_and_prefix = i % 8, wide = i / 8 % 2, source = i / 16 % 2, map = 1 + i / 32 % 3, plain = i / 96;
-    Code code = with_byte(with_byte((Code){0}, 0xC4), (plain ? 0xE0 : 0) | map);
+    Code code = with_byte(with_byte((Code){0}, 0xC4), (plain ? 0xE0 : 0x60) | map);
     try_opcodes(with_byte(code, wide << 7 | (source ? 0x70 : 0x78) | length_and_prefix), false);
   }
 }
@@ -257,7 +257,7 @@ static void try_evex(void) {
   static const uint8_t masks[] = {0, 0x02, 0x82};
   for (unsigned i = 0; i < 2 * 6 * 2 * 2 * 4; i++) {
     unsigned prefix = i % 4, wide = i / 4 % 2, source = i / 8 % 2, map = 1 + i / 16 % 6, plain = i / 96;
-    Code code = with_byte(with_byte((Code){0}, 0x62), (plain ? 0xF0 : 0) | map);
+    Code code = with_byte(with_byte((Code){0}, 0x62), (plain ? 0xF0 : 0x60) | map);
     code = with_byte(code, wide << 7 | (source ? 0x74 : 0x7C) | prefix);
     for (unsigned length_and_broadcast = 0; length_and_broadcast < 6; length_and_broadcast++) {
       for (size_t m = 0; m < sizeof masks; m++)

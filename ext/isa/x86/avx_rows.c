@@ -29,8 +29,8 @@ const Row x86_avx_rows[] = {
   VECTOR_ROW("v{compress,expand}p{s,d} vp{compress,expand}{b,w,d,q}", MOVE, UNARY, FULL),
   VECTOR_ROW("vgather{d,q}p{s,d}", MOVE, "mr mrm", FLOAT, .quirk = CONSUMES_MASK),
   VECTOR_ROW("vpgather{d,q}{d,q}", MOVE, "mr mrm", INTEGER, .quirk = CONSUMES_MASK),
-  VECTOR_ROW("vscatter{d,q}p{s,d}", MOVE, "wr", FLOAT, .quirk = CONSUMES_MASK),
-  VECTOR_ROW("vpscatter{d,q}{d,q}", MOVE, "wr", INTEGER, .quirk = CONSUMES_MASK),
+  VECTOR_ROW("vscatter{d,q}p{s,d}", MOVE, "wr wmr", FLOAT, .quirk = CONSUMES_MASK),
+  VECTOR_ROW("vpscatter{d,q}{d,q}", MOVE, "wr wmr", INTEGER, .quirk = CONSUMES_MASK),
 
   // Shuffles and blends. The `var` is RyuJIT's.
   VECTOR_ROW("vperm{b,w,d,ps} vperm2{f,i}128 vpermilp{s,d}var valign{d,q} vshuf{f,i}{32x4,64x2} vpblendd",

@@ -12,7 +12,7 @@
 const Row x86_general_rows[] = {
   // AT&T's `mov` of 64 bits is spelt as SSE's.
   ROW("movq", MOVE, "wr", 64, SCALAR),
-  ROW("mov movabs movbe movdiri", MOVE, "wr", SIZED),
+  ROW("mov movabs movbe movdiri movrs", MOVE, "wr", SIZED),
   ROW("lea", ARITHMETIC, "wa", SIZED),
   ROW("call", CALL, "r", POINTER, MODIFIES(SP)),
   ROW("ret retn", RETURN, "- r", POINTER, MODIFIES(SP)),
@@ -68,6 +68,7 @@ const Row x86_general_rows[] = {
   ROW("cmpxchg", ATOMIC, "mr", SIZED, READS(AX), WRITES(AX | FLAGS)),
   ROW("cmpxchg8b", ATOMIC, "m", 64, READS(AX | DX | BX | CX), WRITES(AX | DX | FLAGS)),
   ROW("cmpxchg16b", ATOMIC, "m", 128, READS(AX | DX | BX | CX), WRITES(AX | DX | FLAGS)),
+  ROW("a{add,and,or,xor}", ATOMIC, "mr", SIZED),
   ROW("cmp" CONDITION "xadd", ATOMIC, "mmr", SIZED, WRITES(FLAGS)),
 
   // The stack

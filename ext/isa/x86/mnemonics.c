@@ -23,7 +23,7 @@ bool x86_is_prefix(Text word) {
     if (word.length == 2) return word.data[1] == 's' && text_is_one_of(word, "cs es fs gs ss");
     if (word.length < 6) return text_equal(word, LITERAL("bnd"));
     return (word.data[0] == 'n' || word.data[0] == 'a' || word.data[0] == 'x') &&
-           text_is_one_of(word, "notrack addr32 xacquire xrelease");
+           text_is_one_of(word, "notrack addr16 addr32 xacquire xrelease");
   }
 }
 

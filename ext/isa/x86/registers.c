@@ -95,7 +95,7 @@ static Register find_special_register(Text word) {
   if (number < 0 || number > 8) return NO_REGISTER;
   if (text_equal(kind, LITERAL("cr"))) return of_class(SPECIAL, FIRST_CONTROL + number);
   if (number == 8) return NO_REGISTER;
-  if (text_equal(kind, LITERAL("dr"))) return of_class(SPECIAL, FIRST_DEBUG + number);
+  if (text_is_one_of(kind, "dr db")) return of_class(SPECIAL, FIRST_DEBUG + number);
   if (text_equal(kind, LITERAL("mm"))) return of_class(MMX, FIRST_MMX + number);
   return text_equal(kind, LITERAL("st")) ? of_class(STACKED, FAMILY_X87) : NO_REGISTER;
 }

@@ -96,7 +96,13 @@ static bool apply_quirk(const Body *body, Text mnemonic, const Row *row, Decoded
   case UNREVERSED:
     if (body->syntax == SYNTAX_ATT) swap_operands(first, first + 1);
     break;
-  case CONSUMES_MASK: families_add(&decoded->writes, first->mask); break;
+  case CONSUMES_MASK:
+    families_add(&decoded->writes, first->mask);
+    if (decoded->operand_count == 3 && has_role(first[1].reg, ROLE_MASK)) { // as Iced prints it
+      first[1].access = ACCESS_MODIFY;
+      first[2].access = ACCESS_READ;
+    }
+    break;
   case WRITES_PAIR: families_add(&decoded->writes, first->reg.family ^ 1U); return has_role(first->reg, ROLE_MASK);
   default: break;
   }

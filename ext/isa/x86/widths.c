@@ -46,7 +46,8 @@ static int unprinted_bits(const Body *body, Text bare, const Row *row, const Dec
   Text suffix;
   switch (row->width) {
   case SIZED: bits = general_register_bits(row, decoded); return bits != UNKNOWN ? bits : by_integer_suffix(row, bare);
-  case SUFFIXED: return by_integer_suffix(row, bare);
+  case SUFFIXED: // a conversion has no other size to tell from on x86
+    return row->is_vector && body->arch == ARCH_X86 ? 32 : by_integer_suffix(row, bare);
   case POINTER:
     if (body->syntax == SYNTAX_ATT) bits = by_integer_suffix(row, bare);
     return bits != UNKNOWN ? bits : body->arch == ARCH_X64 ? 64 : body->arch == ARCH_X86 ? 32 : UNKNOWN;

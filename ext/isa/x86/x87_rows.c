@@ -27,8 +27,8 @@ const Row x86_x87_rows[] = {
 
   ROW("fldcw", MOVE, "r", 16, MODIFIES(X87)),
   ROW("f{,n}st{cw,sw}", MOVE, "w", 16, MODIFIES(X87)),
-  ROW("fldenv frstor", MOVE, "r", PRINTED, MODIFIES(X87)),
-  ROW("f{,n}{stenv,save}", MOVE, "w", PRINTED, MODIFIES(X87)),
+  ROW("f{ldenv,rstor}{,s,w}", MOVE, "r", PRINTED, MODIFIES(X87)),
+  ROW("f{,n}{stenv,save}{,s,w}", MOVE, "w", PRINTED, MODIFIES(X87)),
   ROW("ffree ffreep", OTHER, "w", PRINTED, MODIFIES(X87)),
   ROW("f{,n}{init,clex} fincstp fdecstp fnop fwait wait emms", OTHER, "-", PRINTED, MODIFIES(X87)),
   END_OF_ROWS,
