@@ -12,7 +12,6 @@ CFLAGS ?= -O2 -g
 ASSERTS ?= -DNDEBUG
 VERSION := $(shell cat VERSION)
 PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip xz-utils bzip2 libarchive-tools bsdutils
-PACKAGES += libzydis-dev binutils
 
 # What differs between platforms is in files named *_posix.c and *_windows.c, and here.
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

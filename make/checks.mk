@@ -67,7 +67,8 @@ $(BUILD)/programs/%: tests/programs/%.c tests/programs/host.h $(EXACT_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
 
-# An independent decoder, which has nothing of ours in it.
+# An independent decoder of x86, which links nothing of ours. Its test also asks objdump.
+PACKAGES += libzydis-dev binutils
 $(BUILD)/programs/zydis: tests/programs/zydis.c
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< -lZydis

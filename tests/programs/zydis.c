@@ -37,7 +37,8 @@ static const char *family_of(ZydisRegister reg) {
   case ZYDIS_REGCLASS_GPR64:
   case ZYDIS_REGCLASS_XMM:
   case ZYDIS_REGCLASS_YMM:
-  case ZYDIS_REGCLASS_ZMM: return ZydisRegisterGetString(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg));
+  case ZYDIS_REGCLASS_ZMM:
+    return ZydisRegisterGetString(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg));
   case ZYDIS_REGCLASS_X87: return "st";
   case ZYDIS_REGCLASS_MMX:
   case ZYDIS_REGCLASS_MASK:
@@ -109,7 +110,8 @@ static void print_operand(const Instruction *instruction, const ZydisDecodedOper
            ZydisRegisterGetWidth(instruction->head.machine_mode, operand->reg.value), name_or_null(operand->reg.value),
            mask);
   } else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY) {
-    printf(operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN ? "{memory address NULL" : "{memory %s %d", access, operand->size);
+    printf(operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN ? "{memory address NULL" : "{memory %s %d", access,
+           operand->size);
     printf(" %s %s", name_or_null(operand->mem.base), name_or_null(operand->mem.index));
     printf(operand->mem.index ? " %d" : " NULL", operand->mem.scale);
     printf(" %lld %s}", (long long)operand->mem.disp.value, mask);

@@ -30,6 +30,7 @@ static bool take_memory(Parser *parser, Text *text, Operand *operand) {
   address.is_negative = take_mark(text, '-');
   if (take_numeral(parser, text, &address.digits, &address.magnitude))
     address.joined = text_between(start, text_end(address.digits));
+  if (address.is_negative && !address.digits.data) return false;
   bool has_registers = take_mark(text, '(');
   if (has_registers ? !take_registers(parser, text, operand, &address) : !address.digits.data) return false;
   set_address(parser, operand, &address);

@@ -7,14 +7,19 @@ bool take_decorations(Parser *parser, Text *text, Operand *operand) {
   while (take_mark(text, '{')) {
     if (!text_find_char(*text, '}')) return false;
     Text inside = text_take_until(text, '}');
-    if (!operand) continue;
     take_mark(&inside, '%');
     Text name;
     Register mask = take_register(parser, &inside, &name);
-    if (mask.of) note_register(parser, mask, name);
-    if (mask.of) operand->mask = mask.family;
-    operand->is_zeroing |= text_equal(name, LITERAL("z"));
-    operand->is_element |= text_starts(name, LITERAL("1to"));
+    bool is_zeroing = text_equal(name, LITERAL("z"));
+    bool is_element = text_starts(name, LITERAL("1to"));
+    if (!mask.of && !is_zeroing && !is_element) continue; // a rounding or the default flags, which stay as text
+    if (!operand) return false;
+    operand->is_zeroing |= is_zeroing;
+    operand->is_element |= is_element;
+    if (!mask.of) continue;
+    if (!has_role(mask, ROLE_MASK) || operand->mask != NO_FAMILY) return false;
+    note_register(parser, mask, name);
+    operand->mask = mask.family;
   }
   return true;
 }
@@ -69,17 +74,17 @@ static bool take_relocation(Parser *parser, Text *text, Operand *operand) {
   if (!take_mark(&rest, '(') || !take_word(&rest, LITERAL("reloc"))) return false;
   Text digits;
   uint64_t value;
-  if (take_numeral(parser, &rest, &digits, &value)) {
-    add_field(parser, FIELD_PLACEMENT, digits, NO_TEXT, value);
-    operand->value = (int64_t)value;
-    operand->has_value = true;
-  }
+  bool has_number = take_numeral(parser, &rest, &digits, &value);
+  if (!take_mark(&rest, ')')) return false;
+  if (has_number) add_field(parser, FIELD_PLACEMENT, digits, NO_TEXT, value);
+  operand->value = has_number ? (int64_t)value : 0;
+  operand->has_value = has_number;
   *text = rest;
-  return take_mark(text, ')');
+  return true;
 }
 
 bool set_index(Parser *parser, Operand *operand, Register reg, Text name, uint64_t scale) {
-  if (operand->scale || !scale || scale > 8) return false;
+  if (operand->scale || (scale != 1 && scale != 2 && scale != 4 && scale != 8)) return false;
   if (reg.family == NO_FAMILY) return text_ends(name, LITERAL("iz")); // objdump's way to say that there is none
   operand->index = reg.family;
   operand->scale = (uint8_t)scale;
@@ -123,6 +128,7 @@ static bool take_term(Parser *parser, Text *text, Operand *operand, Address *add
       return reg.of && !is_negative && set_index(parser, operand, reg, name, value);
     }
     if (address->digits.data) return false;
+    address->has_name |= operand->has_value; // it counts from a relocation
     address->digits = digits;
     address->joined = text_between(start, text_end(digits));
     address->magnitude = value;
@@ -131,8 +137,8 @@ static bool take_term(Parser *parser, Text *text, Operand *operand, Address *add
   }
   if (take_word(text, LITERAL("reloc")) || take_word(text, LITERAL("rel"))) return true;
   if (!take_jit_label(parser, text) && !take_relocation(parser, text, operand)) return take_name(parser, text, address);
-  address->magnitude = (uint64_t)operand->value;
-  address->has_name = !operand->has_value;
+  address->has_name |= !operand->has_value || address->digits.data;
+  if (!address->digits.data) address->magnitude = (uint64_t)operand->value;
   return true;
 }
 

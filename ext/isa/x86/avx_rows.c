@@ -1,7 +1,7 @@
 // What AVX, AVX2, FMA, AVX-512 and AVX10 add to the VEX forms of SSE.
 #include "isa/x86/rows.h"
 
-#define FUSED "f{m,nm,mn}{add,sub}{132,213,231}" // .NET Core 3 has `mn` for `nm`
+#define FUSED "f{,n}m{add,sub}{132,213,231}"
 #define ALTERNATING "fm{addsub,subadd}{132,213,231}"
 #define ANY_PREDICATE "{," SSE_PREDICATES "," AVX_PREDICATES "}"
 
@@ -61,6 +61,8 @@ const Row x86_avx_rows[] = {
   VECTOR_ROW("v" FUSED "{ps,pd,ph,bf16} v" ALTERNATING "p{s,d,h} vv" FUSED "ph vv" ALTERNATING "ph "
              "vfixupimmp{s,d} vf{,c}maddcph vdp{bf16,ph}ps", ARITHMETIC, ACCUMULATES, FULL),
   VECTOR_ROW("v" FUSED "s{s,d,h} vv" FUSED "sh vfixupimms{s,d}", ARITHMETIC, ACCUMULATES, FLOAT, SCALAR),
+  VECTOR_ROW("vfmn{add,sub}{132,213,231}p{s,d}", ARITHMETIC, ACCUMULATES, FULL), // as .NET Core 3 spells `vfnm`
+  VECTOR_ROW("vfmn{add,sub}{132,213,231}s{s,d}", ARITHMETIC, ACCUMULATES, FLOAT, SCALAR),
   VECTOR_ROW("vf{,n}m{add,sub}p{s,d} vfm{addsub,subadd}p{s,d}", ARITHMETIC, "wrrr", FULL), // FMA4
   VECTOR_ROW("vf{,n}m{add,sub}s{s,d}", ARITHMETIC, "wrrr", FLOAT, SCALAR),
   VECTOR_ROW("vf{,c}maddcsh", ARITHMETIC, ACCUMULATES, 32, SCALAR),

@@ -49,7 +49,7 @@ const Row x86_general_rows[] = {
   ROW("imul", ARITHMETIC, "r mr wrr", SIZED, WRITES(FLAGS), .quirk = WIDENING),
   ROW("imulzu", ARITHMETIC, "wrr", SIZED, WRITES(FLAGS)),
   ROW("mul", ARITHMETIC, "r", SIZED, WRITES(FLAGS), .quirk = WIDENING),
-  ROW("div idiv", ARITHMETIC, "r", SIZED, WRITES(FLAGS), .quirk = DIVIDING),
+  ROW("div idiv", ARITHMETIC, "r mr", SIZED, WRITES(FLAGS), .quirk = DIVIDING), // old binutils name the dividend
   ROW("mulx", ARITHMETIC, "wwr", SIZED, READS(DX)),
   ROW("bswap", ARITHMETIC, "m", SIZED),
   ROW("crc32", ARITHMETIC, "mr", SUFFIXED),

@@ -66,38 +66,30 @@ static const char *suffixes_of(const Row *row) {
   }
 }
 
-// The end of the name, if that could be a suffix for the row.
-static Text possible_suffix(const Row *row, Text name) {
+static bool row_names_with_suffix(const Row *row, Text name) {
   const char *suffixes = suffixes_of(row);
-  if (!suffixes || !text_find_char(text_of(suffixes), text_last(name))) return NO_TEXT;
-  bool is_double = row->width == X87_INTEGER && text_ends(name, LITERAL("ll")) && !text_equal(name, LITERAL("fimull"));
-  return text_from(name, name.length - 1 - is_double);
+  return suffixes && text_find_char(text_of(suffixes), text_last(name)) &&
+         row_names(row, text_head(name, name.length - 1));
 }
 
-Text x86_size_suffix(const Row *row, Text bare) {
-  Text suffix = possible_suffix(row, bare);
-  return suffix.length && !row_names(row, bare) ? suffix : NO_TEXT;
+char x86_size_suffix(const Row *row, Text bare) {
+  return (char)(row_names(row, bare) ? 0 : text_last(bare));
 }
 
 static const Row *find_row(const Row *rows, Text name) {
   for (const Row *row = rows; row->common.names; row++) {
-    if (row_names(row, name)) return row;
-    Text suffix = possible_suffix(row, name);
-    if (suffix.length && row_names(row, text_head(name, name.length - suffix.length))) return row;
+    if (row_names(row, name) || row_names_with_suffix(row, name)) return row;
   }
   return NULL;
 }
 
 static const Row *find_known_row(Text name) {
-  const Row *row = NULL;
-  switch (text_at(name, 0)) {
-  case 'v': row = find_row(x86_sse_rows, text_from(name, 1)); return row ? row : find_row(x86_avx_rows, name);
-  case 'k': return find_row(x86_mask_rows, name);
-  default: row = find_row(x86_general_rows, name);
-  }
-  if (!row) row = find_row(x86_sse_rows, name);
-  if (!row) row = find_row(x86_legacy_rows, name);
-  return row ? row : find_row(x86_x87_rows, name);
+  char first = text_at(name, 0);
+  if (first == 'k') return find_row(x86_mask_rows, name);
+  if (first == 'f') return find_row(x86_x87_rows, name);
+  const Row *row = first == 'v' ? find_row(x86_sse_rows, text_from(name, 1)) : find_row(x86_general_rows, name);
+  if (!row) row = find_row(first == 'v' ? x86_avx_rows : x86_sse_rows, name);
+  return row ? row : find_row(x86_legacy_rows, name);
 }
 
 Text x86_bare_mnemonic(Text printed) {

@@ -23,7 +23,7 @@ static bool has_two_registers(const Decoded *decoded) {
 // The row of `movs` or `cmps`, for a `movsd` or `cmpsd` that turns out to be one.
 static const Row *become_string(const Row *row, Decoded *decoded) {
   const Mnemonic *string = x86_find_mnemonic(row->common.category == CATEGORY_MOVE ? LITERAL("movs") : LITERAL("cmps"));
-  decoded->traits = string->traits;
+  decoded->traits = (decoded->traits & ~row->common.traits) | string->traits;
   return (const Row *)string;
 }
 
@@ -54,13 +54,13 @@ static void apply_mask(const Row *row, Operand *destination) {
 }
 
 static bool add_accumulator(const Row *row, Decoded *decoded) {
-  if (decoded->operand_count != 1) return true;
+  if (decoded->operand_count != 1 && row->quirk == WIDENING) return true;
   int bits = decoded->operands[0].bits;
   families_add(&decoded->reads, RAX);
   families_add(&decoded->writes, RAX);
   if (bits > 8) families_add(&decoded->writes, RDX);
   if (bits > 8 && row->quirk == DIVIDING) families_add(&decoded->reads, RDX);
-  return bits != UNKNOWN;
+  return bits != UNKNOWN && (decoded->operand_count == 1 || is_register(decoded->operands, RAX, bits));
 }
 
 static void swap_operands(Operand *a, Operand *b) {
@@ -73,12 +73,9 @@ static void swap_operands(Operand *a, Operand *b) {
 static bool apply_quirk(const Body *body, Text mnemonic, const Row *row, Decoded *decoded) {
   Operand *first = decoded->operands;
   switch (row->quirk) {
-  case MAY_BE_STRING:
-    if (row->common.category != CATEGORY_MOVE) break;
-    // fall through
   case KEEPS_REST:
     if (has_two_registers(decoded))
-      first->access = text_at(x86_bare_mnemonic(mnemonic), 0) == 'v' && first->mask == NO_FAMILY ? ACCESS_WRITE : ACCESS_MODIFY;
+      first->access = text_at(x86_bare_mnemonic(mnemonic), 0) == 'v' ? ACCESS_WRITE : ACCESS_MODIFY;
     break;
   case MOVES_HALF:
     if (first->kind == OPERAND_MEMORY) first->access = ACCESS_WRITE;
@@ -123,7 +120,8 @@ static void apply_prefixes(Text mnemonic, const Row *row, Decoded *decoded, uint
 static bool assign_roles(const Body *body, const Instruction *instruction, const Mnemonic *mnemonic, Decoded *decoded) {
   const Row *row = (const Row *)mnemonic;
   Text printed = instruction->mnemonic;
-  if (row->quirk == MAY_BE_STRING && !find_operand(decoded, OPERAND_REGISTER)) row = become_string(row, decoded);
+  if ((row->common.traits & TRAIT_MAY_BE_STRING) && !find_operand(decoded, OPERAND_REGISTER))
+    row = become_string(row, decoded);
   uint32_t reads = row->common.reads;
   uint32_t writes = row->common.writes;
   if (printed.length >= LITERAL("rep ins").length) apply_prefixes(printed, row, decoded, &reads, &writes);
@@ -131,8 +129,9 @@ static bool assign_roles(const Body *body, const Instruction *instruction, const
   add_implied(body, &decoded->reads, reads);
   add_implied(body, &decoded->writes, writes);
   measure_memory(body, printed, row, decoded);
+  if (row->quirk != PLAIN && !apply_quirk(body, printed, row, decoded)) return false;
   if (decoded->operand_count && decoded->operands[0].mask != NO_FAMILY) apply_mask(row, decoded->operands);
-  return row->quirk == PLAIN || apply_quirk(body, printed, row, decoded);
+  return true;
 }
 
 const Isa isa_x86 = {x86_find_mnemonic, x86_find_register, assign_roles, x86_family_names};

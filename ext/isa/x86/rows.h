@@ -11,39 +11,40 @@ enum {
   SUFFIXED,     // by that suffix alone
   POINTER,      // by that suffix, or else as an address
   X87_REAL,     // by the suffix s, l or t
-  X87_INTEGER,  // by the suffix s, l, q or ll
+  X87_INTEGER,  // by the suffix s, l or q
   HALVES,       // a vector of 16-bit elements that the destination does not measure: by the suffix x, y or z
   SINGLES,      // the same of 32 bits
   DOUBLES,      // and of 64
   // These overrule the operand, for RyuJIT often prints the size of the register instead.
-  FLOAT,        // by the last letter: h, s or d
-  INTEGER,      // by the last letter: b, w, d or q
-  FULL,         // as the widest vector register
-  HALF,         // of that, as are the next two
-  QUARTER,      //
-  EIGHTH,       //
-  LOW_UNPACK,   // full, but half of an MMX register
-  DUPLICATE,    // full, but half of an xmm register
-  SHIFT_COUNT,  // full, but a count has at most 128 bits
-  MOVD,         // 32 bits, but RyuJIT has also used the name for 64
+  FLOAT,       // by the last letter: h, s or d
+  INTEGER,     // by the last letter: b, w, d or q
+  FULL,        // as the widest vector register
+  HALF,        // of that
+  QUARTER,     // of that
+  EIGHTH,      // of that
+  LOW_UNPACK,  // full, but half of an MMX register
+  DUPLICATE,   // full, but half of an xmm register
+  SHIFT_COUNT, // full, but a count has at most 128 bits
+  MOVD,        // 32 bits, but RyuJIT has also used the name for 64
 };
 
 // What the roles of a row depend on, beyond the number of operands.
 typedef enum {
   PLAIN,
-  STRING,         // `rep` counts in rcx
-  MAY_BE_STRING,  // `movsd` and `cmpsd` are, without a register; else as the next
-  KEEPS_REST,     // with two registers, the legacy form keeps most of the first, and RyuJIT's short VEX form does not
-  WIDENING,       // with one operand it works on rax, and on rdx too unless that is a byte
-  DIVIDING,       // the same, and it reads rdx
-  SHIFT,          // a second operand that is no count is APX's source
-  MOVES_HALF,     // keeps the other half of a register, but only writes memory
-  EXCHANGE,       // atomic with memory, and padding as `xchg ax, ax`
-  UNREVERSED,     // AT&T has its operands in Intel's order
-  SELECTS,        // its mask chooses between the sources, and keeps nothing of the destination
-  CONSUMES_MASK,  // a gather or scatter clears its mask as it goes
-  WRITES_PAIR,    // of an even and an odd mask register
+  STRING,        // `rep` counts in rcx
+  KEEPS_REST,    // with two registers, the legacy form keeps most of the first, and RyuJIT's short VEX form does not
+  WIDENING,      // with one operand it works on rax, and on rdx too unless that is a byte
+  DIVIDING,      // the same, and it reads rdx
+  SHIFT,         // a second operand that is no count is APX's source
+  MOVES_HALF,    // keeps the other half of a register, but only writes memory
+  EXCHANGE,      // atomic with memory, and padding as `xchg ax, ax`
+  UNREVERSED,    // AT&T has its operands in Intel's order
+  SELECTS,       // its mask chooses between the sources, and keeps nothing of the destination
+  CONSUMES_MASK, // a gather or scatter clears its mask as it goes
+  WRITES_PAIR,   // of an even and an odd mask register
 } Quirk;
+
+enum { TRAIT_MAY_BE_STRING = FIRST_OWN_TRAIT }; // `movsd` and `cmpsd` are, if they name no register
 
 // Implied registers. A general register's bit is its number.
 enum {
@@ -98,8 +99,8 @@ extern const Row x86_legacy_rows[]; // vector instructions that have no such for
 extern const Row x86_avx_rows[], x86_mask_rows[];
 
 // mnemonics.c
-Text x86_bare_mnemonic(Text printed);             // without prefixes and a disassembler's marks
-Text x86_size_suffix(const Row *row, Text bare); // empty if the row names it as it is
+Text x86_bare_mnemonic(Text printed);            // without prefixes and a disassembler's marks
+char x86_size_suffix(const Row *row, Text bare); // 0 if the row names it as it is
 
 // widths.c
 int16_t x86_memory_bits(const Body *body, Text printed, const Row *row, const Decoded *decoded, const Operand *memory);

@@ -5,7 +5,7 @@
 const Row x86_sse_rows[] = {
   // Moves
   VECTOR_ROW("mov{a,u,nt}p{s,d} movdq{a,u} movntdq{,a} movs{h,l}dup lddqu", MOVE, UNARY, FULL),
-  VECTOR_ROW("movsd", MOVE, "wr wrr", 64, SCALAR, .quirk = MAY_BE_STRING),
+  VECTOR_ROW("movsd", MOVE, "wr wrr", 64, TRAITS(TRAIT_SCALAR | TRAIT_MAY_BE_STRING), .quirk = KEEPS_REST),
   VECTOR_ROW("movss", MOVE, "wr wrr", 32, SCALAR, .quirk = KEEPS_REST),
   VECTOR_ROW("movd", MOVE, UNARY, MOVD, SCALAR),
   VECTOR_ROW("movq", MOVE, UNARY, 64, SCALAR),
@@ -28,7 +28,7 @@ const Row x86_sse_rows[] = {
   VECTOR_ROW("{sqrt,round}s{s,d} {rcp,rsqrt}ss", ARITHMETIC, BINARY, FLOAT, SCALAR, .quirk = KEEPS_REST),
   VECTOR_ROW("{sqrt,round}p{s,d} {rcp,rsqrt}ps", ARITHMETIC, UNARY, FULL),
   VECTOR_ROW("{,u}comis{s,d}", COMPARE, "rr", FLOAT, WRITES(FLAGS), SCALAR),
-  VECTOR_ROW("cmpsd", COMPARE, BINARY, 64, SCALAR, .quirk = MAY_BE_STRING),
+  VECTOR_ROW("cmpsd", COMPARE, BINARY, 64, TRAITS(TRAIT_SCALAR | TRAIT_MAY_BE_STRING)),
   VECTOR_ROW("cmp{," SSE_PREDICATES "}s{s,d}", COMPARE, BINARY, FLOAT, SCALAR),
   VECTOR_ROW("cmp{," SSE_PREDICATES "}p{s,d}", COMPARE, BINARY, FULL),
 
@@ -78,6 +78,7 @@ const Row x86_legacy_rows[] = {
 
   VECTOR_ROW("movnts{s,d}", MOVE, UNARY, FLOAT, SCALAR),
   VECTOR_ROW("movntq movq2dq movdq2q", MOVE, UNARY, 64),
+  ROW("emms wait", OTHER, "-", PRINTED, MODIFIES(X87)),
   VECTOR_ROW("maskmovq", MOVE, "rr", PRINTED, READS(DI), TRAITS(TRAIT_STORES)),
   VECTOR_ROW("pshufw cvtpi2pd cvt{,t}ps2pi", ARITHMETIC, UNARY, 64),
   VECTOR_ROW("cvtpi2ps", ARITHMETIC, "mr", 64),

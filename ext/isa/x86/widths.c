@@ -31,32 +31,36 @@ static int widest_vector_register(const Decoded *decoded) {
 
 static int by_integer_suffix(const Row *row, Text bare) {
   if (row->quirk == STRING && text_last(bare) == 'd') return 32;
-  return by_letter(text_last(x86_size_suffix(row, bare)), "bwlq", 8);
+  return by_letter(x86_size_suffix(row, bare), "bwlq", 8);
+}
+
+static int sized_bits(const Row *row, Text bare, const Decoded *decoded) {
+  int bits = general_register_bits(row, decoded);
+  return bits != UNKNOWN ? bits : by_integer_suffix(row, bare);
+}
+
+static int pointer_bits(const Body *body, const Row *row, Text bare) {
+  int bits = body->syntax == SYNTAX_ATT ? by_integer_suffix(row, bare) : UNKNOWN;
+  return bits != UNKNOWN ? bits : body->arch == ARCH_X64 ? 64 : body->arch == ARCH_X86 ? 32 : UNKNOWN;
 }
 
 static int narrowed_source_bits(const Row *row, Text bare, const Decoded *decoded, const Operand *memory) {
   if (memory->is_element) return 16 << (row->width - HALVES);
   if (text_at(bare, 0) != 'v') return 128;
   if (widest_vector_register(decoded) == 256) return 512;
-  return by_letter(text_last(x86_size_suffix(row, bare)), "xyz", 128);
+  return by_letter(x86_size_suffix(row, bare), "xyz", 128);
 }
 
-static int unprinted_bits(const Body *body, Text bare, const Row *row, const Decoded *decoded, const Operand *memory) {
-  int bits = UNKNOWN;
-  Text suffix;
+static int bits_by_name(const Body *body, Text bare, const Row *row, const Decoded *decoded, const Operand *memory) {
   switch (row->width) {
-  case SIZED: bits = general_register_bits(row, decoded); return bits != UNKNOWN ? bits : by_integer_suffix(row, bare);
-  case SUFFIXED: // a conversion has no other size to tell from on x86
-    return row->is_vector && body->arch == ARCH_X86 ? 32 : by_integer_suffix(row, bare);
-  case POINTER:
-    if (body->syntax == SYNTAX_ATT) bits = by_integer_suffix(row, bare);
-    return bits != UNKNOWN ? bits : body->arch == ARCH_X64 ? 64 : body->arch == ARCH_X86 ? 32 : UNKNOWN;
-  case X87_REAL:
-    suffix = x86_size_suffix(row, bare);
-    return text_last(suffix) == 't' ? 80 : by_letter(text_last(suffix), "sl", 32);
-  case X87_INTEGER:
-    suffix = x86_size_suffix(row, bare);
-    return suffix.length == 2 ? 64 : by_letter(text_last(suffix), "slq", 16);
+  case SIZED: return sized_bits(row, bare, decoded);
+  // On x86, a conversion from an integer has only one size.
+  case SUFFIXED: return row->is_vector && body->arch == ARCH_X86 ? 32 : by_integer_suffix(row, bare);
+  case POINTER: return pointer_bits(body, row, bare);
+  case X87_REAL: return x86_size_suffix(row, bare) == 't' ? 80 : by_letter(x86_size_suffix(row, bare), "sl", 32);
+  case X87_INTEGER: return by_letter(x86_size_suffix(row, bare), "slq", 16);
+  case FLOAT: return by_letter(text_last(bare), "hsd", 16);
+  case INTEGER: return by_letter(text_last(bare), "bwdq", 8);
   default: return narrowed_source_bits(row, bare, decoded, memory);
   }
 }
@@ -88,12 +92,7 @@ int16_t x86_memory_bits(const Body *body, Text printed, const Row *row, const De
     return memory->bits;
   if (row->width < SIZED) return row->width;
   if (row->width == MOVD) return memory->bits == 64 ? 64 : 32;
-  if (row->width >= FULL) {
-    int whole = vector_bits(row, decoded, memory);
-    return (int16_t)(memory->is_element ? broadcast_bits(whole, memory) : whole);
-  }
-  Text bare = x86_bare_mnemonic(printed);
-  if (row->width == FLOAT) return (int16_t)by_letter(text_last(bare), "hsd", 16);
-  if (row->width == INTEGER) return (int16_t)by_letter(text_last(bare), "bwdq", 8);
-  return (int16_t)unprinted_bits(body, bare, row, decoded, memory);
+  if (row->width < FULL) return (int16_t)bits_by_name(body, x86_bare_mnemonic(printed), row, decoded, memory);
+  int whole = vector_bits(row, decoded, memory);
+  return (int16_t)(memory->is_element ? broadcast_bits(whole, memory) : whole);
 }

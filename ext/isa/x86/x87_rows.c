@@ -8,6 +8,8 @@ const Row x86_x87_rows[] = {
   ROW("fst fstp", MOVE, "w", X87_REAL, MODIFIES(X87)),
   ROW("fild", MOVE, "r", X87_INTEGER, MODIFIES(X87)),
   ROW("fist fistp fisttp", MOVE, "w", X87_INTEGER, MODIFIES(X87)),
+  ROW("fildll", MOVE, "r", 64, MODIFIES(X87)),
+  ROW("fistpll fisttpll", MOVE, "w", 64, MODIFIES(X87)),
   ROW("fbld", MOVE, "r", 80, MODIFIES(X87)),
   ROW("fbstp", MOVE, "w", 80, MODIFIES(X87)),
   ROW("fld{1,z,pi,l2e,l2t,lg2,ln2}", MOVE, "-", PRINTED, MODIFIES(X87)),
@@ -30,7 +32,7 @@ const Row x86_x87_rows[] = {
   ROW("f{ldenv,rstor}{,s,w}", MOVE, "r", PRINTED, MODIFIES(X87)),
   ROW("f{,n}{stenv,save}{,s,w}", MOVE, "w", PRINTED, MODIFIES(X87)),
   ROW("ffree ffreep", OTHER, "w", PRINTED, MODIFIES(X87)),
-  ROW("f{,n}{init,clex} fincstp fdecstp fnop fwait wait emms", OTHER, "-", PRINTED, MODIFIES(X87)),
+  ROW("f{,n}{init,clex} fincstp fdecstp fnop fwait", OTHER, "-", PRINTED, MODIFIES(X87)),
   END_OF_ROWS,
 };
 // clang-format on
