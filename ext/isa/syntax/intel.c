@@ -166,21 +166,26 @@ static bool take_value(Parser *parser, Text *text, Operand *operand) {
     *text = rest;
     return take_stack_depth(text, reg);
   }
-  if (take_immediate(parser, text, operand)) return true;
-  operand->kind = OPERAND_LABEL;
-  if (take_jit_label(parser, text)) return true;
-  operand->kind = OPERAND_IMMEDIATE;
-  return take_relocation(parser, text, operand) || take_memory(parser, text, operand, take_size(parser, text, operand));
+  // What else starts with a small letter is a size or a segment.
+  if (!is_lower(text_at(name, 0)) && text_at(name, 0) != '[') {
+    if (take_immediate(parser, text, operand)) return true;
+    operand->kind = OPERAND_LABEL;
+    if (take_jit_label(parser, text)) return true;
+    operand->kind = OPERAND_IMMEDIATE;
+    if (take_relocation(parser, text, operand)) return true;
+  }
+  return take_memory(parser, text, operand, take_size(parser, text, operand));
 }
 
 bool parse_intel_operand(Parser *parser, Text text) {
-  if (!take_decorations(parser, &text, NULL)) return false;
+  if (text_at(text, 0) == '{' && !take_decorations(parser, &text, NULL)) return false;
   text = text_trim_start(text);
   // RyuJIT spells out the pair that a multiplication or division implies.
   if (!text.length || (text_at(text, 3) == ':' && text_is_one_of(text, "edx:eax rdx:rax"))) return true;
-  take_word(&text, LITERAL("indirect"));
+  if (text.data[0] == 'i') take_word(&text, LITERAL("indirect"));
   Operand *operand = add_operand(parser, OPERAND_UNKNOWN, text_trim_start(text));
-  if (!operand || !take_value(parser, &text, operand) || !take_decorations(parser, &text, operand)) return false;
+  if (!operand || !take_value(parser, &text, operand)) return false;
+  if (text.length && !take_decorations(parser, &text, operand)) return false;
   // Old versions remark on the stack that a call takes.
   return is_at_end(text) || text_matches(text, LITERAL(" (ECS:*)"));
 }
