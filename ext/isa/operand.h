@@ -15,7 +15,7 @@ enum {
   NO_FAMILY = 255,
 };
 
-typedef struct {
+typedef struct Families {
   uint64_t bits[FAMILY_COUNT / 64];
 } Families;
 
@@ -24,6 +24,13 @@ static inline void families_add(Families *set, unsigned family) {
 }
 static inline bool families_have(const Families *set, unsigned family) {
   return family < FAMILY_COUNT && (set->bits[family / 64] >> family % 64 & 1);
+}
+
+static inline Families families_union(Families a, Families b) {
+  return (Families){{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
+}
+static inline Families families_without(Families a, Families b) {
+  return (Families){{a.bits[0] & ~b.bits[0], a.bits[1] & ~b.bits[1]}};
 }
 
 typedef enum {

@@ -9,16 +9,20 @@
 // Each part is worked out only when something needs it.
 typedef enum {
   PART_TEXT = 1,
-  PART_DETAILS = 2,    // details
-  PART_LOCALS = 4,     // locals
-  PART_CODE = 8,       // blocks, instructions, data, samples and problems
-  PART_LAYOUT = 16,    // the offsets and sizes that are not printed but follow from others, and their problems
-  PART_MEANING = 32,   // meanings
-  PART_FLOW = 64,      // edges, loops and kinds of block
-  PART_SOURCE = 128,   // frames and source_lines
-  PART_UNREAD = 256,   // unread
-  PART_OPERANDS = 512, // every instruction is decoded, which body_decoded otherwise does when asked
-  ALL_PARTS = 0xFFF,
+  PART_DETAILS = 2,            // details
+  PART_LOCALS = 4,             // locals
+  PART_CODE = 8,               // blocks, instructions, data, samples and problems
+  PART_LAYOUT = 16,            // the offsets and sizes that are not printed but follow from others, and their problems
+  PART_MEANING = 32,           // meanings
+  PART_FLOW = 64,              // edges, loops and kinds of block
+  PART_SOURCE = 128,           // frames and source_lines
+  PART_UNREAD = 256,           // unread
+  PART_OPERANDS = 512,         // every instruction is decoded, which body_decoded otherwise does when asked
+  PART_BASIC_BLOCKS = 1 << 10, // basic_blocks
+  PART_LIVENESS = 1 << 11,     // live_after
+  PART_USES = 1 << 12,         // uses
+  PART_EVIDENCE = 1 << 13,     // which numbers are addresses
+  ALL_PARTS = 0x3FFF,
 } Part;
 
 typedef struct {
@@ -185,6 +189,8 @@ typedef struct {
   VECTOR(SourceLine) source_lines; // at most one for an instruction
   Meaning *meanings;               // one for each instruction
   VECTOR(Edge) edges;              // ordered by `from`
+  const struct BasicBlocks *basic_blocks;
+  const struct Families *live_after; // for each instruction; NULL if the target has no table
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];

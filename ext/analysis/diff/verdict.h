@@ -10,14 +10,14 @@ extern const char *const status_names[];
 
 // These go on from the bits of Part.
 typedef enum {
-  NEED_COUNT = 1 << 12, // Listing.instruction_count
-  NEED_STATUS = 1 << 13,
-  NEED_SAME_TEXT = 1 << 14,
-  NEED_CHANGE = 1 << 15,
-  NEED_FIGURES = 1 << 16, // whether a side is damaged, so that its figures do not count
-  NEED_LINES = 1 << 17,
-  NEED_TALLIES = 1 << 18, // the two tiers of facts
-  NEED_EDITS = 1 << 19,
+  NEED_COUNT = 1 << 14, // Listing.instruction_count
+  NEED_STATUS = 1 << 15,
+  NEED_SAME_TEXT = 1 << 16,
+  NEED_CHANGE = 1 << 17,
+  NEED_FIGURES = 1 << 18, // whether a side is damaged, so that its figures do not count
+  NEED_LINES = 1 << 19,
+  NEED_TALLIES = 1 << 20, // the two tiers of facts
+  NEED_EDITS = 1 << 21,
   NEED_FACTS = NEED_TALLIES | NEED_EDITS,
 } Need;
 

@@ -36,7 +36,7 @@ static void add_switch_edges(Builder *builder, uint32_t jump) {
   }
 }
 
-static bool ends_flow(const Meaning *meaning) {
+bool ends_flow(const Meaning *meaning) {
   if (meaning->category != CATEGORY_CALL) {
     return meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_RETURN ||
            meaning->category == CATEGORY_TRAP;
@@ -105,17 +105,12 @@ static void find_kinds(Body *body, const bool *is_root) {
   }
 }
 
-bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {
-  if (!(parts & ~body->parts)) return !body->arena->failed;
-  if (!format_read(body, parts & PART_FLOW ? parts | PART_MEANING : parts, memo)) return false;
-  if (!(parts & ~body->parts & PART_FLOW)) return true;
+void find_flow(Body *body) {
   Builder builder = {body, arena_zeros(body->arena, uint32_t, body->blocks.count * EDGE_KINDS), false};
   bool *is_root = arena_zeros(body->arena, bool, body->blocks.count);
-  if (!builder.last_source || !is_root) return false;
+  if (!builder.last_source || !is_root) return;
   find_edges(&builder);
   find_loops(body, is_root);
   if (builder.has_unplaced_target || body->listing->extent != EXTENT_WHOLE) doubt_loop_depths(body, is_root);
   find_kinds(body, is_root);
-  body->parts |= PART_FLOW;
-  return !body->arena->failed;
 }

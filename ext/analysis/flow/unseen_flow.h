@@ -8,6 +8,7 @@ void doubt_loop_depths(Body *body, const bool *is_root);
 
 // flow.c
 int64_t last_instruction(const Body *body, const Block *block); // that is no padding, or UNKNOWN
+bool ends_flow(const Meaning *meaning);
 bool falls_through(const Body *body, const Block *block);
 static inline bool moves_stack_pointer(const Body *body, size_t index) {
   return body->meanings[index].traits & TRAIT_MOVES_STACK_POINTER;

@@ -1,0 +1,29 @@
+// True basic blocks. A RyuJIT group may branch in its middle, and a call that throws ends its block in any format.
+#pragma once
+
+#include "model/body.h"
+
+typedef enum {
+  EXIT_NONE, // it goes on to its successors
+  EXIT_RETURN,
+  EXIT_TAIL_CALL,
+  EXIT_THROW,   // by a trap, or a call that does not return
+  EXIT_UNKNOWN, // it may also go to a place that the text does not show
+} Exit;
+
+typedef struct {
+  uint32_t first, end;                       // its instructions; never none
+  uint32_t first_successor, successor_count; // the target of a branch comes before the block that it falls into
+  Exit exit;
+  bool is_root; // the first, or one that no earlier root reaches: a handler, or where one resumes
+} BasicBlock;
+
+typedef struct BasicBlocks {
+  BasicBlock *items;
+  uint32_t count;
+  uint32_t *successors;
+  uint32_t *block_of; // for each instruction
+} BasicBlocks;
+
+// Sets body->basic_blocks. Needs PART_FLOW.
+void find_basic_blocks(Body *body);

@@ -1,0 +1,29 @@
+// The parts of a body that its format does not read, in the order in which they rest on each other.
+#include "analysis/flow/basic_blocks.h"
+#include "analysis/flow/flow.h"
+#include "analysis/values/liveness.h"
+
+static const struct {
+  Part part;
+  unsigned rests_on;
+  void (*find)(Body *body);
+} steps[] = {
+    {PART_FLOW, PART_MEANING, find_flow},
+    {PART_BASIC_BLOCKS, PART_FLOW, find_basic_blocks},
+    {PART_LIVENESS, PART_BASIC_BLOCKS, find_liveness},
+};
+
+bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {
+  if (!(parts & ~body->parts)) return !body->arena->failed;
+  unsigned ours = 0;
+  for (size_t i = COUNT_OF(steps); i-- > 0;) {
+    if (parts & steps[i].part) parts |= steps[i].rests_on;
+    ours |= steps[i].part;
+  }
+  if (!format_read(body, parts & ~ours, memo)) return false;
+  for (size_t i = 0; i < COUNT_OF(steps) && !body->arena->failed; i++) {
+    if (parts & ~body->parts & steps[i].part) steps[i].find(body);
+    body->parts |= parts & steps[i].part;
+  }
+  return !body->arena->failed;
+}
