@@ -1,5 +1,6 @@
 #include "isa/isa.h"
 
+#include "base/hash.h"
 #include "isa/tokens.h"
 
 const char *const operand_kind_names[] = {NULL, "register", "memory", "immediate", "label", "symbol"};
@@ -75,4 +76,17 @@ bool apply_roles(Decoded *decoded, const char *roles) {
     return true;
   }
   return false;
+}
+
+// On arm64 one address may take more `movk` than another.
+MnemonicHashes hash_mnemonics(const Body *body) {
+  MnemonicHashes hashes = {0, 0};
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Text mnemonic = body->instructions.items[i].mnemonic;
+    if (text_equal(mnemonic, LITERAL("movk"))) continue;
+    uint64_t hash = hash_text(mnemonic);
+    hashes.in_any_order += hash;
+    hashes.in_order = hash_mix(hashes.in_order, hash);
+  }
+  return hashes;
 }

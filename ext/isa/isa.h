@@ -53,6 +53,13 @@ bool is_register_of(const Isa *isa, Text word);
 const Mnemonic *first_row_naming(const Mnemonic *rows, Text name); // the last row must be `*`
 bool apply_roles(Decoded *decoded, const char *roles);             // false if no word has its number of operands
 
+// Listings in which these differ have other mnemonics, or the same in another order. Needs only PART_CODE.
+typedef struct {
+  uint64_t in_any_order, in_order;
+} MnemonicHashes;
+
+MnemonicHashes hash_mnemonics(const Body *body);
+
 static inline bool is_transfer(Category category) {
   return category == CATEGORY_CALL || category == CATEGORY_JUMP || category == CATEGORY_BRANCH;
 }

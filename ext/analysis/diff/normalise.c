@@ -200,11 +200,6 @@ Normal normalise_data(const Normaliser *normaliser, size_t index) {
   return (Normal){.key = key};
 }
 
-uint64_t hash_unordered_mnemonics(const Body *body) {
-  uint64_t sum = 0;
-  for (size_t i = 0; i < body->instructions.count; i++) {
-    if (!(body->meanings[i].traits & TRAIT_EXTENDS_CONSTANT))
-      sum += hash_mix(0, add_characters(0, body->instructions.items[i].mnemonic));
-  }
-  return sum;
+uint64_t hash_without_blanks(Text text) {
+  return add_characters(0, text);
 }

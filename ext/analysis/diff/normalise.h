@@ -49,5 +49,4 @@ typedef struct {
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal);
 bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal);
 Normal normalise_data(const Normaliser *normaliser, size_t index);
-// Listings in which this differs differ in code, and most that do show it here. Needs PART_MEANING.
-uint64_t hash_unordered_mnemonics(const Body *body);
+uint64_t hash_without_blanks(Text text); // all that the rung `comments` sees of operands

@@ -149,14 +149,26 @@ static bool compare_at(Judge *judge, Rung rung, Outline outlines[SIDES], bool *i
   return true;
 }
 
+// One instruction that differs in more than its comment spares the whole comparison at that rung.
+static bool shows_more_than_comments(const Body bodies[SIDES]) {
+  for (size_t i = 0; i < MIN_OF(bodies[BASE].instructions.count, bodies[DIFF].instructions.count); i++) {
+    Text base = bodies[BASE].instructions.items[i].operands;
+    Text diff = bodies[DIFF].instructions.items[i].operands;
+    if (!text_equal(base, diff)) return hash_without_blanks(base) != hash_without_blanks(diff);
+  }
+  return false;
+}
+
 // Each rung includes those before it. Most pairs end at `addresses`, which needs no control flow, so that comes first.
-static bool climb_ladder(Judge *judge, Rung *change) {
+static bool climb_ladder(Judge *judge, bool is_in_order, Rung *change) {
+  const Body *bodies = judge->bench->bodies;
+  bool takes_shortcuts = bodies[BASE].takes_shortcuts;
   Outline outlines[SIDES];
   bool is_equal = false;
-  *change = RUNG_ADDRESSES;
-  if (!compare_at(judge, *change, outlines, &is_equal)) return false;
-  if (!is_equal) *change = RUNG_REGISTERS;
-  if (!is_equal && !compare_at(judge, *change, outlines, &is_equal)) return false;
+  if ((is_in_order || !takes_shortcuts) && !compare_at(judge, RUNG_ADDRESSES, outlines, &is_equal)) return false;
+  *change = is_equal ? RUNG_ADDRESSES : RUNG_REGISTERS;
+  if (is_equal && takes_shortcuts && shows_more_than_comments(bodies)) return true;
+  if (!is_equal && !compare_at(judge, RUNG_REGISTERS, outlines, &is_equal)) return false;
   if (!is_equal) {
     *change = outlines_are_reordered(&outlines[BASE], &outlines[DIFF]) ? CHANGE_ORDER : CHANGE_CODE;
     return true;
@@ -173,7 +185,7 @@ static bool sizes_differ(const Body bodies[SIDES]) {
 }
 
 // For two listings with the same mnemonics. No rung is claimed for code that was not read.
-static bool classify_alike(Judge *judge, Rung *change) {
+static bool classify_alike(Judge *judge, bool is_in_order, Rung *change) {
   const Body *bodies = judge->bench->bodies;
   if (!prepare(judge, PART_UNREAD)) return false;
   if (!bodies[BASE].instructions.count && sizes_differ(bodies)) {
@@ -185,7 +197,7 @@ static bool classify_alike(Judge *judge, Rung *change) {
     *change = CHANGE_UNKNOWN;
     return true;
   }
-  if (!climb_ladder(judge, change)) return false;
+  if (!climb_ladder(judge, is_in_order, change)) return false;
   // Comments take no bytes, so the change is in a part that is left out.
   bool is_partial = bodies[BASE].listing->extent == EXTENT_EXCERPT || bodies[DIFF].listing->extent == EXTENT_EXCERPT;
   if (*change == RUNG_COMMENTS && is_partial && sizes_differ(bodies)) *change = CHANGE_UNKNOWN;
@@ -193,11 +205,12 @@ static bool classify_alike(Judge *judge, Rung *change) {
 }
 
 static bool find_change(Judge *judge, Verdict *verdict) {
-  if (!prepare(judge, PART_MEANING)) return false;
-  const Body *bodies = judge->bench->bodies;
-  bool may_be_alike = hash_unordered_mnemonics(&bodies[BASE]) == hash_unordered_mnemonics(&bodies[DIFF]);
+  if (!prepare(judge, PART_CODE)) return false;
+  MnemonicHashes base = hash_mnemonics(&judge->bench->bodies[BASE]);
+  MnemonicHashes diff = hash_mnemonics(&judge->bench->bodies[DIFF]);
   Rung change = CHANGE_CODE;
-  if (may_be_alike && !classify_alike(judge, &change)) return false;
+  if (base.in_any_order == diff.in_any_order && !classify_alike(judge, base.in_order == diff.in_order, &change))
+    return false;
   verdict->change = change & 7U;
   return true;
 }
