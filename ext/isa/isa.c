@@ -54,6 +54,31 @@ bool is_register_of(const Isa *isa, Text word) {
   return found.of && found.of->role != ROLE_SPECIAL;
 }
 
+// Whether the first word of the pattern stands for the name.
+static bool spells(const char *pattern, Text name) { // NOLINT(misc-no-recursion): once for each pair of braces
+  size_t at = 0;
+  for (; *pattern != '{'; pattern++, at++) {
+    if (*pattern <= ' ') return at == name.length;
+    if (*pattern != text_at(name, at)) return false;
+  }
+  while (*pattern != '}') {
+    size_t end = at;
+    for (pattern++; *pattern != ',' && *pattern != '}' && *pattern == text_at(name, end); pattern++) end++;
+    bool is_whole = *pattern == ',' || *pattern == '}';
+    if (is_whole && spells(strchr(pattern, '}') + 1, text_from(name, end))) return true;
+    while (*pattern != ',' && *pattern != '}') pattern++;
+  }
+  return false;
+}
+
+bool names_include(const char *names, Text name) {
+  for (const char *word = names; !spells(word, name); word++) {
+    word = strchr(word, ' ');
+    if (!word) return false;
+  }
+  return true;
+}
+
 const Mnemonic *first_row_naming(const Mnemonic *rows, Text name) {
   while (!text_is_one_of(name, rows->names)) rows++;
   return rows;

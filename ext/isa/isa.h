@@ -23,7 +23,7 @@ typedef enum {
 
 // A row of an architecture's table.
 typedef struct Mnemonic {
-  const char *names; // for text_is_one_of
+  const char *names; // for names_include; in a row without roles, for text_is_one_of
   Category category;
   // A word for each number of operands, with a letter for each: read, write, modify or address. `-` stands for no
   // operands. NULL in a row that only guesses the category of what is not in the table.
@@ -50,6 +50,7 @@ const Isa *isa_of(const Body *body);
 Arch isa_guess_arch(const Body *body); // for a listing that names no target
 // Whether it is one that code has the choice of, or the stack or frame pointer.
 bool is_register_of(const Isa *isa, Text word);
+bool names_include(const char *names, Text name);                  // words with a shell's braces: `ldr{,b,h} ldp`
 const Mnemonic *first_row_naming(const Mnemonic *rows, Text name); // the last row must be `*`
 bool apply_roles(Decoded *decoded, const char *roles);             // false if no word has its number of operands
 

@@ -1,36 +1,12 @@
 // Finds a mnemonic's row in the table that table.h describes.
 #include "isa/arm64/table.h"
 
-// Whether one word of a row's names, which ends at a blank, expands to the name.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the word has braces
-static bool spells(const char *word, Text name) {
-  for (; *word > ' ' && *word != '{'; word++) {
-    if (*word != text_at(name, 0)) return false;
-    name = text_from(name, 1);
-  }
-  if (*word != '{') return !name.length;
-  const char *end = strchr(word, '}');
-  for (Text choices = text_between(word + 1, end); choices.length;) {
-    Text rest = name;
-    if (text_take(&rest, text_take_until(&choices, ',')) && spells(end + 1, rest)) return true;
-  }
-  return false;
-}
-
-static bool has_name(const char *names, Text name) {
-  for (const char *word = names; !spells(word, name); word++) {
-    word = strchr(word, ' ');
-    if (!word) return false;
-  }
-  return true;
-}
-
 static const Mnemonic *find_row(Text name) {
   static const Mnemonic *const parts[] = {arm64_base_rows, arm64_memory_rows, arm64_neon_rows, arm64_system_rows,
                                           arm64_sve_rows};
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
     for (const Mnemonic *row = parts[i]; row->names; row++) {
-      if (has_name(row->names, name)) return row;
+      if (names_include(row->names, name)) return row;
     }
   }
   return NULL;
@@ -39,7 +15,7 @@ static const Mnemonic *find_row(Text name) {
 // For Apple's targets, LLVM moves the arrangement to the mnemonic: `add.4s v0, v1, v2`.
 static const Mnemonic *find_arranged_row(Text printed) {
   Text name = text_take_until(&printed, '.');
-  const Mnemonic *row = has_name("{,8,16}b {,2,4,8}h {,2,4}s {,1,2}d 1q", printed) ? find_row(name) : NULL;
+  const Mnemonic *row = names_include("{,8,16}b {,2,4,8}h {,2,4}s {,1,2}d 1q", printed) ? find_row(name) : NULL;
   return row && !is_transfer(row->category) ? row : NULL;
 }
 

@@ -1,7 +1,7 @@
 // The notation of arm64's table, whose rows are in base_rows.c, memory_rows.c, neon_rows.c, sve_rows.c and
 // system_rows.c. A mnemonic has one row, with the first instruction set that has it, and that row has the forms of all.
 //
-// Names expand as in a shell: `ldr{,b,h}` is ldr, ldrb and ldrh. An empty choice comes first.
+// Names expand as in a shell: `ldr{,b,h}` is ldr, ldrb and ldrh.
 // A list of registers takes one letter of the roles. A destination is modified, whatever its letter, if it is one lane
 // or if a predicate has `/m`.
 #pragma once

@@ -27,29 +27,8 @@ bool x86_is_prefix(Text word) {
   }
 }
 
-// Whether the first word of the pattern stands for the name.
-static bool spells(const char *pattern, Text name) { // NOLINT(misc-no-recursion): once for each pair of braces
-  size_t at = 0;
-  for (; *pattern != '{'; pattern++, at++) {
-    if (*pattern <= ' ') return at == name.length;
-    if (*pattern != text_at(name, at)) return false;
-  }
-  while (*pattern != '}') {
-    size_t end = at;
-    for (pattern++; *pattern != ',' && *pattern != '}' && *pattern == text_at(name, end); pattern++) end++;
-    bool is_whole = *pattern == ',' || *pattern == '}';
-    if (is_whole && spells(strchr(pattern, '}') + 1, text_from(name, end))) return true;
-    while (*pattern != ',' && *pattern != '}') pattern++;
-  }
-  return false;
-}
-
 static bool row_names(const Row *row, Text name) {
-  for (const char *word = row->common.names; !spells(word, name); word++) {
-    word = strchr(word, ' ');
-    if (!word) return false;
-  }
-  return true;
+  return names_include(row->common.names, name);
 }
 
 static const char *suffixes_of(const Row *row) {
