@@ -35,8 +35,10 @@ static void forget_effects(Decoded *decoded) {
 // `sub rsp, 40`, and arm64's way to the address of a slot: `add x0, fp, #48`.
 static void mark_stack_numbers(const Body *body, const Decoded *decoded) {
   bool steps = has_role(decoded->operands[0].reg, ROLE_STACK_POINTER) && decoded->operands[0].kind == OPERAND_REGISTER;
+  // A funclet finds its parent's frame as in `sub fp, x1, #208`.
+  bool finds_frame = body->arch == ARCH_ARM64 && is_frame_base(body, decoded->operands[0].reg);
   bool names_slot = decoded->operand_count == 3 && decoded->operands[1].kind == OPERAND_REGISTER &&
-                    (is_frame_base(body, decoded->operands[0].reg) || is_frame_base(body, decoded->operands[1].reg));
+                    (finds_frame || is_frame_base(body, decoded->operands[1].reg));
   for (size_t i = 0; (steps || names_slot) && i < decoded->field_count; i++) {
     if (decoded->fields[i].kind == FIELD_NUMBER) decoded->fields[i].kind = steps ? FIELD_STACK_STEP : FIELD_SLOT_NUMBER;
   }
@@ -51,6 +53,17 @@ static void keep_only_names(Decoded *decoded) {
     if (field.kind >= FIELD_LABEL) decoded->fields[kept++] = field;
   }
   decoded->field_count = kept;
+}
+
+static void note_memory(const Body *body, Decoded *decoded) {
+  const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
+  if (!memory) return;
+  if (is_frame_base(body, memory->reg)) decoded->traits |= TRAIT_NAMES_SLOT;
+  // Nothing shows that the number in `lea rax, [0x100000]` is an address.
+  bool is_plain_number = memory->access == ACCESS_ADDRESS && !memory->reg.of && !(decoded->traits & TRAIT_NAMES_PLACE);
+  for (size_t i = 0; is_plain_number && i < decoded->field_count; i++) {
+    if (decoded->fields[i].kind == FIELD_ADDRESS) decoded->fields[i].kind = FIELD_DISPLACEMENT;
+  }
 }
 
 static void add_traits(const Body *body, Decoded *decoded) {
@@ -78,7 +91,10 @@ static void decode(const Body *body, const Instruction *instruction, const Mnemo
     forget_effects(decoded);
   }
   add_traits(body, decoded);
-  if (isa->family_names && (!mnemonic->roles || !decoded->is_read)) keep_only_names(decoded);
+  note_memory(body, decoded);
+  if (!isa->family_names || decoded->has_effects) return;
+  keep_only_names(decoded);
+  if (decoded->category == CATEGORY_PADDING) decoded->category = CATEGORY_OTHER;
 }
 
 static const Decoded *keep(Arena *arena, const Decoded *decoded) {

@@ -18,7 +18,8 @@ typedef enum {
   TRAIT_EXTENDS_CONSTANT = 1 << 10, // sets some more of its bits
   TRAIT_ENDS_FRAME = 1 << 11,       // belongs in an epilog, though it leaves the stack alone
   TRAIT_MOVES_STACK_POINTER = 1 << 12,
-  FIRST_OWN_TRAIT = 1 << 16, // from here on they are an architecture's own
+  TRAIT_NAMES_SLOT = 1 << 15, // its memory operand is in the frame
+  FIRST_OWN_TRAIT = 1 << 16,  // from here on they are an architecture's own
 } Trait;
 
 // A row of an architecture's table.

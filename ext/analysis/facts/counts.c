@@ -1,5 +1,6 @@
 // Where each side's instructions lie, its traffic to the stack, and its widest vector.
 #include "analysis/facts/finders.h"
+#include "isa/isa.h"
 
 static int32_t add_known(int32_t sum, int64_t more) {
   return sum == UNKNOWN || more == UNKNOWN || sum + more > INT32_MAX ? UNKNOWN : (int32_t)(sum + more);
@@ -37,7 +38,8 @@ static void count_instructions_of(const Body *body, SideCounts *counts) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Meaning *meaning = &body->meanings[i];
     bool uses_stack = meaning->uses_stack == 1;
-    if (meaning->uses_stack && meaning->category != CATEGORY_STACK) {
+    bool may_use_slot = (meaning->traits & TRAIT_NAMES_SLOT) || meaning->uses_stack == UNKNOWN;
+    if (may_use_slot && meaning->category != CATEGORY_STACK) {
       counts->stack_loads = add_known(counts->stack_loads, meaning->reads_memory);
       counts->stack_stores = add_known(counts->stack_stores, meaning->writes_memory);
     }

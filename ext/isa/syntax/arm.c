@@ -63,6 +63,8 @@ static bool fill_range(Parser *parser, Operand *first) {
     first[step].reg.family = (uint8_t)(lowest + (first->reg.family + step) % count);
   }
   first[steps] = last;
+  // Which registers they are may be left out of a comparison, but not how many.
+  add_field(parser, FIELD_NUMBER, (Text){text_end(first->text), 0}, NO_TEXT, steps);
   return true;
 }
 

@@ -7,9 +7,11 @@
 
 enum {
   SCANS_BEFORE_COPY = 1,
+  SCANS_BEFORE_LARGE_COPY = 6, // of the rows of every listing, which takes as long, and as much memory as the dump
   SCANS_BEFORE_BARE_COPY = 8,  // without terms, a copy saves reading the rows, but SQLite still steps through them all
   SCANS_BEFORE_SMALL_COPY = 2, // of a scope that an id or a name picks
   FEWEST_COUNTED_ROWS = 32,    // a scan of such a scope that gives fewer is as good as a lookup
+  LARGE_TABLE_ROWS = 10,       // for each listing
   MOST_SMALL_COPY_BYTES = 4 << 20
 };
 
@@ -108,9 +110,10 @@ static bool count_scan(AutoIndex *index, Error *error) {
   return scope != NULL;
 }
 
-static unsigned scans_before_copy(const IndexPlan *plan) {
+static unsigned scans_before_copy(const Table *table, const IndexPlan *plan) {
   if (plan->has_small_scopes) return SCANS_BEFORE_SMALL_COPY;
-  return plan->term_count ? SCANS_BEFORE_COPY : SCANS_BEFORE_BARE_COPY;
+  if (!plan->term_count) return SCANS_BEFORE_BARE_COPY;
+  return table->rows_per_listing >= LARGE_TABLE_ROWS ? SCANS_BEFORE_LARGE_COPY : SCANS_BEFORE_COPY;
 }
 
 static Scope *copy_scope(Cursor *cursor, AutoIndex *index, int number, sqlite3_value **values) {
@@ -138,9 +141,9 @@ static bool start_scan(Cursor *cursor, AutoIndex *index) {
   return (index->plan.has_small_scopes || count_scan(index, &cursor->error)) && cursor_start(cursor);
 }
 
-static bool is_due(const AutoIndex *index) {
+static bool is_due(const Table *table, const AutoIndex *index) {
   const Scope *scope = find_scope(index);
-  return scope && (scope->is_copied || scope->scans >= scans_before_copy(&index->plan));
+  return scope && (scope->is_copied || scope->scans >= scans_before_copy(table, &index->plan));
 }
 
 bool auto_index_start(Cursor *cursor, int number, const char *plan, sqlite3_value **values) {
@@ -155,7 +158,7 @@ bool auto_index_start(Cursor *cursor, int number, const char *plan, sqlite3_valu
     index->source = source;
   }
   index->scope = scope_of(cursor, &index->plan);
-  if (!is_due(index)) return start_scan(cursor, index);
+  if (!is_due(cursor->table, index)) return start_scan(cursor, index);
 
   Wanted wanted;
   size_t unfit;
