@@ -1,5 +1,6 @@
 #include "isa/isa.h"
 
+#include "base/hash.h"
 #include "isa/tokens.h"
 
 const char *const operand_kind_names[] = {NULL, "register", "memory", "immediate", "label", "symbol"};
@@ -53,6 +54,31 @@ bool is_register_of(const Isa *isa, Text word) {
   return found.of && found.of->role != ROLE_SPECIAL;
 }
 
+// Whether the first word of the pattern stands for the name.
+static bool spells(const char *pattern, Text name) { // NOLINT(misc-no-recursion): once for each pair of braces
+  size_t at = 0;
+  for (; *pattern != '{'; pattern++, at++) {
+    if (*pattern <= ' ') return at == name.length;
+    if (*pattern != text_at(name, at)) return false;
+  }
+  while (*pattern != '}') {
+    size_t end = at;
+    for (pattern++; *pattern != ',' && *pattern != '}' && *pattern == text_at(name, end); pattern++) end++;
+    bool is_whole = *pattern == ',' || *pattern == '}';
+    if (is_whole && spells(strchr(pattern, '}') + 1, text_from(name, end))) return true;
+    while (*pattern != ',' && *pattern != '}') pattern++;
+  }
+  return false;
+}
+
+bool names_include(const char *names, Text name) {
+  for (const char *word = names; !spells(word, name); word++) {
+    word = strchr(word, ' ');
+    if (!word) return false;
+  }
+  return true;
+}
+
 const Mnemonic *first_row_naming(const Mnemonic *rows, Text name) {
   while (!text_is_one_of(name, rows->names)) rows++;
   return rows;
@@ -75,4 +101,17 @@ bool apply_roles(Decoded *decoded, const char *roles) {
     return true;
   }
   return false;
+}
+
+// On arm64 one address may take more `movk` than another.
+MnemonicHashes hash_mnemonics(const Body *body) {
+  MnemonicHashes hashes = {0, 0};
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Text mnemonic = body->instructions.items[i].mnemonic;
+    if (text_equal(mnemonic, LITERAL("movk"))) continue;
+    uint64_t hash = hash_text(mnemonic);
+    hashes.in_any_order += hash;
+    hashes.in_order = hash_mix(hashes.in_order, hash);
+  }
+  return hashes;
 }

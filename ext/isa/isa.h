@@ -18,12 +18,13 @@ typedef enum {
   TRAIT_EXTENDS_CONSTANT = 1 << 10, // sets some more of its bits
   TRAIT_ENDS_FRAME = 1 << 11,       // belongs in an epilog, though it leaves the stack alone
   TRAIT_MOVES_STACK_POINTER = 1 << 12,
-  FIRST_OWN_TRAIT = 1 << 16, // from here on they are an architecture's own
+  TRAIT_NAMES_SLOT = 1 << 15, // its memory operand is in the frame
+  FIRST_OWN_TRAIT = 1 << 16,  // from here on they are an architecture's own
 } Trait;
 
 // A row of an architecture's table.
 typedef struct Mnemonic {
-  const char *names; // for text_is_one_of
+  const char *names; // for names_include; in a row without roles, for text_is_one_of
   Category category;
   // A word for each number of operands, with a letter for each: read, write, modify or address. `-` stands for no
   // operands. NULL in a row that only guesses the category of what is not in the table.
@@ -50,8 +51,16 @@ const Isa *isa_of(const Body *body);
 Arch isa_guess_arch(const Body *body); // for a listing that names no target
 // Whether it is one that code has the choice of, or the stack or frame pointer.
 bool is_register_of(const Isa *isa, Text word);
+bool names_include(const char *names, Text name);                  // words with a shell's braces: `ldr{,b,h} ldp`
 const Mnemonic *first_row_naming(const Mnemonic *rows, Text name); // the last row must be `*`
 bool apply_roles(Decoded *decoded, const char *roles);             // false if no word has its number of operands
+
+// Listings in which these differ have other mnemonics, or the same in another order. Needs only PART_CODE.
+typedef struct {
+  uint64_t in_any_order, in_order;
+} MnemonicHashes;
+
+MnemonicHashes hash_mnemonics(const Body *body);
 
 static inline bool is_transfer(Category category) {
   return category == CATEGORY_CALL || category == CATEGORY_JUMP || category == CATEGORY_BRANCH;
