@@ -32,6 +32,7 @@ bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
   if ((missing & PART_LOCALS) && format->read_locals) format->read_locals(body);
   if (missing & PART_CODE) {
     if (body->work) atomic_fetch_add_explicit(&body->work->parses, 1, memory_order_relaxed);
+    body->runtime = format->runtime;
     format->read_code(body, memo);
     if (body->arch == ARCH_UNKNOWN) body->arch = isa_guess_arch(body);
     body->has_groups = body->syntax == SYNTAX_RYUJIT;

@@ -30,6 +30,7 @@ typedef struct Format {
   const char *name;    // shown in the `format` columns
   bool is_appended_to; // its producer adds to a file that exists, so that one file may hold several runs
   OverlayRole overlay_role;
+  Runtime runtime;
 
   // The index pass. Text is decoded, and followed by TEXT_PADDING line feeds.
   bool (*recognises)(Text text);          // sees a file's first bytes; and all of a file in which nothing was found

@@ -1,35 +1,275 @@
 #include "isa/convention.h"
 
+#include "isa/arm64/arm64.h"
+#include "isa/x86/x86.h"
+
 #define BIT(n) (UINT64_C(1) << (n))
 #define RANGE(first, last) ((BIT(last) - BIT(first)) | BIT(last))
 #define VECTORS(first, last) RANGE(FIRST_VECTOR + (first), FIRST_VECTOR + (last))
-#define MASKS_AND_FLAGS RANGE(0, FAMILY_FLAGS - FIRST_MASK)
-
-enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI };
+#define FLAGS BIT(FAMILY_FLAGS - FIRST_MASK)
+#define X64_OTHERS (RANGE(0, 7) | FLAGS) // the masks
+#define ARM64_OTHERS (RANGE(0, 15) | FLAGS)
+#define SET(registers) ((Families){{registers}})
+#define HELPER "CORINFO_HELP_"
 
 static const Convention system_v = {
-    .arguments = {{BIT(RAX) | BIT(RDI) | BIT(RSI) | BIT(RDX) | BIT(RCX) | RANGE(8, 11) | VECTORS(0, 7)}},
+    .arguments = {{BIT(RDI) | BIT(RSI) | BIT(RDX) | BIT(RCX) | RANGE(8, 11) | VECTORS(0, 7)}},
     .results = {{BIT(RAX) | BIT(RDX) | VECTORS(0, 1)}},
-    .clobbered = {{RANGE(RAX, RDX) | RANGE(RSI, 11) | RANGE(16, 31) | VECTORS(0, 31), MASKS_AND_FLAGS}},
-    .preserved = {{RANGE(RBX, RBP) | RANGE(12, 15)}}};
+    .clobbered = {{RANGE(RAX, RDX) | RANGE(RSI, 11) | RANGE(16, 31) | VECTORS(0, 31), X64_OTHERS}},
+    .preserved = {{RANGE(RBX, RBP) | RANGE(12, 15)}},
+    .pinned = {{BIT(RSP)}},
+    .hidden = {{RANGE(10, 11)}}};
 
 static const Convention windows_x64 = {
-    .arguments = {{RANGE(RAX, RDX) | RANGE(8, 11) | VECTORS(0, 3)}},
+    .arguments = {{RANGE(RCX, RDX) | RANGE(8, 11) | VECTORS(0, 3)}},
     .results = {{BIT(RAX) | VECTORS(0, 0)}},
-    .clobbered = {{RANGE(RAX, RDX) | RANGE(8, 11) | RANGE(16, 31) | VECTORS(0, 5) | VECTORS(16, 31), MASKS_AND_FLAGS}},
-    .preserved = {{RANGE(RBX, RDI) | RANGE(12, 15) | VECTORS(6, 15)}}};
+    .clobbered = {{RANGE(RAX, RDX) | RANGE(8, 11) | RANGE(16, 31) | VECTORS(0, 5) | VECTORS(16, 31), X64_OTHERS}},
+    .preserved = {{RANGE(RBX, RDI) | RANGE(12, 15) | VECTORS(6, 15)}},
+    .half_preserved = {{VECTORS(6, 15)}},
+    .pinned = {{BIT(RSP)}},
+    .hidden = {{RANGE(10, 11)}}};
 
 static const Convention arm64 = {
-    .arguments = {{RANGE(0, 8) | RANGE(11, 15) | VECTORS(0, 7)}},
+    .arguments = {{RANGE(0, 15) | VECTORS(0, 7)}},
     .results = {{RANGE(0, 1) | VECTORS(0, 3)}},
-    .clobbered = {{RANGE(0, 17) | BIT(30) | VECTORS(0, 7) | VECTORS(16, 31), MASKS_AND_FLAGS}},
-    .preserved = {{RANGE(18, 29) | BIT(31) | VECTORS(8, 15)}}};
+    .clobbered = {{RANGE(0, 17) | BIT(LINK_REGISTER) | VECTORS(0, 7) | VECTORS(16, 31), ARM64_OTHERS}},
+    .preserved = {{RANGE(19, FRAME_REGISTER) | BIT(STACK_REGISTER) | VECTORS(8, 15)}},
+    .half_preserved = {{VECTORS(8, 15)}},
+    .pinned = {{BIT(STACK_REGISTER)}},
+    .hidden = {{RANGE(9, 15)}}};
+
+// Java code saves only the frame pointer, where a caller may keep a variable. r15 and x28 hold the thread, r12 and x27
+// the heap's base, and p7 is all true. An inline cache comes in rax or x9, and a method in rbx or x12.
+static const Convention java_x64 = {
+    .arguments = {{RANGE(RAX, RBX) | RANGE(RBP, 9) | VECTORS(0, 7)}},
+    .results = {{BIT(RAX) | VECTORS(0, 0)}},
+    .clobbered = {{RANGE(RAX, RBX) | RANGE(RSI, 11) | RANGE(13, 14) | RANGE(16, 31) | VECTORS(0, 31), X64_OTHERS}},
+    .preserved = {{RANGE(RSP, RBP) | BIT(12) | BIT(15)}},
+    .pinned = {{BIT(RSP) | BIT(12) | BIT(15)}},
+    .hidden = {{BIT(RAX) | BIT(RBX)}}};
+
+static const Convention java_arm64 = {
+    .arguments = {{RANGE(0, 7) | BIT(9) | BIT(12) | BIT(FRAME_REGISTER) | VECTORS(0, 7)}},
+    .results = {{BIT(0) | VECTORS(0, 0)}},
+    .clobbered = {{RANGE(0, 26) | BIT(LINK_REGISTER) | VECTORS(0, 31), ARM64_OTHERS & ~BIT(7)}},
+    .preserved = {{RANGE(27, FRAME_REGISTER) | BIT(STACK_REGISTER)}},
+    .pinned = {{RANGE(27, 28) | BIT(STACK_REGISTER)}},
+    .hidden = {{BIT(9) | BIT(12)}}};
+
+static bool is_arm64(const Body *body) {
+  return body->arch == ARCH_ARM64;
+}
+
+static Families first_result(const Body *body) {
+  return SET(is_arm64(body) ? BIT(0) : BIT(RAX));
+}
+
+static Families all_registers(const Body *body) {
+  return (Families){{UINT64_MAX, (is_arm64(body) ? ARM64_OTHERS : X64_OTHERS) & ~FLAGS}};
+}
+
+// Where a runtime-async method returns its continuation.
+static Families continuation(const Body *body) {
+  return SET(is_arm64(body) ? BIT(2) : BIT(RCX));
+}
+
+static Convention x64_convention(const Body *body) {
+  Text os = listing_tag(body->listing, TAG_OS);
+  if (text_equal(os, LITERAL("Windows"))) return windows_x64;
+  Convention convention = system_v;
+  if (body->runtime == RUNTIME_NATIVE) {
+    families_add(&convention.arguments, RAX); // the number of vectors, for a variadic function
+    families_add(&convention.results, FAMILY_X87);
+    families_add(&convention.clobbered, FAMILY_X87);
+  } else if (!os.data) {
+    Families kept_on_windows = families_without(windows_x64.preserved, system_v.preserved);
+    convention.results = families_union(convention.results, kept_on_windows);
+    convention.clobbered = windows_x64.clobbered;
+  }
+  return convention;
+}
+
+#define INTEGER_TYPES(form)                                                                                            \
+  form("int") form("uint") form("long") form("ulong") form("bool") form("byte") form("ubyte") form("sbyte")            \
+      form("short") form("ushort") form("char") form("nint") form("nuint") form("ref") form("byref") form("ptr")       \
+          form("System.String") form("System.Object") form("System.__Canon")
+#define AS_RESULT(type) "*):" type " *):" type ":this "
+#define AS_NAME(type) type " "
+#define FLOAT_HELPERS HELPER "*DBL* " HELPER "*FLT* " HELPER "*FLOAT* " HELPER "*DOUBLE*"
+
+// RyuJIT's name of a method ends with the type of its result. Most types may be structs, which take any registers.
+static Families results_by_type(const Body *body, Text name, Families results) {
+  if (body->syntax != SYNTAX_RYUJIT) return results;
+  Families others = families_without(results, SET(RANGE(0, 2) | VECTORS(0, 3)));
+  if (text_is_one_of(name, INTEGER_TYPES(AS_RESULT))) return families_union(others, first_result(body));
+  if (text_is_one_of(name, AS_RESULT("float") AS_RESULT("double"))) return families_union(others, SET(VECTORS(0, 0)));
+  return results;
+}
+
+bool has_convention(const Body *body) {
+  return body->arch == ARCH_X64 || body->arch == ARCH_UNKNOWN || is_arm64(body);
+}
 
 Convention convention_of(const Body *body) {
-  if (body->arch == ARCH_ARM64) return arm64;
-  return text_is_one_of(listing_tag(body->listing, TAG_OS), "Windows windows") ? windows_x64 : system_v;
+  Convention convention = is_arm64(body) ? arm64 : x64_convention(body);
+  if (body->runtime == RUNTIME_JVM) {
+    convention = is_arm64(body) ? java_arm64 : java_x64;
+  } else if (is_arm64(body) && text_is_one_of(listing_tag(body->listing, TAG_OS), "Windows Apple MacOS")) {
+    families_add(&convention.pinned, 18);
+    families_add(&convention.preserved, 18);
+  }
+  convention.returned = families_common(convention.results, convention.clobbered);
+  convention.overwritten = convention.clobbered;
+  // A funclet returns an address or a filter's verdict, whatever the method's type.
+  Families typed = results_by_type(body, listing_name(body->listing), convention.results);
+  convention.results = families_union(typed, first_result(body));
+  if (text_contains(body_head(body), LITERAL("\n; async")))
+    convention.results = families_union(convention.results, continuation(body));
+  return convention;
+}
+
+// A stub's argument is set just before the call, and then serves at most to find the call's target.
+static Families hidden_arguments(const Body *body, size_t index, Families hidden) {
+  enum { FARTHEST = 64 };
+  Families target = body_decoded(body, index)->reads;
+  Families passed = families_common(hidden, target);
+  for (size_t i = index; i-- > 0 && !families_are_empty(hidden);) {
+    Category category = body->meanings[i].category;
+    if (is_transfer(category) || category == CATEGORY_RETURN) break;
+    const Decoded *decoded = body_decoded(body, i);
+    if (!decoded->has_effects || index - i > FARTHEST) return families_union(passed, hidden);
+    bool finds_target = category == CATEGORY_MOVE && families_meet(decoded->writes, target);
+    passed = families_union(passed, families_common(hidden, finds_target ? decoded->reads : SET(0)));
+    passed = families_union(passed, families_common(hidden, decoded->writes));
+    hidden = families_without(hidden, families_union(decoded->reads, decoded->writes));
+    target = families_without(target, decoded->writes);
+  }
+  return passed;
+}
+
+// For a helper that is written in assembly, and leaves all other registers alone.
+static void touch_only(const Body *body, Convention *call, uint64_t arguments, uint64_t results, uint64_t scratch) {
+  call->arguments = SET(arguments);
+  call->results = call->returned = SET(results);
+  call->clobbered = (Families){{results | scratch | (is_arm64(body) ? BIT(LINK_REGISTER) : 0), FLAGS}};
+  call->overwritten = call->clobbered;
+  call->preserved = families_without(all_registers(body), call->clobbered);
+  call->half_preserved = SET(0);
+}
+
+static void spare(Convention *call, Families registers) {
+  call->clobbered = call->overwritten = families_without(call->clobbered, registers);
+  call->results = call->returned = SET(0);
+}
+
+// As the JIT's targetamd64.h and targetarm64.h have them.
+static void adapt_to_helper(const Body *body, Text name, Convention *call) {
+  bool is_arm = is_arm64(body);
+  uint64_t barrier_scratch = BIT(12) | RANGE(15, 17);
+  if (!text_is_one_of(name, "*DBL* *FLT* *FLOAT* *DOUBLE*")) call->returned = first_result(body);
+  if (text_equal(name, LITERAL("ASSIGN_BYREF"))) {
+    uint64_t pointers = is_arm ? RANGE(13, 14) : RANGE(RSI, RDI);
+    touch_only(body, call, pointers, pointers, is_arm ? barrier_scratch : RANGE(RAX, RCX));
+  } else if (text_is_one_of(name, "ASSIGN_REF CHECKED_ASSIGN_REF")) {
+    uint64_t unix_pair = families_have(&call->arguments, RDI) ? RANGE(RSI, RDI) : 0;
+    uint64_t windows_pair = families_have(&call->clobbered, RDI) ? 0 : RANGE(RCX, RDX);
+    if (is_arm) touch_only(body, call, RANGE(14, 15), BIT(14), barrier_scratch);
+    if (!is_arm) call->arguments = SET(unix_pair | windows_pair);
+    if (!is_arm) call->results = call->returned = SET(0);
+  } else if (!is_arm && text_equal(name, LITERAL("STACK_PROBE"))) {
+    touch_only(body, call, BIT(11), 0, families_have(&call->preserved, RDI) ? BIT(RAX) : 0);
+  } else if (text_starts(name, LITERAL("PROF_FCN_"))) {
+    spare(call, families_union(call->arguments, call->results));
+    call->arguments = families_union(call->arguments, SET(is_arm ? RANGE(10, 11) : RANGE(14, 15)));
+  } else if (text_equal(name, LITERAL("STOP_FOR_GC"))) {
+    spare(call, call->results);
+    call->arguments = SET(0);
+  } else if (text_equal(name, LITERAL("VALIDATE_INDIRECT_CALL"))) {
+    spare(call, SET((is_arm ? RANGE(0, 8) | BIT(15) : BIT(RCX) | BIT(10)) | VECTORS(0, 31)));
+    call->arguments = SET(is_arm ? BIT(15) : BIT(RCX));
+  } else if (text_equal(name, LITERAL("DISPATCH_INDIRECT_CALL"))) {
+    call->returned = call->results;
+    call->arguments = families_union(call->arguments, SET(is_arm ? BIT(9) | BIT(11) : BIT(RAX) | BIT(11)));
+  } else if (text_equal(name, LITERAL("PINVOKE_CALLI"))) {
+    call->returned = call->results;
+    call->arguments = families_union(call->arguments, call->hidden);
+  } else if (text_is_one_of(name, "RNGCHKFAIL OVERFLOW THROWDIVZERO THROWNULLREF RETHROW FAIL_FAST POLL_GC")) {
+    call->arguments = SET(0);
+  }
+}
+
+// HotSpot's stubs each have their own way, and most save every register.
+static void adapt_to_stub(const Body *body, size_t index, Convention *call) {
+  Text callee = body->meanings[index].callee;
+  if (body->meanings[index].category == CATEGORY_JUMP && text_equal(callee, LITERAL("SafepointBlob"))) {
+    call->arguments = call->results; // the poll of a return
+  } else if (!text_equal(callee, LITERAL("UncommonTrapBlob"))) {
+    call->arguments = families_without(all_registers(body), call->pinned);
+    call->overwritten = (Families){{0, FLAGS}};
+  }
+}
+
+// A C compiler that sees the callee keeps values in the registers that it leaves alone, and a callee without a name
+// may be any helper: with x14 it is a write barrier.
+static void doubt_clobbers(const Body *body, Convention *call) {
+  bool may_be_barrier = is_arm64(body) && families_meet(call->arguments, SET(RANGE(13, 15)));
+  call->overwritten = (Families){{may_be_barrier ? 0 : first_result(body).bits[0] | VECTORS(0, 0), FLAGS}};
 }
 
 Convention convention_of_call(const Body *body, const Convention *usual, size_t index) {
-  return *usual;
+  const Meaning *meaning = &body->meanings[index];
+  Text callee = meaning->callee;
+  Convention call = *usual;
+  call.results = usual->returned;
+  call.arguments =
+      families_union(families_without(usual->arguments, usual->hidden), hidden_arguments(body, index, usual->hidden));
+  if (body->runtime == RUNTIME_JVM) {
+    if (!(meaning->traits & TRAIT_CALLS_JAVA)) adapt_to_stub(body, index, &call);
+  } else if (text_take(&callee, LITERAL(HELPER))) {
+    adapt_to_helper(body, callee, &call);
+  } else {
+    call.returned = results_by_type(body, callee, call.results);
+    if (body->syntax == SYNTAX_RYUJIT && text_is_one_of(callee, "*) *):this"))
+      call.returned = SET(is_arm64(body) ? 0 : BIT(RAX));
+    if (body->runtime == RUNTIME_DOTNET) call.results = families_union(call.results, continuation(body));
+    if (body->runtime == RUNTIME_NATIVE || (!callee.data && body->syntax != SYNTAX_RYUJIT)) doubt_clobbers(body, &call);
+  }
+  bool calls_finally = meaning->category == CATEGORY_CALL && meaning->target.block != UNKNOWN;
+  if (calls_finally) families_add(&call.arguments, is_arm64(body) ? FRAME_REGISTER : RBP);
+  if (meaning->category != CATEGORY_CALL && is_arm64(body)) families_add(&call.arguments, LINK_REGISTER);
+  return call;
+}
+
+static bool takes_only_integers(const Body *body, Text callee) {
+  if (text_starts(callee, LITERAL(HELPER))) return !text_is_one_of(callee, FLOAT_HELPERS " *_CALL*");
+  Text parameters = text_after(callee, LITERAL("("));
+  if (body->syntax != SYNTAX_RYUJIT || !text_find_char(parameters, ')')) return false;
+  parameters = text_take_until(&parameters, ')');
+  while (parameters.length) {
+    if (!text_is_one_of(text_take_until(&parameters, ','), INTEGER_TYPES(AS_NAME) "*[]")) return false;
+  }
+  return true;
+}
+
+Families results_passed_on(const Body *body, size_t index, Families held, Families returned) {
+  if (!is_arm64(body)) {
+    // rdx is the third argument where it is a result.
+    bool has_first_two = families_have(&held, RDI) && families_have(&held, RSI);
+    returned = families_without(returned, SET(BIT(RAX) | (has_first_two ? 0 : BIT(RDX))));
+  }
+  Families vectors = SET(VECTORS(0, 31));
+  bool drops_vectors = families_meet(returned, vectors) && takes_only_integers(body, body->meanings[index].callee);
+  return drops_vectors ? families_without(returned, vectors) : returned;
+}
+
+bool is_marked_as_tail_call(const Body *body, size_t index) {
+  return text_is_one_of(body->instructions.items[index].mnemonic, "tail.jmp rex.jmp");
+}
+
+bool jumps_to_cold_part(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_NATIVE && text_contains(body->meanings[index].callee, LITERAL(".cold"));
+}
+
+bool shows_state(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_JVM && (body->meanings[index].traits & TRAIT_SHOWS_STATE);
 }

@@ -18,6 +18,8 @@ typedef enum {
   TRAIT_EXTENDS_CONSTANT = 1 << 10, // sets some more of its bits
   TRAIT_ENDS_FRAME = 1 << 11,       // belongs in an epilog, though it leaves the stack alone
   TRAIT_MOVES_STACK_POINTER = 1 << 12,
+  TRAIT_CALLS_JAVA = 1 << 14,  // HotSpot's comments tell these two
+  TRAIT_SHOWS_STATE = 1 << 15, // a safepoint or an implicit exception
   FIRST_OWN_TRAIT = 1 << 16, // from here on they are an architecture's own
 } Trait;
 

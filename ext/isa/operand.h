@@ -32,6 +32,15 @@ static inline Families families_union(Families a, Families b) {
 static inline Families families_without(Families a, Families b) {
   return (Families){{a.bits[0] & ~b.bits[0], a.bits[1] & ~b.bits[1]}};
 }
+static inline Families families_common(Families a, Families b) {
+  return (Families){{a.bits[0] & b.bits[0], a.bits[1] & b.bits[1]}};
+}
+static inline bool families_are_empty(Families set) {
+  return !(set.bits[0] | set.bits[1]);
+}
+static inline bool families_meet(Families a, Families b) {
+  return !families_are_empty(families_common(a, b));
+}
 
 typedef enum {
   ROLE_GENERAL,

@@ -159,6 +159,9 @@ typedef enum {
   SYNTAX_ARM64,          // as disassemblers print it
 } Syntax;
 
+// Whose calling convention the code has. Native code is any that runs on Linux.
+typedef enum { RUNTIME_DOTNET, RUNTIME_JVM, RUNTIME_NATIVE } Runtime;
+
 // What the listings of one index have cost so far.
 typedef struct {
   _Atomic int64_t parses, alignments;
@@ -173,6 +176,7 @@ typedef struct {
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
+  Runtime runtime;
   bool has_frame_pointer; // else rbp is a register like any other
   bool has_groups;       // its blocks are a JIT's own: prologs and epilogs have theirs, and every jump table is printed
   bool has_prolog_group; // the first block is the prolog

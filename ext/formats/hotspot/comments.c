@@ -85,26 +85,36 @@ void jvm_read_frames(Body *body) {
 }
 
 // The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
-static Text find_callee(Comments *comments) {
+static Text find_callee(Comments *comments, Meaning *meaning) {
   Text invoked = NO_TEXT;
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
     if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) invoked = text_take_word(&bytecode);
     Text stub = text_after(comment, LITERAL("{runtime_call "));
     if (stub.data) return text_trim_end(text_take_until(&stub, '}'));
-    if (text_contains(comment, LITERAL("virtual_call}")) || text_contains(comment, LITERAL("{static_call}")))
+    if (text_contains(comment, LITERAL("virtual_call}")) || text_contains(comment, LITERAL("{static_call}"))) {
+      meaning->traits |= TRAIT_CALLS_JAVA;
       return invoked;
+    }
   }
   return NO_TEXT;
+}
+
+// A map of references is printed at the instruction that ends where it holds, or on the poll itself.
+static bool names_state(Text comment) {
+  return comment.length && (text_contains(comment, LITERAL("implicit exception")) ||
+                            text_contains(comment, LITERAL("{poll}")) || text_contains(comment, LITERAL("OopMap")));
 }
 
 void jvm_link(Body *body) {
   Comments comments = comments_of(body);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
+    if (meaning->category != CATEGORY_CALL && names_state(body->instructions.items[i].comment))
+      meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
     move_to(&comments, i);
-    Text callee = find_callee(&comments);
+    Text callee = find_callee(&comments, meaning);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);

@@ -277,6 +277,7 @@ bool hotspot_has_code(Text text) {
 
 const Format hotspot_format = {
     .name = "hotspot",
+    .runtime = RUNTIME_JVM,
     .recognises = hotspot_has_code,
     .index = jvm_index,
     .index_runs = jvm_index_runs,

@@ -256,6 +256,7 @@ static bool recognises(Text text) {
 
 const Format perfasm_format = {
     .name = "perfasm",
+    .runtime = RUNTIME_JVM,
     .recognises = recognises,
     .index = jvm_index,
     .index_runs = jvm_index_runs,

@@ -243,6 +243,7 @@ static void index_file(Batch *batch, Text text) {
 
 const Format perf_annotate_format = {
     .name = "perf-annotate",
+    .runtime = RUNTIME_NATIVE,
     .overlay_role = OVERLAY_PROFILE,
     .recognises = perf_recognises,
     .index = index_file,
