@@ -2,6 +2,7 @@
 #include "analysis/flow/basic_blocks.h"
 #include "analysis/flow/flow.h"
 #include "analysis/values/liveness.h"
+#include "analysis/values/uses.h"
 
 static const struct {
   Part part;
@@ -10,7 +11,8 @@ static const struct {
 } steps[] = {
     {PART_FLOW, PART_MEANING, find_flow},
     {PART_BASIC_BLOCKS, PART_FLOW, find_basic_blocks},
-    {PART_LIVENESS, PART_BASIC_BLOCKS, find_liveness},
+    {PART_LIVENESS, PART_BASIC_BLOCKS | PART_UNREAD, find_liveness},
+    {PART_USES, PART_LIVENESS, find_uses},
 };
 
 bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {

@@ -64,8 +64,10 @@ static Families first_result(const Body *body) {
   return SET(is_arm64(body) ? BIT(0) : BIT(RAX));
 }
 
-static Families all_registers(const Body *body) {
-  return (Families){{UINT64_MAX, (is_arm64(body) ? ARM64_OTHERS : X64_OTHERS) & ~FLAGS}};
+Families all_families(const Body *body) {
+  uint64_t x87_and_mmx = RANGE(FAMILY_X87 - FIRST_MASK, FIRST_CONTROL - 1 - FIRST_MASK);
+  uint64_t first_fault = BIT(FIRST_FAULT_REGISTER - FIRST_MASK);
+  return (Families){{UINT64_MAX, is_arm64(body) ? ARM64_OTHERS | first_fault : X64_OTHERS | x87_and_mmx}};
 }
 
 // Where a runtime-async method returns its continuation.
@@ -119,6 +121,7 @@ Convention convention_of(const Body *body) {
     families_add(&convention.preserved, 18);
   }
   convention.returned = families_common(convention.results, convention.clobbered);
+  families_add(&convention.frame_pointer, is_arm64(body) ? FRAME_REGISTER : RBP);
   convention.overwritten = convention.clobbered;
   // A funclet returns an address or a filter's verdict, whatever the method's type.
   Families typed = results_by_type(body, listing_name(body->listing), convention.results);
@@ -153,7 +156,7 @@ static void touch_only(const Body *body, Convention *call, uint64_t arguments, u
   call->results = call->returned = SET(results);
   call->clobbered = (Families){{results | scratch | (is_arm64(body) ? BIT(LINK_REGISTER) : 0), FLAGS}};
   call->overwritten = call->clobbered;
-  call->preserved = families_without(all_registers(body), call->clobbered);
+  call->preserved = families_without(all_families(body), call->clobbered);
   call->half_preserved = SET(0);
 }
 
@@ -204,7 +207,7 @@ static void adapt_to_stub(const Body *body, size_t index, Convention *call) {
   if (body->meanings[index].category == CATEGORY_JUMP && text_equal(callee, LITERAL("SafepointBlob"))) {
     call->arguments = call->results; // the poll of a return
   } else if (!text_equal(callee, LITERAL("UncommonTrapBlob"))) {
-    call->arguments = families_without(all_registers(body), call->pinned);
+    call->arguments = families_without(SET(UINT64_MAX), call->pinned);
     call->overwritten = (Families){{0, FLAGS}};
   }
 }
@@ -235,7 +238,7 @@ Convention convention_of_call(const Body *body, const Convention *usual, size_t 
     if (body->runtime == RUNTIME_NATIVE || (!callee.data && body->syntax != SYNTAX_RYUJIT)) doubt_clobbers(body, &call);
   }
   bool calls_finally = meaning->category == CATEGORY_CALL && meaning->target.block != UNKNOWN;
-  if (calls_finally) families_add(&call.arguments, is_arm64(body) ? FRAME_REGISTER : RBP);
+  if (calls_finally) call.arguments = families_union(call.arguments, usual->frame_pointer);
   if (meaning->category != CATEGORY_CALL && is_arm64(body)) families_add(&call.arguments, LINK_REGISTER);
   return call;
 }

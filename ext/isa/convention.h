@@ -12,6 +12,7 @@ typedef struct {
   Families preserved;      // a callee hands them back as it got them
   Families half_preserved; // of those, the vectors of which only the low part is handed back
   Families pinned;         // the runtime may read them at any time
+  Families frame_pointer;
   Families hidden;         // of the arguments, those that only stubs take
   Families returned;       // of the results, those that the callee's type allows
   Families overwritten;    // of the clobbered, those that no caller can count on; it may know the callee better
@@ -19,6 +20,7 @@ typedef struct {
 
 // Only x64 and arm64 have one.
 bool has_convention(const Body *body);
+Families all_families(const Body *body); // that a calling convention speaks of
 Convention convention_of(const Body *body);
 // The same for one call or tail call, which may be of a helper with a convention of its own.
 Convention convention_of_call(const Body *body, const Convention *usual, size_t index);

@@ -194,7 +194,9 @@ typedef struct {
   Meaning *meanings;               // one for each instruction
   VECTOR(Edge) edges;              // ordered by `from`
   const struct BasicBlocks *basic_blocks;
-  const struct Families *live_after; // for each instruction; NULL if the target has no table
+  const struct Families *live_after; // for each instruction; NULL where nothing can be told
+  const struct Effects *effects;     // likewise
+  const struct Uses *uses;
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];

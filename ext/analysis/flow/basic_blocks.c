@@ -1,12 +1,14 @@
 #include "analysis/flow/basic_blocks.h"
 
 #include "analysis/flow/unseen_flow.h"
+#include "isa/convention.h"
 
 typedef struct {
   const Body *body;
   BasicBlocks *blocks;
   VECTOR(uint32_t) successors;
   size_t edge; // the first that is not from an earlier group
+  bool has_unplaced_case;
 } Builder;
 
 // The first instruction at or after a group's label; the number of instructions if there is none.
@@ -49,32 +51,62 @@ static void add_cases(Builder *builder, BasicBlock *block) {
   }
 }
 
+static bool is_tail_call(const Body *body, uint32_t index) {
+  const Meaning *meaning = &body->meanings[index];
+  if (meaning->target.spelling.data || jumps_to_cold_part(body, index)) return false;
+  if (meaning->callee.data || is_marked_as_tail_call(body, index)) return true;
+  return index && moves_stack_pointer(body, index - 1);
+}
+
+static void link_jump(Builder *builder, BasicBlock *block) {
+  const Body *body = builder->body;
+  const Meaning *meaning = &body->meanings[block->end - 1];
+  if (meaning->target.block != UNKNOWN) {
+    add_successor(builder, block, start_of(body, meaning->target.block));
+    return;
+  }
+  bool is_jump = meaning->category == CATEGORY_JUMP;
+  if (is_jump) add_cases(builder, block);
+  if (block->successor_count && !builder->has_unplaced_case) return;
+  block->exit = is_jump && !block->successor_count && is_tail_call(body, block->end - 1) ? EXIT_TAIL_CALL : EXIT_UNKNOWN;
+  block->has_unseen_cases = block->exit == EXIT_UNKNOWN && (meaning->traits & TRAIT_INDIRECT);
+  builder->blocks->has_unseen_entries |= block->has_unseen_cases || jumps_to_cold_part(body, block->end - 1);
+}
+
 static void link_block(Builder *builder, BasicBlock *block) {
   const Body *body = builder->body;
-  uint32_t last = block->end - 1;
-  const Meaning *meaning = &body->meanings[last];
+  const Meaning *meaning = &body->meanings[block->end - 1];
   block->first_successor = (uint32_t)builder->successors.count;
   if (meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_BRANCH) {
-    if (meaning->target.block != UNKNOWN) add_successor(builder, block, start_of(body, meaning->target.block));
-    if (meaning->target.block == UNKNOWN && meaning->category == CATEGORY_JUMP) add_cases(builder, block);
-    bool is_tail_call = meaning->category == CATEGORY_JUMP && !meaning->target.spelling.data &&
-                        (meaning->callee.data || (last && moves_stack_pointer(body, last - 1)));
-    if (!block->successor_count) block->exit = is_tail_call ? EXIT_TAIL_CALL : EXIT_UNKNOWN;
+    link_jump(builder, block);
   } else if (ends_flow(meaning)) {
     block->exit = meaning->category == CATEGORY_RETURN ? EXIT_RETURN : EXIT_THROW;
   }
   if (ends_flow(meaning)) return;
-  const Block *next =
-      block->end < body->instructions.count ? &body->blocks.items[body->instructions.items[block->end].block] : NULL;
-  bool meets_gap = next && next->after_gap && next->first == block->end;
-  add_successor(builder, block, meets_gap ? (uint32_t)body->instructions.count : block->end);
+  bool is_last = block->end == body->instructions.count;
+  if (is_last && meaning->category == CATEGORY_CALL && body->listing->extent == EXTENT_WHOLE) {
+    block->exit = EXIT_THROW;
+  } else if (is_last || block[1].follows_gap) {
+    block->exit = EXIT_UNKNOWN;
+  } else {
+    add_successor(builder, block, block->end);
+  }
 }
 
-static void mark_roots(const BasicBlocks *blocks, Arena *arena) {
-  bool *is_reached = arena_zeros(arena, bool, blocks->count);
-  uint32_t *stack = arena_array(arena, uint32_t, blocks->count);
-  for (uint32_t root = 0; !arena->failed && root < blocks->count; root++) {
-    if (is_reached[root]) continue;
+static bool is_only_filling(const Body *body, const BasicBlock *block) {
+  for (uint32_t i = block->first; i < block->end; i++) {
+    if (body->meanings[i].category != CATEGORY_PADDING && body->meanings[i].category != CATEGORY_TRAP) return false;
+  }
+  return true;
+}
+
+// Padding is left to the last, lest it seem to lead into the handler that follows it.
+static void mark_roots(const Body *body, const BasicBlocks *blocks) {
+  bool *is_reached = arena_zeros(body->arena, bool, blocks->count);
+  uint32_t *stack = arena_array(body->arena, uint32_t, blocks->count);
+  if (!is_reached || !stack) return;
+  for (uint32_t root = 0; root < blocks->count; root++) {
+    if (is_reached[root] || (root && is_only_filling(body, &blocks->items[root]))) continue;
     blocks->items[root].is_root = is_reached[root] = true;
     stack[0] = root;
     for (uint32_t depth = 1; depth;) {
@@ -86,6 +118,24 @@ static void mark_roots(const BasicBlocks *blocks, Arena *arena) {
       }
     }
   }
+  for (uint32_t i = 0; i < blocks->count; i++) {
+    if (!is_reached[i]) blocks->items[i].is_root = blocks->items[i].is_filler = true;
+  }
+}
+
+static void mark_gaps(const Body *body, BasicBlocks *blocks) {
+  blocks->has_unseen_entries = body->listing->extent != EXTENT_WHOLE;
+  for (const Block *group = body->blocks.items; group != body->blocks.items + body->blocks.count; group++) {
+    if (group->after_gap && group->first < body->instructions.count)
+      blocks->items[blocks->block_of[group->first]].follows_gap = true;
+  }
+}
+
+static bool has_unplaced_case(const Body *body) {
+  for (size_t i = 0; i < body->data.count; i++) {
+    if (body->data.items[i].target.spelling.data && body->data.items[i].target.block == UNKNOWN) return true;
+  }
+  return false;
 }
 
 void find_basic_blocks(Body *body) {
@@ -104,9 +154,10 @@ void find_basic_blocks(Body *body) {
     blocks->items[blocks->count - 1].end = i + 1;
     blocks->block_of[i] = blocks->count - 1;
   }
-  Builder builder = {body, blocks, {0}, 0};
+  mark_gaps(body, blocks);
+  Builder builder = {body, blocks, {0}, 0, has_unplaced_case(body)};
   for (uint32_t i = 0; i < blocks->count; i++) link_block(&builder, &blocks->items[i]);
   blocks->successors = builder.successors.items;
-  if (!body->arena->failed) mark_roots(blocks, body->arena);
+  if (!body->arena->failed) mark_roots(body, blocks);
   body->basic_blocks = blocks;
 }

@@ -16,6 +16,9 @@ typedef struct {
   uint32_t first_successor, successor_count; // the target of a branch comes before the block that it falls into
   Exit exit;
   bool is_root; // the first, or one that no earlier root reaches: a handler, or where one resumes
+  bool is_filler;        // a root that is only padding or traps, and so never runs
+  bool follows_gap;      // lines that are left out may fall into it
+  bool has_unseen_cases; // it jumps through a table that is not printed, or not wholly
 } BasicBlock;
 
 typedef struct BasicBlocks {
@@ -23,6 +26,7 @@ typedef struct BasicBlocks {
   uint32_t count;
   uint32_t *successors;
   uint32_t *block_of; // for each instruction
+  bool has_unseen_entries; // code or a table that is not shown may lead to any block
 } BasicBlocks;
 
 // Sets body->basic_blocks. Needs PART_FLOW.

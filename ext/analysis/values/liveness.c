@@ -1,49 +1,69 @@
+// Backward over the blocks, to a fixed point. A block is looked at again only when a piece of a register has become
+// live after it, so the work is linear in the code however its blocks are ordered.
 #include "analysis/values/liveness.h"
 
 #include "analysis/flow/basic_blocks.h"
+#include "analysis/values/worklist.h"
 #include "isa/convention.h"
 
-static const Families everything = {{UINT64_MAX, UINT64_MAX}};
+// Edges are chained by the block that they enter, and numbered from 1.
+typedef struct {
+  uint32_t *first, *next, *from;
+} Predecessors;
 
-static Families live_at_exit(const Convention *convention, Exit exit) {
-  switch (exit) {
-  case EXIT_RETURN: return families_union(convention->results, convention->preserved);
-  case EXIT_TAIL_CALL: return families_union(convention->arguments, convention->preserved);
-  case EXIT_UNKNOWN: return everything;
-  default: return (Families){{0}};
+static Predecessors find_predecessors(const BasicBlocks *blocks, Arena *arena) {
+  const BasicBlock *last = &blocks->items[blocks->count - 1];
+  size_t edges = (size_t)last->first_successor + last->successor_count + 1;
+  Predecessors found = {arena_zeros(arena, uint32_t, blocks->count), arena_array(arena, uint32_t, edges),
+                        arena_array(arena, uint32_t, edges)};
+  for (uint32_t from = 0, edge = 1; !arena->failed && from < blocks->count; from++) {
+    for (uint32_t i = 0; i < blocks->items[from].successor_count; i++, edge++) {
+      uint32_t *chain = &found.first[blocks->successors[edge - 1]];
+      found.next[edge] = *chain;
+      found.from[edge] = from;
+      *chain = edge;
+    }
   }
+  return found;
 }
 
-static Families live_before(const Body *body, const Convention *usual, size_t index, Families live) {
-  const Decoded *decoded = body_decoded(body, index);
-  if (!decoded->has_effects) return everything;
-  if (decoded->category == CATEGORY_CALL) {
-    Convention call = convention_of_call(body, usual, index);
-    live = families_union(families_without(live, call.clobbered), call.arguments);
-  }
-  return families_union(families_without(live, decoded->writes), decoded->reads);
+static Pieces live_before(const Effect *effect, Pieces live, Pieces everything) {
+  return effect->is_opaque ? everything : pieces_union(pieces_without(live, effect->replaces), all_needed(effect));
 }
 
 void find_liveness(Body *body) {
+  const Effects *effects = find_effects(body);
+  if (!effects) return;
   const BasicBlocks *blocks = body->basic_blocks;
   Families *after = arena_array(body->arena, Families, body->instructions.count);
-  Families *on_entry = arena_zeros(body->arena, Families, blocks->count);
-  if (!after || !on_entry) return;
-  Convention convention = convention_of(body);
-  for (bool has_grown = true; has_grown;) {
-    has_grown = false;
-    for (uint32_t number = blocks->count; number-- > 0;) {
-      const BasicBlock *block = &blocks->items[number];
-      Families live = live_at_exit(&convention, block->exit);
-      for (uint32_t i = 0; i < block->successor_count; i++)
-        live = families_union(live, on_entry[blocks->successors[block->first_successor + i]]);
-      for (uint32_t i = block->end; i-- > block->first;) {
-        after[i] = live;
-        live = live_before(body, &convention, i, live);
-      }
-      has_grown |= memcmp(&live, &on_entry[number], sizeof live) != 0;
-      on_entry[number] = live;
+  Pieces *on_exit = arena_zeros(body->arena, Pieces, blocks->count);
+  Predecessors predecessors = find_predecessors(blocks, body->arena);
+  Worklist work;
+  if (!worklist_init(&work, body->arena, blocks->count) || body->arena->failed) return;
+  Pieces everything = pieces_of(all_families(body));
+  for (uint32_t number = blocks->count; number-- > 0;) {
+    if (blocks->items[number].exit == EXIT_UNKNOWN) on_exit[number] = everything;
+    worklist_add(&work, number);
+  }
+  while (work.count) {
+    uint32_t number = worklist_take(&work);
+    const BasicBlock *block = &blocks->items[number];
+    Pieces live = on_exit[number];
+    for (uint32_t i = block->end; i-- > block->first;) {
+      after[i] = families_union(families_of(live), effects->always_live);
+      live = live_before(&effects->items[i], live, everything);
+    }
+    for (uint32_t edge = predecessors.first[number]; edge; edge = predecessors.next[edge]) {
+      uint32_t from = predecessors.from[edge];
+      if (!pieces_are_empty(pieces_without(live, on_exit[from]))) worklist_add(&work, from);
+      on_exit[from] = pieces_union(on_exit[from], live);
     }
   }
+  // What the caller gets is live after the instruction that leaves, too.
+  for (const BasicBlock *block = blocks->items; block != blocks->items + blocks->count; block++) {
+    if (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)
+      after[block->end - 1] = families_union(after[block->end - 1], effects->items[block->end - 1].may_need);
+  }
+  body->effects = effects;
   body->live_after = after;
 }

@@ -1,7 +1,7 @@
 // Which registers may still be read after each instruction. In doubt, a register is live.
 #pragma once
 
-#include "isa/operand.h"
+#include "analysis/values/effects.h"
 
-// Sets body->live_after. Needs PART_BASIC_BLOCKS. It stays NULL on a target without a table.
+// Sets body->live_after and body->effects. Needs what find_effects does; they stay NULL where it finds none.
 void find_liveness(Body *body);

@@ -50,10 +50,7 @@ static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static Value get_families(Cursor *cursor, const Column *column) {
-  const Decoded *decoded = meaning_of(cursor)->decoded;
-  if (!decoded->has_effects) return NULL_VALUE;
-  const Families *set = column->field == ACCESS_READ ? &decoded->reads : &decoded->writes;
+static Value families_value(Cursor *cursor, const Families *set) {
   const char *names[FAMILY_COUNT];
   size_t count = 0;
   for (size_t word = 0; word < COUNT_OF(set->bits); word++) {
@@ -69,6 +66,16 @@ static Value get_families(Cursor *cursor, const Column *column) {
   }
   buffer_append_char(&cursor->text, ']');
   return text_value(buffer_text(&cursor->text));
+}
+
+static Value get_families(Cursor *cursor, const Column *column) {
+  const Decoded *decoded = meaning_of(cursor)->decoded;
+  if (!decoded->has_effects) return NULL_VALUE;
+  return families_value(cursor, column->field == ACCESS_READ ? &decoded->reads : &decoded->writes);
+}
+
+static Value get_live_after(Cursor *cursor, const Column *column) {
+  return cursor->body->live_after ? families_value(cursor, &cursor->body->live_after[cursor->index]) : NULL_VALUE;
 }
 
 static Value get_loop_depth(Cursor *cursor, const Column *column) {
@@ -103,6 +110,7 @@ static const Column columns[] = {
   {"reads", TYPE_TEXT, get_families, ACCESS_READ, .needs = PART_OPERANDS, .doc = "The families of registers that it reads, implicit ones and `flags` too, as a sorted JSON array; NULL if it is not understood."},
   {"writes", TYPE_TEXT, get_families, ACCESS_WRITE, .needs = PART_OPERANDS, .doc = "Those that it writes. A call's arguments and result are in neither."},
   {"loop_depth", TYPE_INTEGER, get_loop_depth, .needs = PART_FLOW, .doc = "That of its block."},
+  {"live_after", TYPE_TEXT, get_live_after, .needs = PART_LIVENESS, .doc = "The families whose values may still be read after it, as a sorted JSON array; NULL in a damaged listing, and on other targets than x64 and arm64."},
 };
 // clang-format on
 

@@ -7,12 +7,14 @@ extern const Table methods_table, methods_text_table, blocks_table, instructions
     helper_kinds_table, diff_pair_table, diff_lines_table, diff_blocks_table, samples_table, inline_frames_table,
     scores_table, profiled_blocks_table, report_totals_table, report_entries_table, collections_table, contexts_table,
     jit_open_table, jit_compare_table, jit_close_table, jit_export_table, jit_help_table;
+extern const Table uses_table;
 
 const Table *const tables[] = {&methods_table,
                                &methods_text_table,
                                &blocks_table,
                                &instructions_table,
                                &operands_table,
+                               &uses_table,
                                &mnemonic_counts_table,
                                &edges_table,
                                &locals_table,

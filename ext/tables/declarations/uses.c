@@ -1,0 +1,54 @@
+#include "analysis/values/uses.h"
+
+#include "tables/driver/listing_walk.h"
+
+static Value get_family(Cursor *cursor, const Column *column) {
+  const Use *use = cursor->item;
+  return use->instruction == UNKNOWN ? NULL_VALUE : string_value(isa_of(cursor->body)->family_names[use->family]);
+}
+
+static Value get_kind(Cursor *cursor, const Column *column) {
+  const Use *use = cursor->item;
+  return use->instruction == UNKNOWN ? NULL_VALUE : string_value(use_kind_names[use->kind]);
+}
+
+// clang-format off
+static const Column columns[] = {
+  DUMP_COLUMN,
+  METHOD_ID_COLUMN,
+  {"seq", ORDINAL(Use, instruction), .key = KEY_SEQ, .doc = "The instruction that reads. NULL in the only row of a listing that has too many."},
+  {"family", TYPE_TEXT, get_family, .doc = "The register."},
+  {"def_seq", ORDINAL(Use, definition), .doc = "The instruction that wrote it, or the call that returned it; NULL for the value on entry."},
+  {"kind", TYPE_TEXT, get_kind, .doc = "`operand` if the instruction itself reads it. Else it may be an `argument`, a `result` or saved register that is handed back, or `state` that the runtime sees."},
+};
+// clang-format on
+
+static size_t first_use_from(const Uses *uses, size_t instruction) {
+  size_t low = 0;
+  for (size_t high = uses->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (uses->items[middle].instruction < (int64_t)instruction) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+static RowRange range(const Cursor *cursor, const Body *body) {
+  const Value *keys = cursor->keys;
+  if (!keys[KEY_SEQ].type && !keys[KEY_SEQ_FROM].type && !keys[KEY_SEQ_TO].type)
+    return (RowRange){0, body->uses->count};
+  RowRange readers = narrow_range((RowRange){0, body->instructions.count}, keys[KEY_SEQ], keys[KEY_SEQ]);
+  readers = narrow_range(readers, keys[KEY_SEQ_FROM], keys[KEY_SEQ_TO]);
+  return (RowRange){first_use_from(body->uses, readers.first), first_use_from(body->uses, readers.end)};
+}
+
+static const void *row(const Cursor *cursor, size_t index) {
+  return &cursor->body->uses->items[index];
+}
+
+const Table uses_table = {"uses", "A row for each read of a register and each write that can reach it.",
+                          COLUMNS(columns), .rows_per_listing = 100,
+                          BODY_ROWS((&(const BodyRows){PART_USES, range, row}))};
