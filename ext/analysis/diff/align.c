@@ -1,15 +1,15 @@
-// Instructions are matched first, with every branch target masked. Labels then pair within the gaps between matches,
-// and a branch stays matched only if its targets did pair: so renumbering changes nothing, and a new target does.
+// Instructions are lined up first, with every register, slot and branch target masked. Labels then pair within the gaps
+// between them, and two instructions are partners only if their targets did pair: so renumbering changes nothing, and a
+// new target does.
 #include "analysis/diff/align.h"
 
-#include "analysis/diff/lcs.h"
+#include "analysis/diff/line_up.h"
 
 typedef struct {
   const Outline *outline;
   bool *unmatched;
   uint32_t *gaps; // for each item and the end, the number of matched items before it
-  uint8_t *seams; // for each item and the end, how good a place it is for an edit to start or end
-  int32_t *item_partners, *label_partners;
+  int32_t *counterparts, *item_partners, *label_partners;
 } Side;
 
 static bool prepare_side(Side *side, const Outline *outline, Arena *arena) {
@@ -17,37 +17,14 @@ static bool prepare_side(Side *side, const Outline *outline, Arena *arena) {
   *side = (Side){outline,
                  arena_zeros(arena, bool, outline->count + 1),
                  arena_array(arena, uint32_t, outline->count + 1),
-                 arena_zeros(arena, uint8_t, outline->count + 1),
+                 arena_array(arena, int32_t, outline->count),
                  arena_array(arena, int32_t, outline->count),
                  arena_array(arena, int32_t, blocks)};
   if (arena->failed) return false;
+  memset(side->counterparts, 0xFF, outline->count * sizeof(int32_t));
   memset(side->item_partners, 0xFF, outline->count * sizeof(int32_t));
   memset(side->label_partners, 0xFF, blocks * sizeof(int32_t));
-  side->seams[outline->count] = 1;
-  for (size_t i = 0; i < blocks; i++) side->seams[outline->block_starts[i]] = outline->is_target[i] ? 2 : 1;
   return true;
-}
-
-// A run of unmatched items can slide over its equal neighbours. It is best opposite an edit on the other side, and
-// else where it is made of whole blocks. Returns where it ends.
-static size_t slide_run(Side *side, size_t start, size_t end, size_t gap, const bool *opposite_edits) {
-  const uint64_t *keys = side->outline->keys;
-  size_t length = end - start;
-  memset(side->unmatched + start, 0, length);
-  for (; start && !side->unmatched[start - 1] && keys[start - 1] == keys[start - 1 + length]; gap--) start--;
-  size_t best = start;
-  int best_score = -1;
-  for (;; start++, gap++) {
-    bool joins = (start && side->unmatched[start - 1]) || side->unmatched[start + length];
-    int score = 3 * (opposite_edits[gap] || joins) + side->seams[start] + side->seams[start + length];
-    if (score >= best_score) best = start;
-    best_score = MAX_OF(score, best_score);
-    if (start + length == side->outline->count || side->unmatched[start + length] ||
-        keys[start] != keys[start + length])
-      break;
-  }
-  memset(side->unmatched + best, 1, length);
-  return best + length;
 }
 
 static void count_gaps(Side *side) {
@@ -55,26 +32,12 @@ static void count_gaps(Side *side) {
   for (size_t i = 0; i < side->outline->count; i++) side->gaps[i + 1] = side->gaps[i] + !side->unmatched[i];
 }
 
-static void slide_runs(Side *side, Side *other, Arena *arena) {
-  count_gaps(other);
-  bool *opposite_edits = arena_zeros(arena, bool, other->gaps[other->outline->count] + 1);
-  if (!opposite_edits) return;
-  for (size_t i = 0; i < other->outline->count; i++) opposite_edits[other->gaps[i]] |= other->unmatched[i];
-  for (size_t start = 0, unmatched = 0; start < side->outline->count;) {
-    size_t end = start;
-    while (side->unmatched[end]) end++;
-    size_t next = end > start ? slide_run(side, start, end, start - unmatched, opposite_edits) : start + 1;
-    unmatched += end - start;
-    start = MAX_OF(next, end);
-  }
-}
-
 static void pair_items(Side *base, Side *diff) {
   for (size_t b = 0, d = 0; b < base->outline->count; b++) {
     if (base->unmatched[b]) continue;
     while (diff->unmatched[d]) d++;
-    base->item_partners[b] = (int32_t)d;
-    diff->item_partners[d++] = (int32_t)b;
+    base->counterparts[b] = (int32_t)d;
+    diff->counterparts[d++] = (int32_t)b;
   }
 }
 
@@ -84,7 +47,7 @@ static uint32_t gap_of_block(const Side *side, size_t block) {
 
 static bool start_alike(const Side *base, const Side *diff, int32_t b, int32_t d) {
   uint32_t start = base->outline->block_starts[b];
-  return start < base->outline->count && base->item_partners[start] == (int32_t)diff->outline->block_starts[d];
+  return start < base->outline->count && base->counterparts[start] == (int32_t)diff->outline->block_starts[d];
 }
 
 // Whether pairing `b` with `d` would cross the nearest pair of the same gap in one direction.
@@ -110,9 +73,9 @@ static void try_pair_labels(Side *base, Side *diff, int32_t b, int32_t d) {
 
 static void pair_targets(Side *base, Side *diff, bool only_alike) {
   for (size_t i = 0; i < base->outline->count; i++) {
-    if (base->item_partners[i] == UNKNOWN) continue;
+    if (base->counterparts[i] == UNKNOWN) continue;
     int32_t b = base->outline->items[i].target_block;
-    int32_t d = diff->outline->items[base->item_partners[i]].target_block;
+    int32_t d = diff->outline->items[base->counterparts[i]].target_block;
     if (b != UNKNOWN && d != UNKNOWN && (!only_alike || start_alike(base, diff, b, d)))
       try_pair_labels(base, diff, b, d);
   }
@@ -137,25 +100,30 @@ static void pair_other_labels(Side *base, Side *diff) {
   }
 }
 
-static bool targets_line_up(const Side *base, const Side *diff, const Item *b, const Item *d) {
+bool alignment_keeps_target(const Alignment *alignment, size_t item) {
+  const Item *b = &alignment->outlines[BASE].items[item];
+  const Item *d = &alignment->outlines[DIFF].items[alignment->counterparts[BASE][item]];
   if (b->target_block != UNKNOWN || d->target_block != UNKNOWN) {
     return b->target_block != UNKNOWN && d->target_block != UNKNOWN &&
-           base->label_partners[b->target_block] == d->target_block;
+           alignment->label_partners[BASE][b->target_block] == d->target_block;
   }
   if (b->target_item == UNKNOWN || d->target_item == UNKNOWN) return b->target_item == d->target_item;
   // The same constant, or one that was itself edited.
-  return base->gaps[b->target_item] == diff->gaps[d->target_item] &&
-         base->unmatched[b->target_item] == diff->unmatched[d->target_item];
+  const uint32_t *base = &alignment->gaps[BASE][b->target_item];
+  const uint32_t *diff = &alignment->gaps[DIFF][d->target_item];
+  return base[0] == diff[0] && base[1] == diff[1];
 }
 
-static void confirm_pairs(Side *base, Side *diff) {
-  for (size_t i = 0; i < base->outline->count; i++) {
-    int32_t partner = base->item_partners[i];
-    if (partner == UNKNOWN) continue;
-    const Item *b = &base->outline->items[i];
-    const Item *d = &diff->outline->items[partner];
-    if (!same_handle(b, d) || !targets_line_up(base, diff, b, d))
-      base->item_partners[i] = diff->item_partners[partner] = UNKNOWN;
+static void confirm_pairs(const Alignment *alignment, Side *base, Side *diff) {
+  for (size_t b = 0; b < base->outline->count; b++) {
+    int32_t d = base->counterparts[b];
+    if (d == UNKNOWN) continue;
+    if (!same_handle(&base->outline->items[b], &diff->outline->items[d])) {
+      base->counterparts[b] = diff->counterparts[d] = UNKNOWN;
+    } else if (base->outline->keys[b] == diff->outline->keys[d] && alignment_keeps_target(alignment, b)) {
+      base->item_partners[b] = d;
+      diff->item_partners[d] = (int32_t)b;
+    }
   }
 }
 
@@ -170,25 +138,25 @@ static void part_renamed_labels(Side *base, Side *diff) {
 }
 
 static bool align_anew(Workbench *bench, Rung rung, Alignment *alignment, Error *error) {
-  if (!workbench_prepare(bench, rung_parts(rung), error)) return false;
+  bool loosens = rung == RUNG_ADDRESSES || rung == RUNG_STACK;
+  if (!workbench_prepare(bench, rung_parts(loosens ? RUNG_REGISTERS : rung), error)) return false;
   Arena *arena = &bench->arena;
   Side sides[SIDES];
   alignment->rung = rung;
   for (int side = BASE; side < SIDES; side++) {
     Outline *outline = &alignment->outlines[side];
-    if (!outline_build(outline, bench, side, rung) || !prepare_side(&sides[side], outline, arena)) {
+    if (!outline_build(outline, bench, side, rung) || (loosens && !outline_loosen(outline, bench)) || !prepare_side(&sides[side], outline, arena)) {
       return fail_memory(error);
     }
     atomic_fetch_add_explicit(&bench->bodies[side].work->alignments, 1, memory_order_relaxed);
+    alignment->gaps[side] = sides[side].gaps;
+    alignment->counterparts[side] = sides[side].counterparts;
     alignment->item_partners[side] = sides[side].item_partners;
     alignment->label_partners[side] = sides[side].label_partners;
   }
   Side *base = &sides[BASE];
   Side *diff = &sides[DIFF];
-  lcs_mark((Sequence){base->outline->keys, base->unmatched, base->outline->count},
-           (Sequence){diff->outline->keys, diff->unmatched, diff->outline->count}, arena);
-  if (!arena->failed) slide_runs(base, diff, arena);
-  if (!arena->failed) slide_runs(diff, base, arena);
+  line_up(alignment->outlines, (bool *[]){base->unmatched, diff->unmatched}, arena);
   if (arena->failed) return fail_memory(error);
   count_gaps(base);
   count_gaps(diff);
@@ -196,7 +164,7 @@ static bool align_anew(Workbench *bench, Rung rung, Alignment *alignment, Error 
   pair_targets(base, diff, true);
   pair_targets(base, diff, false);
   pair_other_labels(base, diff);
-  confirm_pairs(base, diff);
+  confirm_pairs(alignment, base, diff);
   if (rung < RUNG_ADDRESSES) part_renamed_labels(base, diff);
   return true;
 }

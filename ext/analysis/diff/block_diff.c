@@ -4,19 +4,20 @@
 // Two blocks that share matched instructions, or whose labels pair. Links never cross, though they may share a block.
 typedef struct {
   int32_t blocks[SIDES];
-  uint32_t shared;
+  uint32_t shared, equal; // the counterparts, and how many of them are partners
   uint64_t best;  // the greatest weight of links up to this one that share no block
   int32_t before; // the last link that shares no block with this one, or UNKNOWN
 } Link;
 
 typedef VECTOR(Link) Links;
 
-static void add_link(Links *links, int32_t base, int32_t diff, uint32_t shared, Arena *arena) {
+static void add_link(Links *links, int32_t base, int32_t diff, uint32_t shared, uint32_t equal, Arena *arena) {
   Link *last = links->count ? vector_last(links) : NULL;
   if (last && last->blocks[BASE] == base && last->blocks[DIFF] == diff) {
     last->shared += shared;
+    last->equal += equal;
   } else if (!last || (last->blocks[BASE] <= base && last->blocks[DIFF] <= diff)) {
-    arena_push(arena, links, (Link){{base, diff}, shared, 0, UNKNOWN});
+    arena_push(arena, links, (Link){{base, diff}, shared, equal, 0, UNKNOWN});
   }
 }
 
@@ -27,12 +28,12 @@ static Links find_links(const Alignment *alignment, Arena *arena) {
   size_t item = 0;
   for (size_t block = 0; block < base->body->blocks.count; block++) {
     int32_t label = alignment->label_partners[BASE][block];
-    if (label != UNKNOWN) add_link(&links, (int32_t)block, label, 0, arena);
+    if (label != UNKNOWN) add_link(&links, (int32_t)block, label, 0, 0, arena);
     for (; item < (block + 1 < base->body->blocks.count ? base->block_starts[block + 1] : base->count); item++) {
-      int32_t partner = alignment->item_partners[BASE][item];
+      int32_t partner = alignment->counterparts[BASE][item];
       if (partner == UNKNOWN || diff->items[partner].instruction == UNKNOWN) continue;
       add_link(&links, (int32_t)block, (int32_t)diff->body->instructions.items[diff->items[partner].instruction].block,
-               1, arena);
+               1, alignment->item_partners[BASE][item] != UNKNOWN, arena);
     }
   }
   return links;
@@ -82,8 +83,8 @@ bool block_diff_build(Workbench *bench, BlockDiff *diff, Error *error) {
       continue;
     }
     add_unpaired(diff, ends, link->blocks, arena);
-    bool is_changed = link->shared != items_in(&alignment.outlines[BASE], link->blocks[BASE]) ||
-                      link->shared != items_in(&alignment.outlines[DIFF], link->blocks[DIFF]);
+    bool is_changed = link->equal != items_in(&alignment.outlines[BASE], link->blocks[BASE]) ||
+                      link->equal != items_in(&alignment.outlines[DIFF], link->blocks[DIFF]);
     arena_push(arena, diff, (BlockPair){{link->blocks[BASE], link->blocks[DIFF]}, is_changed});
     memcpy(ends, link->blocks, sizeof ends);
     i = link->before;

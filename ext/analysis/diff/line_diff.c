@@ -19,22 +19,25 @@ static void split_lines(LineDiff *diff, int side, const Body *body, Arena *arena
 }
 
 static void apply_alignment(LineDiff *diff, int side) {
-  const Alignment *alignment = &diff->alignment;
+  const Alignment *alignment = &diff->hunks.alignment;
   const Outline *own = &alignment->outlines[side];
   const Outline *other = &alignment->outlines[!side];
   for (size_t i = 0; i < own->body->blocks.count; i++) {
     int32_t partner = alignment->label_partners[side][i];
     if (own->body->blocks.items[i].line == UNKNOWN) continue;
     Line *line = &diff->lines[side].items[own->body->blocks.items[i].line];
-    line->is_edit = label_is_edit(alignment, side, i);
     if (partner != UNKNOWN) line->partner = other->body->blocks.items[partner].line;
   }
   for (size_t i = 0; i < own->count; i++) {
     int32_t partner = alignment->item_partners[side][i];
-    Line *line = &diff->lines[side].items[own->items[i].line];
-    line->item = (int32_t)i;
-    line->is_edit = partner == UNKNOWN;
-    line->partner = partner == UNKNOWN ? UNKNOWN : (int32_t)other->items[partner].line;
+    if (partner != UNKNOWN) diff->lines[side].items[own->items[i].line].partner = (int32_t)other->items[partner].line;
+  }
+  for (size_t run = 0; run < diff->hunks.runs.count; run++) {
+    for (uint32_t i = diff->hunks.runs.items[run].from[side]; i < diff->hunks.runs.items[run].to[side]; i++) {
+      Line *line = &diff->lines[side].items[diff->hunks.lines[side].items[i].line];
+      line->is_edit = true;
+      line->run = (int32_t)run;
+    }
   }
 }
 
@@ -70,18 +73,24 @@ typedef struct {
   LineDiff *diff;
   Arena *arena;
   size_t at[SIDES];
-  int32_t hunks;
-  bool in_hunk;
+  int32_t runs; // at `nothing`, where a run is all the edits between two lines that pair
+  bool in_run;
 } Merge;
 
 static void add_row(Merge *merge, char op, bool takes_base, bool takes_diff) {
-  bool is_edit = op == '-' || op == '+';
-  merge->hunks += is_edit && !merge->in_hunk;
-  merge->in_hunk |= is_edit;
   LinePair row = {
       op,
-      is_edit ? merge->hunks : UNKNOWN,
+      UNKNOWN,
+      UNKNOWN,
       {takes_base ? (int32_t)merge->at[BASE]++ : UNKNOWN, takes_diff ? (int32_t)merge->at[DIFF]++ : UNKNOWN}};
+  if (op == '-' || op == '+') {
+    int side = takes_base ? BASE : DIFF;
+    int32_t run = merge->diff->lines[side].items[row.lines[side]].run;
+    merge->runs += !merge->in_run;
+    merge->in_run = true;
+    row.run = run == UNKNOWN ? merge->runs : run + 1;
+    row.hunk = run == UNKNOWN ? merge->runs : merge->diff->hunks.runs.items[run].hunk;
+  }
   arena_push(merge->arena, &merge->diff->rows, row);
 }
 
@@ -102,7 +111,7 @@ static void merge_up_to(Merge *merge, const size_t to[SIDES]) {
     const Line *diff = merge->at[DIFF] < to[DIFF] ? &merge->diff->lines[DIFF].items[merge->at[DIFF]] : NULL;
     bool base_is_free = base && base->partner == UNKNOWN;
     bool diff_is_free = diff && diff->partner == UNKNOWN;
-    if (base && base->is_edit) {
+    if (base && base->is_edit && !(diff && diff->is_edit && diff->run < base->run)) {
       add_row(merge, '-', true, false);
     } else if (diff && diff->is_edit) {
       add_row(merge, '+', false, true);
@@ -114,7 +123,6 @@ static void merge_up_to(Merge *merge, const size_t to[SIDES]) {
   }
 }
 
-// A hunk is all the edits between two lines that the alignment pairs.
 static void merge_lines(LineDiff *diff, bool pairs_comments, Arena *arena) {
   Merge merge = {.diff = diff, .arena = arena};
   size_t count = diff->lines[BASE].count;
@@ -125,7 +133,7 @@ static void merge_lines(LineDiff *diff, bool pairs_comments, Arena *arena) {
     if (pairs_comments) pair_equal_lines(diff, merge.at, to, true, arena);
     merge_up_to(&merge, to);
     if (line < count) add_partners(&merge);
-    merge.in_hunk = false;
+    merge.in_run = false;
   }
 }
 
@@ -160,10 +168,10 @@ static void compare_lines(LineDiff *diff, Arena *arena) {
   }
 }
 
-bool line_diff_build(Workbench *bench, Rung rung, bool pairs_comments, LineDiff *diff, Error *error) {
+bool line_diff_build(Workbench *bench, Rung rung, LineDiff *diff, Error *error) {
   *diff = (LineDiff){0};
   if (rung == RUNG_NOTHING ? !workbench_prepare(bench, PART_CODE, error)
-                           : !align(bench, rung, &diff->alignment, error)) {
+                           : !hunks_find(bench, rung, &diff->hunks, error)) {
     return false;
   }
   for (int side = BASE; side < SIDES; side++) {
@@ -172,7 +180,7 @@ bool line_diff_build(Workbench *bench, Rung rung, bool pairs_comments, LineDiff 
     if (rung != RUNG_NOTHING) apply_alignment(diff, side);
   }
   if (rung == RUNG_NOTHING) compare_lines(diff, &bench->arena);
-  merge_lines(diff, pairs_comments && rung != RUNG_NOTHING, &bench->arena);
+  merge_lines(diff, rung != RUNG_NOTHING, &bench->arena);
   return !bench->arena.failed || fail_memory(error);
 }
 

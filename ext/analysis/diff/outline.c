@@ -56,6 +56,7 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
   *outline = (Outline){body,
                        spelling,
                        arena_array(arena, uint64_t, most),
+                       NULL,
                        arena_array(arena, Item, most),
                        0,
                        arena_zeros(arena, uint32_t, blocks),
@@ -63,6 +64,7 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
   uint32_t *data_items = arena_array(arena, uint32_t, body->data.count);
   int32_t *last_at_place = arena_array(arena, int32_t, blocks);
   if (arena->failed) return false;
+  outline->loose_keys = outline->keys;
   Buffer scratch = {0};
   add_items(outline, &(Normaliser){.body = body, .rung = rung, .spelling = spelling, .scratch = &scratch},
             &bench->normals, data_items);
@@ -79,6 +81,24 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
     outline->is_target[item->target_block] = true;
   }
   return !arena->failed;
+}
+
+bool outline_loosen(Outline *outline, Workbench *bench) {
+  uint64_t *keys = arena_array(&bench->arena, uint64_t, outline->count);
+  if (!keys) return false;
+  Buffer scratch = {0};
+  Normaliser normaliser = {
+      .body = outline->body, .rung = RUNG_REGISTERS, .spelling = outline->spelling, .scratch = &scratch};
+  for (size_t i = 0; i < outline->count; i++) {
+    int32_t instruction = outline->items[i].instruction;
+    Normal normal = {.key = outline->keys[i]};
+    if (instruction != UNKNOWN) normalise_remembering(&normaliser, &bench->normals, (size_t)instruction, &normal);
+    keys[i] = normal.key;
+  }
+  outline->loose_keys = keys;
+  bench->arena.failed |= scratch.failed;
+  buffer_free(&scratch);
+  return !bench->arena.failed;
 }
 
 static int64_t target_place(const Outline *outline, const Item *item) {

@@ -16,6 +16,7 @@ typedef struct {
   const Body *body;
   Spelling spelling;
   uint64_t *keys;
+  uint64_t *loose_keys; // the same, unless outline_loosen has put those of the last rung here
   Item *items;
   size_t count;
   uint32_t *block_starts; // for each block, the first item at or after it
@@ -24,6 +25,8 @@ typedef struct {
 
 // That side of the bench needs rung_parts. False without memory.
 bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung);
+// For an outline of `addresses` or `stack`, which have the items of `registers`. Needs the parts of that rung.
+bool outline_loosen(Outline *outline, Workbench *bench);
 static inline bool is_unread(const Item *item) {
   return item->instruction == UNKNOWN && item->data == UNKNOWN;
 }

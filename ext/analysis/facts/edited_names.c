@@ -2,18 +2,23 @@
 #include "analysis/facts/finders.h"
 #include "base/hash.h"
 
-static void tally_edit(const Body *body, const Edit *edit, int side, Tally *mnemonics, Tally *callees) {
-  for (int32_t i = edit->first[side]; i != UNKNOWN && i <= edit->last[side]; i++) {
+static void tally_run(const Hunks *hunks, const Run *run, int side, Tally *mnemonics, Tally *callees) {
+  const Outline *outline = &hunks->alignment.outlines[side];
+  const Body *body = outline->body;
+  for (uint32_t line = run->from[side]; line < run->to[side]; line++) {
+    int32_t item = hunks->lines[side].items[line].item;
+    int32_t i = item == UNKNOWN ? UNKNOWN : outline->items[item].instruction;
+    if (i == UNKNOWN) continue;
     const Instruction *instruction = &body->instructions.items[i];
     tally_add(mnemonics, hash_text(instruction->mnemonic), side)->text = instruction->mnemonic;
     Text callee = body->meanings[i].callee;
     if (!callee.data) continue;
-    Tallied *call = tally_add(callees, hash_mix(hash_text(callee), (uint64_t)edit->hunk), side);
+    Tallied *call = tally_add(callees, hash_mix(hash_text(callee), (uint64_t)run->hunk), side);
     uint64_t form = hash_text(instruction->operands);
     call->has_several_forms |= call->text.data && call->form != form;
     call->form = form;
     call->text = callee;
-    call->hunk = edit->hunk;
+    call->hunk = run->hunk;
   }
 }
 
@@ -38,19 +43,16 @@ static void set_callees(Finder *finder, const Tally *tally) {
   set_rows(finder, FACT_EDIT_CALLS, rows, tally->count);
 }
 
-void find_edited_names(Finder *finder) {
+void find_edited_names(Finder *finder, const Hunks *hunks) {
   Workbench *bench = finder->bench;
-  const Edit *edits = finder->facts->rows[FACT_EDITS];
-  size_t count = finder->facts->counts[FACT_EDITS];
-  size_t most = 0;
-  for (size_t i = 0; i < count; i++) {
-    for (int side = BASE; side < SIDES; side++) most += (size_t)(edits[i].last[side] - edits[i].first[side] + 1);
-  }
+  size_t most = hunks->lines[BASE].count + hunks->lines[DIFF].count;
   Tally mnemonics;
   Tally callees;
   if (!tally_init(&mnemonics, &bench->arena, most) || !tally_init(&callees, &bench->arena, most)) return;
-  for (size_t i = 0; i < count; i++) {
-    for (int side = BASE; side < SIDES; side++) tally_edit(&bench->bodies[side], &edits[i], side, &mnemonics, &callees);
+  for (size_t i = 0; i < hunks->runs.count; i++) {
+    const Run *run = &hunks->runs.items[i];
+    for (int side = BASE; side < SIDES && run->kind != HUNK_RENAMING; side++)
+      tally_run(hunks, run, side, &mnemonics, &callees);
   }
   set_mnemonics(finder, &mnemonics);
   set_callees(finder, &callees);

@@ -6,6 +6,7 @@ const FactLayout fact_layouts[FACT_KINDS] = {
     [FACT_CHECKS] = {sizeof(CheckCount), 0, NEED_TALLIES}, [FACT_LOCALS] = {sizeof(LocalMove), 3, NEED_TALLIES},
     [FACT_EDITS] = {sizeof(Edit), 1, NEED_EDITS},          [FACT_EDIT_LINES] = {1, 0, NEED_EDITS},
     [FACT_EDIT_CALLS] = {sizeof(EditCall), 1, NEED_EDITS}, [FACT_MNEMONICS] = {sizeof(NameCount), 1, NEED_EDITS},
+    [FACT_RENAMED] = {sizeof(int32_t), 0, NEED_EDITS},
 };
 
 const Name *make_name(Finder *finder, Text text) {
@@ -55,7 +56,6 @@ bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Er
     find_local_moves(&finder);
   }
   bool ok = !(needs & NEED_EDITS) || find_edits(&finder, error);
-  if (ok && (needs & NEED_EDITS)) find_edited_names(&finder);
   bool lacks_memory = arena->failed || bench->arena.failed || finder.scratch.failed;
   buffer_free(&finder.scratch);
   return ok && (!lacks_memory || fail_memory(error));

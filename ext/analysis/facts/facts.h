@@ -2,6 +2,7 @@
 // for no alignment. A row's names come first in it, so that the store can keep each distinct one once.
 #pragma once
 
+#include "analysis/diff/hunks.h"
 #include "analysis/diff/verdict.h"
 
 typedef enum {
@@ -13,6 +14,7 @@ typedef enum {
   FACT_EDIT_LINES,
   FACT_EDIT_CALLS,
   FACT_MNEMONICS,
+  FACT_RENAMED, // one int32_t, if any instruction was
   FACT_KINDS
 } FactKind;
 
@@ -54,6 +56,7 @@ typedef struct {
 typedef struct {
   const Name *signature; // which the same edit has in any other method
   int32_t hunk;
+  int32_t kind;                      // a HunkKind
   int32_t first[SIDES], last[SIDES]; // instructions, or UNKNOWN
   int32_t instructions[SIDES];
   uint32_t lines[SIDES]; // where those that it removes and adds start in FACT_EDIT_LINES
@@ -77,6 +80,8 @@ extern const FactLayout fact_layouts[FACT_KINDS];
 bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error);
 // The lines that an edit removes or adds, from the text of that side.
 void edit_write_lines(const Facts *facts, const Edit *edit, int side, Text listing, Buffer *into);
+// Their instructions, from 1, as a JSON array.
+void edit_write_seqs(const Facts *facts, const Edit *edit, int side, Buffer *into);
 
 static inline Text name_text(const Name *name) {
   return name ? (Text){name->text, name->length} : NO_TEXT;

@@ -38,4 +38,4 @@ void find_calls(Finder *finder);
 void find_checks(Finder *finder);
 void find_local_moves(Finder *finder);
 bool find_edits(Finder *finder, Error *error);
-void find_edited_names(Finder *finder); // after find_edits
+void find_edited_names(Finder *finder, const Hunks *hunks); // a part of find_edits

@@ -56,10 +56,17 @@ static Value get_distance(Cursor *cursor, const Column *column) {
   return NULL_VALUE;
 }
 
+static Value get_kind(Cursor *cursor, const Column *column) {
+  const State *state = cursor->state;
+  int32_t run = ((const LinePair *)cursor->item)->run;
+  if (run == UNKNOWN || state->rung == RUNG_NOTHING) return NULL_VALUE;
+  return string_value(hunk_kind_names[state->diff.hunks.runs.items[run - 1].kind]);
+}
+
 // clang-format off
 static const Column columns[] = {
   {"op", TYPE_TEXT, get_op, .doc = "`=`, `-`, `+`, or `~` for a line that differs, or has no partner, only in what is ignored."},
-  {"hunk", FIELD(LinePair, hunk), .doc = "Numbers the runs of `-` and `+` rows, from 1; NULL on other rows."},
+  {"hunk", FIELD(LinePair, hunk), .doc = "Numbers the runs of `-` and `+` rows of one `kind`, from 1; those of the frame share a number. NULL on other rows."},
   {"base_seq", TYPE_INTEGER, get_seq, BASE, .doc = "The instruction on the base side; NULL on a line that is none."},
   {"diff_seq", TYPE_INTEGER, get_seq, DIFF, .doc = "The instruction on the diff side."},
   {"base_block", TYPE_INTEGER, get_block, BASE, .doc = "The block of the base side's label or instruction."},
@@ -67,16 +74,18 @@ static const Column columns[] = {
   {"base_text", TYPE_TEXT, get_line_text, BASE, .doc = "The base side's line, as printed."},
   {"diff_text", TYPE_TEXT, get_line_text, DIFF, .doc = "The diff side's line, as printed."},
   {"position", TYPE_INTEGER, get_index, .doc = "The row's place, from 1, to sort by after a join."},
-  {"base_position", TYPE_INTEGER, get_lines_so_far, BASE, .is_hidden = true, .doc = "The base side's lines up to this row. Like the next two, not in `SELECT *`."},
+  {"base_position", TYPE_INTEGER, get_lines_so_far, BASE, .is_hidden = true, .doc = "The base side's lines up to this row. Like all that follow, not in `SELECT *`."},
   {"diff_position", TYPE_INTEGER, get_lines_so_far, DIFF, .is_hidden = true, .doc = "The diff side's."},
   {"distance", TYPE_INTEGER, get_distance, .is_hidden = true, .doc = "Rows to the nearest one that is not `=`, from the first label on; NULL before it."},
+  {"kind", TYPE_TEXT, get_kind, .is_hidden = true, .doc = "The hunk's `kind` in `edits`, or `renaming` for one that is no edit. NULL at `nothing`."},
+  {"run", FIELD(LinePair, run), .is_hidden = true, .doc = "As `hunk`, but each run of the frame has its own number."},
 };
 // clang-format on
 
 static bool start(Cursor *cursor) {
   State *state = cursor->state;
   return parse_rung(cursor_argument(cursor, 2), &state->rung, &cursor->error) && pair_walk_load_two(cursor) &&
-         line_diff_build(state->pair.bench, state->rung, true, &state->diff, &cursor->error);
+         line_diff_build(state->pair.bench, state->rung, &state->diff, &cursor->error);
 }
 
 static bool next(Cursor *cursor) {
@@ -115,7 +124,7 @@ static bool write_diff_text(Connection *connection, int count, sqlite3_value **v
   Couple couple = comparison_couple(comparison, comparison->pairs.items);
   LineDiff diff;
   workbench_begin(&connection->bench, &couple);
-  bool ok = line_diff_build(&connection->bench, rung, true, &diff, error);
+  bool ok = line_diff_build(&connection->bench, rung, &diff, error);
   if (ok) line_diff_write_unified(&diff, context, text);
   comparison_release(comparison);
   return ok;

@@ -12,6 +12,15 @@ static Value get_lines(Cursor *cursor, const Column *column) {
   return cursor->text.length ? text_value(buffer_text(&cursor->text)) : NULL_VALUE;
 }
 
+static Value get_kind(Cursor *cursor, const Column *column) {
+  return string_value(hunk_kind_names[((const Edit *)cursor->item)->kind]);
+}
+
+static Value get_seqs(Cursor *cursor, const Column *column) {
+  edit_write_seqs(((const FactRowWalk *)cursor->state)->facts, cursor->item, (int)column->field, &cursor->text);
+  return text_value(buffer_text(&cursor->text));
+}
+
 // clang-format off
 static const Column edit_columns[] = {
   ID_COLUMNS,
@@ -25,6 +34,9 @@ static const Column edit_columns[] = {
   {"base_last", ORDINAL(Edit, last[BASE]), .doc = "That of the last."},
   {"diff_first", ORDINAL(Edit, first[DIFF]), .doc = "The `seq` of the first instruction added."},
   {"diff_last", ORDINAL(Edit, last[DIFF]), .doc = "That of the last."},
+  {"kind", TYPE_TEXT, get_kind, .doc = "`code`, `frame` (all changes to prologs and epilogs, with other code between its lines), `target` or `move`."},
+  {"base_seqs", TYPE_TEXT, get_seqs, BASE, .doc = "The `seq` of each instruction removed, as a JSON array."},
+  {"diff_seqs", TYPE_TEXT, get_seqs, DIFF, .doc = "That of each one added."},
 };
 
 static const Column call_columns[] = {
@@ -44,7 +56,7 @@ static const Column mnemonic_columns[] = {
 };
 
 const Table edits_table = {
-  "edits", "A row for each hunk of each changed pair.",
+  "edits", "A row for each hunk of each changed pair, but for those that only rename registers, slots or labels.",
   COLUMNS(edit_columns), .rows_per_listing = 20, FACT_ROWS(NEED_EDITS, FACT_EDITS, offsetof(Edit, hunk)),
   .primary_key = "diff_id, hunk"};
 

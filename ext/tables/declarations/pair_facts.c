@@ -15,6 +15,11 @@ static Value get_edit_count(Cursor *cursor, const Column *column) {
   return signed_value(((const FactRowWalk *)cursor->state)->facts->counts[FACT_EDITS]);
 }
 
+static Value get_renamed_count(Cursor *cursor, const Column *column) {
+  const int32_t *renamed = ((const FactRowWalk *)cursor->state)->facts->rows[FACT_RENAMED];
+  return signed_value(renamed ? *renamed : 0);
+}
+
 static Value get_check_kind(Cursor *cursor, const Column *column) {
   return string_value(check_names[((const CheckCount *)cursor->item)->kind]);
 }
@@ -51,6 +56,7 @@ static const Column count_columns[] = {
   ON_EACH_SIDE(spill_count, "The spills that its footer states."),
   ON_EACH_SIDE(spill_slots, "The `TEMP` slots among its locals."),
   ON_EACH_SIDE(vector_bits, "Its widest vector, apart from saving registers and clearing the frame; 0 for none."),
+  {"renamed_count", TYPE_INTEGER, get_renamed_count, .needs = NEED_EDITS, .doc = "The instructions that changed only a register or a slot, which are in no edit."},
 };
 
 static const Column call_columns[] = {

@@ -1,18 +1,19 @@
--- The commonest edits, whatever their registers, each with an example.
+-- The commonest edits, whatever their registers, each with an example. Code that only moved is left out.
 CREATE TEMP VIEW IF NOT EXISTS top_edits (
   signature,
   methods, -- INTEGER The pairs that have it.
   hunks, -- INTEGER How often it occurs.
   instruction_delta, -- INTEGER The instructions that it adds in all, less those that it removes.
   example, -- TEXT The name of a method that has it.
-  removed, added, base_id, diff_id
+  removed, added, base_id, diff_id,
+  kind -- TEXT `code`, `frame` or `target`, as in `edits`.
 ) AS
 SELECT signature, methods, hunks, instruction_delta, (SELECT name FROM jit_methods WHERE method_id = t.diff_id),
        (SELECT removed FROM jit_edits e WHERE e.diff_id = t.diff_id AND e.hunk = t.hunk),
-       (SELECT added FROM jit_edits e WHERE e.diff_id = t.diff_id AND e.hunk = t.hunk), base_id, diff_id
+       (SELECT added FROM jit_edits e WHERE e.diff_id = t.diff_id AND e.hunk = t.hunk), base_id, diff_id, kind
 FROM (SELECT signature, count(DISTINCT diff_id) AS methods, count(*) AS hunks, sum(added_count - removed_count) AS instruction_delta,
-             min(diff_id * 1000000 + hunk), base_id, diff_id, hunk
-      FROM jit_edits WHERE signature <> '(labels)' GROUP BY signature) t
+             min(diff_id * 1000000 + hunk), base_id, diff_id, hunk, kind
+      FROM jit_edits WHERE kind <> 'move' GROUP BY signature) t
 ORDER BY methods DESC, hunks DESC, signature;
 
 -- The instructions that each edit removes and adds.
@@ -29,6 +30,5 @@ SELECT e.base_id, e.diff_id, e.hunk, e.signature, side.column1,
        iif(side.column1 = '-', e.base_first, e.diff_first), iif(side.column1 = '-', e.base_last, e.diff_last)
 FROM jit_edits e
 CROSS JOIN (VALUES ('-'), ('+')) side
-CROSS JOIN jit_instructions i
-  ON i.method_id = iif(side.column1 = '-', e.base_id, e.diff_id)
- AND i.seq BETWEEN iif(side.column1 = '-', e.base_first, e.diff_first) AND iif(side.column1 = '-', e.base_last, e.diff_last);
+CROSS JOIN json_each(iif(side.column1 = '-', e.base_seqs, e.diff_seqs)) changed
+CROSS JOIN jit_instructions i ON i.method_id = iif(side.column1 = '-', e.base_id, e.diff_id) AND i.seq = changed.value;
