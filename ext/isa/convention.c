@@ -206,7 +206,9 @@ static void adapt_to_stub(const Body *body, size_t index, Convention *call) {
   Text callee = body->meanings[index].callee;
   if (body->meanings[index].category == CATEGORY_JUMP && text_equal(callee, LITERAL("SafepointBlob"))) {
     call->arguments = call->results; // the poll of a return
-  } else if (!text_equal(callee, LITERAL("UncommonTrapBlob"))) {
+  } else if (is_uncommon_trap(body, index)) {
+    call->arguments = families_union(call->frame_pointer, SET(is_arm64(body) ? BIT(1) : BIT(RSI))); // its reason
+  } else {
     call->arguments = families_without(SET(UINT64_MAX), call->pinned);
     call->overwritten = (Families){{0, FLAGS}};
   }
@@ -273,6 +275,11 @@ bool jumps_to_cold_part(const Body *body, size_t index) {
   return body->runtime == RUNTIME_NATIVE && text_contains(body->meanings[index].callee, LITERAL(".cold"));
 }
 
-bool shows_state(const Body *body, size_t index) {
-  return body->runtime == RUNTIME_JVM && (body->meanings[index].traits & TRAIT_SHOWS_STATE);
+int64_t fault_handler_address(const Body *body, size_t index) {
+  Text address = text_after(body->instructions.items[index].comment, LITERAL("dispatches to "));
+  return text_take_hex(&address);
+}
+
+bool is_uncommon_trap(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_JVM && text_equal(body->meanings[index].callee, LITERAL("UncommonTrapBlob"));
 }

@@ -30,4 +30,8 @@ Families results_passed_on(const Body *body, size_t index, Families held, Famili
 bool is_marked_as_tail_call(const Body *body, size_t index);
 bool jumps_to_cold_part(const Body *body, size_t index);
 // Whether the runtime may stop here and take any register as a variable's value, as HotSpot does to deoptimise.
-bool shows_state(const Body *body, size_t index);
+static inline bool shows_state(const Body *body, size_t index) {
+  return body->meanings[index].traits & TRAIT_SHOWS_STATE;
+}
+int64_t fault_handler_address(const Body *body, size_t index); // of an implicit exception, or UNKNOWN
+bool is_uncommon_trap(const Body *body, size_t index);         // HotSpot goes on in the interpreter

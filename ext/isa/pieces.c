@@ -80,7 +80,9 @@ static bool may_leave_flags(Text mnemonic, const Row *row, const Decoded *decode
   if (row->quirk == STRING) return true;
   if (row->quirk != SHIFT && !text_is_one_of(mnemonic, "shld* shrd*")) return false;
   const Operand *count = &decoded->operands[decoded->operand_count - 1];
-  return decoded->operand_count > 1 && (count->kind != OPERAND_IMMEDIATE || !count->has_value || !(count->value & 31));
+  if (decoded->operand_count == 1) return false;
+  int64_t counted_bits = decoded->operands[0].bits == 64 ? 63 : 31;
+  return count->kind != OPERAND_IMMEDIATE || !count->has_value || !(count->value & counted_bits);
 }
 
 static bool implies_narrow_write(Text mnemonic, const Row *row, const Decoded *decoded) {

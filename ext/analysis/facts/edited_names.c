@@ -17,6 +17,7 @@ static void tally_run(const Hunks *hunks, const Run *run, int side, Tally *mnemo
     uint64_t form = hash_text(instruction->operands);
     call->has_several_forms |= call->text.data && call->form != form;
     call->form = form;
+    if (body->meanings[i].traits & TRAIT_INDIRECT) call->indirect_delta += side == DIFF ? 1 : -1;
     call->text = callee;
     call->hunk = run->hunk;
   }
@@ -38,7 +39,7 @@ static void set_callees(Finder *finder, const Tally *tally) {
   for (size_t i = 0; i < tally->count; i++) {
     const Tallied *item = &tally->items[i];
     rows[i] = (EditCall){
-        make_name(finder, item->text), item->hunk, {item->counts[BASE], item->counts[DIFF]}, item->has_several_forms};
+        make_name(finder, item->text), item->hunk, {item->counts[BASE], item->counts[DIFF]}, item->indirect_delta, item->has_several_forms};
   }
   set_rows(finder, FACT_EDIT_CALLS, rows, tally->count);
 }

@@ -66,6 +66,7 @@ typedef struct {
   const Name *callee;
   int32_t hunk;
   int32_t counts[SIDES];
+  int32_t indirect_delta;
   bool has_several_forms; // of operands
 } EditCall;
 

@@ -20,6 +20,7 @@ typedef struct {
   int32_t counts[SIDES];
   int32_t hunk;
   uint64_t form;
+  int32_t indirect_delta;
   bool has_several_forms;
 } Tallied;
 

@@ -16,6 +16,36 @@ static uint32_t start_of(const Body *body, int64_t group) {
   return body->blocks.items[group].first;
 }
 
+static bool stops(const Body *body, size_t index) {
+  return ends_flow(&body->meanings[index]) || is_uncommon_trap(body, index);
+}
+
+// The instruction that a fault in this one leads to, or 0.
+static uint32_t fault_handler(const Body *body, size_t index) {
+  int64_t address = fault_handler_address(body, index);
+  if (address == UNKNOWN) return 0;
+  size_t low = 0;
+  for (size_t high = body->instructions.count; low + 1 < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (body->instructions.items[middle].address <= address) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return body->instructions.items[low].address == address ? (uint32_t)low : 0;
+}
+
+static void link_handlers(const Body *body, BasicBlocks *blocks) {
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    uint32_t handler = shows_state(body, i) ? fault_handler(body, i) : 0;
+    if (handler && !blocks->handler_of) blocks->handler_of = arena_zeros(body->arena, uint32_t, body->instructions.count);
+    if (!handler || !blocks->handler_of) continue;
+    blocks->handler_of[i] = blocks->block_of[handler];
+    blocks->items[blocks->handler_of[i]].handles_fault = true;
+  }
+}
+
 static void mark_leaders(const Body *body, bool *leads) {
   leads[0] = true;
   for (size_t i = 0; i < body->blocks.count; i++) {
@@ -28,7 +58,8 @@ static void mark_leaders(const Body *body, bool *leads) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Meaning *meaning = &body->meanings[i];
     if (meaning->target.block != UNKNOWN) leads[start_of(body, meaning->target.block)] = true;
-    leads[i + 1] |= meaning->category == CATEGORY_BRANCH || ends_flow(meaning);
+    leads[i + 1] |= meaning->category == CATEGORY_BRANCH || stops(body, i);
+    if (shows_state(body, i)) leads[fault_handler(body, i)] = true;
   }
 }
 
@@ -79,10 +110,10 @@ static void link_block(Builder *builder, BasicBlock *block) {
   block->first_successor = (uint32_t)builder->successors.count;
   if (meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_BRANCH) {
     link_jump(builder, block);
-  } else if (ends_flow(meaning)) {
+  } else if (stops(body, block->end - 1)) {
     block->exit = meaning->category == CATEGORY_RETURN ? EXIT_RETURN : EXIT_THROW;
   }
-  if (ends_flow(meaning)) return;
+  if (stops(body, block->end - 1)) return;
   bool is_last = block->end == body->instructions.count;
   if (is_last && meaning->category == CATEGORY_CALL && body->listing->extent == EXTENT_WHOLE) {
     block->exit = EXIT_THROW;
@@ -155,6 +186,7 @@ void find_basic_blocks(Body *body) {
     blocks->block_of[i] = blocks->count - 1;
   }
   mark_gaps(body, blocks);
+  link_handlers(body, blocks);
   Builder builder = {body, blocks, {0}, 0, has_unplaced_case(body)};
   for (uint32_t i = 0; i < blocks->count; i++) link_block(&builder, &blocks->items[i]);
   blocks->successors = builder.successors.items;

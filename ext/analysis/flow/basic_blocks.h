@@ -19,6 +19,7 @@ typedef struct {
   bool is_filler;        // a root that is only padding or traps, and so never runs
   bool follows_gap;      // lines that are left out may fall into it
   bool has_unseen_cases; // it jumps through a table that is not printed, or not wholly
+  bool handles_fault;    // see handler_of
 } BasicBlock;
 
 typedef struct BasicBlocks {
@@ -27,6 +28,9 @@ typedef struct BasicBlocks {
   uint32_t *successors;
   uint32_t *block_of; // for each instruction
   bool has_unseen_entries; // code or a table that is not shown may lead to any block
+  // For each instruction, the block that takes over if it faults, with the registers as they were before it; else 0.
+  // NULL if no instruction has one. Only HotSpot names them.
+  uint32_t *handler_of;
 } BasicBlocks;
 
 // Sets body->basic_blocks. Needs PART_FLOW.

@@ -136,13 +136,13 @@ static void keep_needed_values(const Finder *finder, size_t index, Values values
     effect->may_need = families_union(effect->may_need, handed_back(finder));
 }
 
-// A handler finds the method's variables through the frame pointer.
+// The stack is walked by the frame pointer, and a handler finds the method's variables through it.
 static Families find_always_live(const Finder *finder) {
   const Body *body = finder->body;
   const Convention *convention = &finder->convention;
   Families live = families_union(convention->pinned, families_without(convention->preserved, finder->written));
   bool has_funclet = body->blocks.items[body->blocks.count - 1].kind == BLOCK_FUNCLET;
-  return has_funclet ? families_union(live, convention->frame_pointer) : live;
+  return has_funclet || body->has_frame_pointer ? families_union(live, convention->frame_pointer) : live;
 }
 
 const Effects *find_effects(const Body *body) {

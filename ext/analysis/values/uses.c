@@ -74,6 +74,7 @@ static void follow(Finder *finder, Trail trail, uint32_t first) {
     } else if (!trail.is_spoilt && pieces_meet(pieces_of_values(effect->may_need), trail.pieces)) {
       add_use(finder, i, possible_kind(finder, i));
     }
+    if (finder->blocks->handler_of && finder->blocks->handler_of[i]) enter(finder, trail, finder->blocks->handler_of[i]);
     trail.pieces = pieces_without(trail.pieces, effect->replaces);
     trail.is_spoilt |= families_have(&effect->spoils, finder->family);
     if (pieces_are_empty(trail.pieces) || !families_have(&finder->body->live_after[i], finder->family)) return;
@@ -87,7 +88,7 @@ static void follow(Finder *finder, Trail trail, uint32_t first) {
 // The cases of a table that is not printed are among the blocks that nothing else reaches.
 static bool may_be_case(const Finder *finder, uint32_t number) {
   const BasicBlock *block = &finder->blocks->items[number];
-  return number && block->is_root && !block->is_filler;
+  return number && block->is_root && !block->is_filler && !block->handles_fault;
 }
 
 static void follow_trails(Finder *finder) {
@@ -169,7 +170,7 @@ static size_t sort_without_repeats(Use *uses, size_t count) {
 void find_uses(Body *body) {
   static const Uses none;
   static const Use unknown = {UNKNOWN, UNKNOWN, NO_FAMILY, USE_STATE};
-  static const Uses too_many = {&unknown, 1};
+  static const Uses too_many = {&unknown, 1, NULL};
   body->uses = &none;
   if (!body->effects) return;
   const BasicBlocks *blocks = body->basic_blocks;
@@ -178,12 +179,14 @@ void find_uses(Body *body) {
                    .touched = arena_zeros(body->arena, Families, blocks->count),
                    .visits = arena_zeros(body->arena, Visit, blocks->count + 1)};
   Uses *uses = arena_array(body->arena, Uses, 1);
+  UseSpan *spans = arena_zeros(body->arena, UseSpan, body->instructions.count);
   if (body->arena->failed) return;
   Families needed = {{0}};
   for (uint32_t i = 0; i < body->instructions.count; i++) {
     const Effect *effect = &body->effects->items[i];
     Families own = families_of(all_needed(effect));
     Families lost = families_union(families_of(effect->replaces), effect->spoils);
+    if (blocks->handler_of && blocks->handler_of[i]) lost = (Families){{UINT64_MAX, UINT64_MAX}};
     Families *touched = &finder.touched[blocks->block_of[i]];
     *touched = families_union(*touched, families_union(own, lost));
     needed = families_union(needed, own);
@@ -192,6 +195,11 @@ void find_uses(Body *body) {
   for (uint32_t i = 0; i < body->instructions.count && !is_over_limit(&finder); i++) follow_writes(&finder, i);
   body->uses = &too_many;
   if (is_over_limit(&finder)) return;
-  *uses = (Uses){finder.uses.items, sort_without_repeats(finder.uses.items, finder.uses.count)};
+  *uses = (Uses){finder.uses.items, sort_without_repeats(finder.uses.items, finder.uses.count), spans};
+  for (uint32_t i = 0; i < uses->count; i++) {
+    if (uses->items[i].definition == UNKNOWN) continue;
+    UseSpan *span = &spans[uses->items[i].definition];
+    *span = (UseSpan){span->end ? span->first : i, i + 1};
+  }
   body->uses = uses;
 }

@@ -19,9 +19,14 @@ typedef struct {
   uint8_t kind; // a UseKind
 } Use;
 
+typedef struct {
+  uint32_t first, end;
+} UseSpan;
+
 typedef struct Uses {
   const Use *items; // ordered by instruction, family and definition
   size_t count;
+  const UseSpan *spans; // for each instruction, the items among which those that it defines lie; NULL if none are known
 } Uses;
 
 // Past either limit, a listing has only one use, whose instruction is UNKNOWN.

@@ -21,6 +21,10 @@ static Value get_seqs(Cursor *cursor, const Column *column) {
   return text_value(buffer_text(&cursor->text));
 }
 
+static Value get_indirect_delta(Cursor *cursor, const Column *column) {
+  return signed_value(((const EditCall *)cursor->item)->indirect_delta);
+}
+
 // clang-format off
 static const Column edit_columns[] = {
   ID_COLUMNS,
@@ -46,6 +50,7 @@ static const Column call_columns[] = {
   {"removed_count", FIELD(EditCall, counts[BASE]), .doc = "The calls of it that the edit removes."},
   {"added_count", FIELD(EditCall, counts[DIFF]), .doc = "Those that it adds."},
   {"has_several_forms", FIELD(EditCall, has_several_forms), .doc = "Whether their operands differ, as those of a direct and an indirect call do."},
+  {"indirect_delta", TYPE_INTEGER, get_indirect_delta, .doc = "The indirect calls that it adds, less those that it removes."},
 };
 
 static const Column mnemonic_columns[] = {

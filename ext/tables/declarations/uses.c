@@ -18,7 +18,7 @@ static const Column columns[] = {
   METHOD_ID_COLUMN,
   {"seq", ORDINAL(Use, instruction), .key = KEY_SEQ, .doc = "The instruction that reads. NULL in the only row of a listing that has too many."},
   {"family", TYPE_TEXT, get_family, .doc = "The register."},
-  {"def_seq", ORDINAL(Use, definition), .doc = "The instruction that wrote it, or the call that returned it; NULL for the value on entry."},
+  {"def_seq", ORDINAL(Use, definition), .key = KEY_DEF_SEQ, .doc = "The instruction that wrote it, or the call that returned it; NULL for the value on entry."},
   {"kind", TYPE_TEXT, get_kind, .doc = "`operand` if the instruction itself reads it. Else it may be an `argument`, a `result` or saved register that is handed back, or `state` that the runtime sees."},
 };
 // clang-format on
@@ -38,6 +38,11 @@ static size_t first_use_from(const Uses *uses, size_t instruction) {
 
 static RowRange range(const Cursor *cursor, const Body *body) {
   const Value *keys = cursor->keys;
+  if (keys[KEY_DEF_SEQ].type && !keys[KEY_SEQ].type) {
+    RowRange writers = narrow_range((RowRange){0, body->instructions.count}, keys[KEY_DEF_SEQ], keys[KEY_DEF_SEQ]);
+    if (writers.first >= writers.end || !body->uses->spans) return (RowRange){0, 0};
+    return (RowRange){body->uses->spans[writers.first].first, body->uses->spans[writers.first].end};
+  }
   if (!keys[KEY_SEQ].type && !keys[KEY_SEQ_FROM].type && !keys[KEY_SEQ_TO].type)
     return (RowRange){0, body->uses->count};
   RowRange readers = narrow_range((RowRange){0, body->instructions.count}, keys[KEY_SEQ], keys[KEY_SEQ]);
@@ -46,7 +51,9 @@ static RowRange range(const Cursor *cursor, const Body *body) {
 }
 
 static const void *row(const Cursor *cursor, size_t index) {
-  return &cursor->body->uses->items[index];
+  const Use *use = &cursor->body->uses->items[index];
+  const Value *wanted = &cursor->keys[KEY_DEF_SEQ];
+  return wanted->type && wanted->integer != use->definition + 1 ? NULL : use;
 }
 
 const Table uses_table = {"uses", "A row for each read of a register and each write that can reach it.",

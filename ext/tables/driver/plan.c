@@ -30,6 +30,7 @@ static const KeyFacts key_facts[KEY_COUNT] = {
     [KEY_SEQ] = {.is_within_body = true, .share = 0.02},
     [KEY_SEQ_FROM] = {.is_within_body = true, .is_bound = true, .share = 0.3},
     [KEY_SEQ_TO] = {.is_within_body = true, .is_bound = true, .share = 0.3},
+    [KEY_DEF_SEQ] = {.is_within_body = true, .share = 0.02},
     [KEY_NAME] = {.is_text = true},
     [KEY_FILE] = {.is_text = true},
     [KEY_DUMP] = {.is_text = true},

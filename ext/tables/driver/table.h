@@ -56,6 +56,7 @@ typedef enum {
   KEY_SEQ,
   KEY_SEQ_FROM,
   KEY_SEQ_TO,
+  KEY_DEF_SEQ,
   KEY_NAME,
   KEY_FILE,
   KEY_DUMP,
