@@ -92,12 +92,12 @@ CREATE TEMP VIEW IF NOT EXISTS noise (
 SELECT base_id, diff_id, file, name, tier, diff_size - base_size, (
   SELECT group_concat(printf('%d %s%s %s', times, noun, iif(times = 1, '', 's'), what), '; ')
   FROM (SELECT sum(iif(cause = 'call', removed_count + added_count, added_count)) AS times, 'call' AS noun,
-               CASE WHEN cause = 'call' THEN printf('of %s %s', callee,
-                      CASE WHEN NOT removed_count THEN 'gained' WHEN NOT added_count THEN 'lost' ELSE 'gained or lost' END)
+               CASE WHEN cause = 'call' THEN printf('of %s %s', callee, iif(added_count, 'gained', 'lost'))
                     WHEN indirect_delta = added_count THEN 'went from direct to indirect'
                     WHEN indirect_delta = -added_count THEN 'went from indirect to direct'
                     ELSE 'changed form' END AS what
-        FROM ruled_calls c WHERE base_id = d.base_id AND cause NOT NULL GROUP BY what
+        FROM ruled_calls WHERE base_id = d.base_id AND cause NOT NULL AND (cause = 'call_form' OR NOT (removed_count AND added_count))
+        GROUP BY what
         UNION ALL
         SELECT count(*), 'edit', 'matched ' || pattern
         FROM (SELECT (SELECT min(pattern) FROM noise_rules WHERE kind = 'signature' AND signature GLOB pattern) AS pattern
@@ -111,8 +111,11 @@ WHERE edit_count > 0 AND renamed_count = 0 AND CASE
   WHEN EXISTS (
     SELECT 1 FROM jit_edits e
     WHERE e.base_id = d.base_id AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern)
-      AND (e.kind = 'frame' OR e.removed_count + e.added_count = 0 OR e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)'
-           OR EXISTS (SELECT 1 FROM ruled_calls WHERE base_id = e.base_id AND hunk = e.hunk AND cause IS NULL))) THEN 0
+      AND (e.kind IN ('frame', 'move') OR e.removed_count + e.added_count = 0
+           OR e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)'
+           -- One helper in place of another is the compiler's choice.
+           OR (SELECT max(cause IS NULL) OR (max(cause = 'call' AND removed_count) AND max(cause = 'call' AND added_count))
+               FROM ruled_calls WHERE base_id = e.base_id AND hunk = e.hunk))) THEN 0
   WHEN (SELECT sum(removed_count + added_count) > min((SELECT min(max_per_pair) FROM noise_rules WHERE kind = 'call' AND callee GLOB pattern))
         FROM ruled_calls WHERE base_id = d.base_id AND cause = 'call') THEN 0
   -- Set-up alone is no churn.
