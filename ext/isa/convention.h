@@ -13,9 +13,9 @@ typedef struct {
   Families half_preserved; // of those, the vectors of which only the low part is handed back
   Families pinned;         // the runtime may read them at any time
   Families frame_pointer;
-  Families hidden;         // of the arguments, those that only stubs take
-  Families returned;       // of the results, those that the callee's type allows
-  Families overwritten;    // of the clobbered, those that no caller can count on; it may know the callee better
+  Families hidden;      // of the arguments, those that only stubs take
+  Families returned;    // of the results, those that the callee's type allows
+  Families overwritten; // of the clobbered, those that no caller can count on; it may know the callee better
 } Convention;
 
 // Only x64 and arm64 have one.

@@ -131,16 +131,28 @@ static Dependence x86_dependence(Text printed, const Row *row, const Decoded *de
   return dependence;
 }
 
+// On Linux and macOS.
+static Dependence with_system_call(Dependence dependence, Families arguments) {
+  Pieces result = pieces_of_family(FIRST_GENERAL);
+  return (Dependence){pieces_union(dependence.needs, pieces_of(arguments)), pieces_union(dependence.changes, result),
+                      pieces_union(dependence.replaces, result)};
+}
+
 Dependence dependence_of(const Body *body, size_t index) {
   const Decoded *decoded = body_decoded(body, index);
   Text mnemonic = body->instructions.items[index].mnemonic;
   if (decoded->category == CATEGORY_PADDING) return (Dependence){0};
-  if (body->arch != ARCH_ARM64) return x86_dependence(mnemonic, (const Row *)body->meanings[index].mnemonic, decoded);
+  if (body->arch != ARCH_ARM64) {
+    Dependence own = x86_dependence(mnemonic, (const Row *)body->meanings[index].mnemonic, decoded);
+    Families arguments = {{AX | DI | SI | DX | 1 << 8 | 1 << 9 | 1 << 10}};
+    return text_equal(mnemonic, LITERAL("syscall")) ? with_system_call(own, arguments) : own;
+  }
   // What keeps a part of an arm64 register also reads it.
   bool is_constant = has_one_source(decoded) && text_is_one_of(mnemonic, "eor sub");
   for (size_t i = 0; i < decoded->operand_count; i++) is_constant &= !decoded->operands[i].shift;
   Pieces written = pieces_of(decoded->writes);
   Dependence dependence = {.changes = written, .replaces = written};
   if (!is_constant) dependence.needs = pieces_of(decoded->reads);
-  return dependence;
+  Families arguments = {{0x1FF | 1 << 16}}; // x0 to x8, and x16
+  return text_equal(mnemonic, LITERAL("svc")) ? with_system_call(dependence, arguments) : dependence;
 }

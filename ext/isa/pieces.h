@@ -15,7 +15,8 @@ static inline Pieces pieces_of(Families set) {
   uint64_t general = set.bits[0] & 0xFFFF;
   uint64_t vectors = set.bits[0] >> FIRST_VECTOR & 0xFFFF;
   uint64_t flags = families_have(&set, FAMILY_FLAGS) ? 3 : 0;
-  return (Pieces){set, general << SECOND_BYTES | general << GENERAL_TOPS | vectors << VECTOR_TOPS | flags << CARRY_PIECE};
+  return (Pieces){set,
+                  general << SECOND_BYTES | general << GENERAL_TOPS | vectors << VECTOR_TOPS | flags << CARRY_PIECE};
 }
 static inline Families families_of(Pieces pieces) {
   uint64_t general = (pieces.rest >> SECOND_BYTES | pieces.rest >> GENERAL_TOPS) & 0xFFFF;

@@ -38,8 +38,11 @@ static void set_callees(Finder *finder, const Tally *tally) {
   if (!rows) return;
   for (size_t i = 0; i < tally->count; i++) {
     const Tallied *item = &tally->items[i];
-    rows[i] = (EditCall){
-        make_name(finder, item->text), item->hunk, {item->counts[BASE], item->counts[DIFF]}, item->indirect_delta, item->has_several_forms};
+    rows[i] = (EditCall){make_name(finder, item->text),
+                         item->hunk,
+                         {item->counts[BASE], item->counts[DIFF]},
+                         item->indirect_delta,
+                         item->has_several_forms};
   }
   set_rows(finder, FACT_EDIT_CALLS, rows, tally->count);
 }

@@ -39,7 +39,8 @@ static uint32_t fault_handler(const Body *body, size_t index) {
 static void link_handlers(const Body *body, BasicBlocks *blocks) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     uint32_t handler = shows_state(body, i) ? fault_handler(body, i) : 0;
-    if (handler && !blocks->handler_of) blocks->handler_of = arena_zeros(body->arena, uint32_t, body->instructions.count);
+    if (handler && !blocks->handler_of)
+      blocks->handler_of = arena_zeros(body->arena, uint32_t, body->instructions.count);
     if (!handler || !blocks->handler_of) continue;
     blocks->handler_of[i] = blocks->block_of[handler];
     blocks->items[blocks->handler_of[i]].handles_fault = true;
@@ -93,13 +94,16 @@ static void link_jump(Builder *builder, BasicBlock *block) {
   const Body *body = builder->body;
   const Meaning *meaning = &body->meanings[block->end - 1];
   if (meaning->target.block != UNKNOWN) {
-    add_successor(builder, block, start_of(body, meaning->target.block));
+    uint32_t target = start_of(body, meaning->target.block);
+    add_successor(builder, block, target);
+    if (target == block->end - 1) block->exit = EXIT_UNKNOWN; // a stub that has yet to be patched
     return;
   }
   bool is_jump = meaning->category == CATEGORY_JUMP;
   if (is_jump) add_cases(builder, block);
   if (block->successor_count && !builder->has_unplaced_case) return;
-  block->exit = is_jump && !block->successor_count && is_tail_call(body, block->end - 1) ? EXIT_TAIL_CALL : EXIT_UNKNOWN;
+  block->exit =
+      is_jump && !block->successor_count && is_tail_call(body, block->end - 1) ? EXIT_TAIL_CALL : EXIT_UNKNOWN;
   block->has_unseen_cases = block->exit == EXIT_UNKNOWN && (meaning->traits & TRAIT_INDIRECT);
   builder->blocks->has_unseen_entries |= block->has_unseen_cases || jumps_to_cold_part(body, block->end - 1);
 }

@@ -15,7 +15,7 @@ typedef struct {
   uint32_t first, end;                       // its instructions; never none
   uint32_t first_successor, successor_count; // the target of a branch comes before the block that it falls into
   Exit exit;
-  bool is_root; // the first, or one that no earlier root reaches: a handler, or where one resumes
+  bool is_root;          // the first, or one that no earlier root reaches: a handler, or where one resumes
   bool is_filler;        // a root that is only padding or traps, and so never runs
   bool follows_gap;      // lines that are left out may fall into it
   bool has_unseen_cases; // it jumps through a table that is not printed, or not wholly
@@ -26,7 +26,7 @@ typedef struct BasicBlocks {
   BasicBlock *items;
   uint32_t count;
   uint32_t *successors;
-  uint32_t *block_of; // for each instruction
+  uint32_t *block_of;      // for each instruction
   bool has_unseen_entries; // code or a table that is not shown may lead to any block
   // For each instruction, the block that takes over if it faults, with the registers as they were before it; else 0.
   // NULL if no instruction has one. Only HotSpot names them.

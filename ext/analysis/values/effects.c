@@ -16,7 +16,7 @@ typedef struct {
   const Body *body;
   Convention convention;
   Effect *effects;
-  Families written;   // by any instruction
+  Families written; // by any instruction
 } Finder;
 
 static const Families everything = {{UINT64_MAX, UINT64_MAX >> 1}};
@@ -82,7 +82,8 @@ static Values values_after(const Finder *finder, size_t index, Values values) {
     return (Values){families_union(values.held, families_of(effect->changes)), values.returned};
   Families lost = families_union(effect->replaces.low, effect->spoils);
   Families returned = families_without(effect->changes.low, effect->unlikely);
-  return (Values){families_without(values.held, lost), families_union(families_without(values.returned, lost), returned)};
+  return (Values){families_without(values.held, lost),
+                  families_union(families_without(values.returned, lost), returned)};
 }
 
 // Where code is not shown, it may come from there with anything.
@@ -149,9 +150,7 @@ const Effects *find_effects(const Body *body) {
   size_t count = body->instructions.count;
   if (!count || !has_convention(body) || body->garbled || body->listing->extent == EXTENT_DAMAGED) return NULL;
   Effects *effects = arena_array(body->arena, Effects, 1);
-  Finder finder = {.body = body,
-                   .convention = convention_of(body),
-                   .effects = arena_array(body->arena, Effect, count)};
+  Finder finder = {.body = body, .convention = convention_of(body), .effects = arena_array(body->arena, Effect, count)};
   Values *on_entry = values_on_entry(&finder);
   if (body->arena->failed) return NULL;
   for (size_t i = 0; i < count; i++) describe(&finder, i);

@@ -74,7 +74,8 @@ static void follow(Finder *finder, Trail trail, uint32_t first) {
     } else if (!trail.is_spoilt && pieces_meet(pieces_of_values(effect->may_need), trail.pieces)) {
       add_use(finder, i, possible_kind(finder, i));
     }
-    if (finder->blocks->handler_of && finder->blocks->handler_of[i]) enter(finder, trail, finder->blocks->handler_of[i]);
+    if (finder->blocks->handler_of && finder->blocks->handler_of[i])
+      enter(finder, trail, finder->blocks->handler_of[i]);
     trail.pieces = pieces_without(trail.pieces, effect->replaces);
     trail.is_spoilt |= families_have(&effect->spoils, finder->family);
     if (pieces_are_empty(trail.pieces) || !families_have(&finder->body->live_after[i], finder->family)) return;

@@ -30,7 +30,7 @@ typedef struct Uses {
 } Uses;
 
 // Past either limit, a listing has only one use, whose instruction is UNKNOWN.
-enum { MOST_USES = 1000000, MOST_USE_STEPS = 50000000 };
+enum { MOST_USES = 1000000, MOST_USE_STEPS = 20000000 };
 
 // Sets body->uses. Needs PART_LIVENESS, and finds none where that tells nothing.
 void find_uses(Body *body);

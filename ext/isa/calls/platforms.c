@@ -1,16 +1,5 @@
-#include "isa/convention.h"
-
-#include "isa/arm64/arm64.h"
-#include "isa/x86/x86.h"
-
-#define BIT(n) (UINT64_C(1) << (n))
-#define RANGE(first, last) ((BIT(last) - BIT(first)) | BIT(last))
-#define VECTORS(first, last) RANGE(FIRST_VECTOR + (first), FIRST_VECTOR + (last))
-#define FLAGS BIT(FAMILY_FLAGS - FIRST_MASK)
-#define X64_OTHERS (RANGE(0, 7) | FLAGS) // the masks
-#define ARM64_OTHERS (RANGE(0, 15) | FLAGS)
-#define SET(registers) ((Families){{registers}})
-#define HELPER "CORINFO_HELP_"
+// The platforms' conventions, and how a call may depart from them.
+#include "isa/calls/calls.h"
 
 static const Convention system_v = {
     .arguments = {{BIT(RDI) | BIT(RSI) | BIT(RDX) | BIT(RCX) | RANGE(8, 11) | VECTORS(0, 7)}},
@@ -56,14 +45,6 @@ static const Convention java_arm64 = {
     .pinned = {{RANGE(27, 28) | BIT(STACK_REGISTER)}},
     .hidden = {{BIT(9) | BIT(12)}}};
 
-static bool is_arm64(const Body *body) {
-  return body->arch == ARCH_ARM64;
-}
-
-static Families first_result(const Body *body) {
-  return SET(is_arm64(body) ? BIT(0) : BIT(RAX));
-}
-
 Families all_families(const Body *body) {
   uint64_t x87_and_mmx = RANGE(FAMILY_X87 - FIRST_MASK, FIRST_CONTROL - 1 - FIRST_MASK);
   uint64_t first_fault = BIT(FIRST_FAULT_REGISTER - FIRST_MASK);
@@ -91,23 +72,6 @@ static Convention x64_convention(const Body *body) {
   return convention;
 }
 
-#define INTEGER_TYPES(form)                                                                                            \
-  form("int") form("uint") form("long") form("ulong") form("bool") form("byte") form("ubyte") form("sbyte")            \
-      form("short") form("ushort") form("char") form("nint") form("nuint") form("ref") form("byref") form("ptr")       \
-          form("System.String") form("System.Object") form("System.__Canon")
-#define AS_RESULT(type) "*):" type " *):" type ":this "
-#define AS_NAME(type) type " "
-#define FLOAT_HELPERS HELPER "*DBL* " HELPER "*FLT* " HELPER "*FLOAT* " HELPER "*DOUBLE*"
-
-// RyuJIT's name of a method ends with the type of its result. Most types may be structs, which take any registers.
-static Families results_by_type(const Body *body, Text name, Families results) {
-  if (body->syntax != SYNTAX_RYUJIT) return results;
-  Families others = families_without(results, SET(RANGE(0, 2) | VECTORS(0, 3)));
-  if (text_is_one_of(name, INTEGER_TYPES(AS_RESULT))) return families_union(others, first_result(body));
-  if (text_is_one_of(name, AS_RESULT("float") AS_RESULT("double"))) return families_union(others, SET(VECTORS(0, 0)));
-  return results;
-}
-
 bool has_convention(const Body *body) {
   return body->arch == ARCH_X64 || body->arch == ARCH_UNKNOWN || is_arm64(body);
 }
@@ -131,74 +95,33 @@ Convention convention_of(const Body *body) {
   return convention;
 }
 
-// A stub's argument is set just before the call, and then serves at most to find the call's target.
+// The register of a last operand `r11` or `[r11]`. With an offset it points at a table or an object, not at a cell.
+static Families plain_source(const Decoded *decoded) {
+  Families source = {{0}};
+  const Operand *last = decoded->operand_count ? &decoded->operands[decoded->operand_count - 1] : NULL;
+  if (last && !last->value && !last->scale) families_add(&source, last->reg.family);
+  return source;
+}
+
+// A stub's argument is set just before the call, and then serves at most as the cell that holds the call's target.
 static Families hidden_arguments(const Body *body, size_t index, Families hidden) {
   enum { FARTHEST = 64 };
-  Families target = body_decoded(body, index)->reads;
-  Families passed = families_common(hidden, target);
+  const Decoded *call = body_decoded(body, index);
+  Families target = plain_source(call);
+  Families passed = find_operand(call, OPERAND_MEMORY) ? families_common(hidden, target) : SET(0);
+  hidden = families_without(hidden, call->reads);
   for (size_t i = index; i-- > 0 && !families_are_empty(hidden);) {
     Category category = body->meanings[i].category;
     if (is_transfer(category) || category == CATEGORY_RETURN) break;
     const Decoded *decoded = body_decoded(body, i);
     if (!decoded->has_effects || index - i > FARTHEST) return families_union(passed, hidden);
     bool finds_target = category == CATEGORY_MOVE && families_meet(decoded->writes, target);
-    passed = families_union(passed, families_common(hidden, finds_target ? decoded->reads : SET(0)));
+    passed = families_union(passed, families_common(hidden, finds_target ? plain_source(decoded) : SET(0)));
     passed = families_union(passed, families_common(hidden, decoded->writes));
     hidden = families_without(hidden, families_union(decoded->reads, decoded->writes));
     target = families_without(target, decoded->writes);
   }
   return passed;
-}
-
-// For a helper that is written in assembly, and leaves all other registers alone.
-static void touch_only(const Body *body, Convention *call, uint64_t arguments, uint64_t results, uint64_t scratch) {
-  call->arguments = SET(arguments);
-  call->results = call->returned = SET(results);
-  call->clobbered = (Families){{results | scratch | (is_arm64(body) ? BIT(LINK_REGISTER) : 0), FLAGS}};
-  call->overwritten = call->clobbered;
-  call->preserved = families_without(all_families(body), call->clobbered);
-  call->half_preserved = SET(0);
-}
-
-static void spare(Convention *call, Families registers) {
-  call->clobbered = call->overwritten = families_without(call->clobbered, registers);
-  call->results = call->returned = SET(0);
-}
-
-// As the JIT's targetamd64.h and targetarm64.h have them.
-static void adapt_to_helper(const Body *body, Text name, Convention *call) {
-  bool is_arm = is_arm64(body);
-  uint64_t barrier_scratch = BIT(12) | RANGE(15, 17);
-  if (!text_is_one_of(name, "*DBL* *FLT* *FLOAT* *DOUBLE*")) call->returned = first_result(body);
-  if (text_equal(name, LITERAL("ASSIGN_BYREF"))) {
-    uint64_t pointers = is_arm ? RANGE(13, 14) : RANGE(RSI, RDI);
-    touch_only(body, call, pointers, pointers, is_arm ? barrier_scratch : RANGE(RAX, RCX));
-  } else if (text_is_one_of(name, "ASSIGN_REF CHECKED_ASSIGN_REF")) {
-    uint64_t unix_pair = families_have(&call->arguments, RDI) ? RANGE(RSI, RDI) : 0;
-    uint64_t windows_pair = families_have(&call->clobbered, RDI) ? 0 : RANGE(RCX, RDX);
-    if (is_arm) touch_only(body, call, RANGE(14, 15), BIT(14), barrier_scratch);
-    if (!is_arm) call->arguments = SET(unix_pair | windows_pair);
-    if (!is_arm) call->results = call->returned = SET(0);
-  } else if (!is_arm && text_equal(name, LITERAL("STACK_PROBE"))) {
-    touch_only(body, call, BIT(11), 0, families_have(&call->preserved, RDI) ? BIT(RAX) : 0);
-  } else if (text_starts(name, LITERAL("PROF_FCN_"))) {
-    spare(call, families_union(call->arguments, call->results));
-    call->arguments = families_union(call->arguments, SET(is_arm ? RANGE(10, 11) : RANGE(14, 15)));
-  } else if (text_equal(name, LITERAL("STOP_FOR_GC"))) {
-    spare(call, call->results);
-    call->arguments = SET(0);
-  } else if (text_equal(name, LITERAL("VALIDATE_INDIRECT_CALL"))) {
-    spare(call, SET((is_arm ? RANGE(0, 8) | BIT(15) : BIT(RCX) | BIT(10)) | VECTORS(0, 31)));
-    call->arguments = SET(is_arm ? BIT(15) : BIT(RCX));
-  } else if (text_equal(name, LITERAL("DISPATCH_INDIRECT_CALL"))) {
-    call->returned = call->results;
-    call->arguments = families_union(call->arguments, SET(is_arm ? BIT(9) | BIT(11) : BIT(RAX) | BIT(11)));
-  } else if (text_equal(name, LITERAL("PINVOKE_CALLI"))) {
-    call->returned = call->results;
-    call->arguments = families_union(call->arguments, call->hidden);
-  } else if (text_is_one_of(name, "RNGCHKFAIL OVERFLOW THROWDIVZERO THROWNULLREF RETHROW FAIL_FAST POLL_GC")) {
-    call->arguments = SET(0);
-  }
 }
 
 // HotSpot's stubs each have their own way, and most save every register.
@@ -234,8 +157,7 @@ Convention convention_of_call(const Body *body, const Convention *usual, size_t 
     adapt_to_helper(body, callee, &call);
   } else {
     call.returned = results_by_type(body, callee, call.results);
-    if (body->syntax == SYNTAX_RYUJIT && text_is_one_of(callee, "*) *):this"))
-      call.returned = SET(is_arm64(body) ? 0 : BIT(RAX));
+    if (returns_nothing(body, callee)) call.returned = SET(is_arm64(body) ? 0 : BIT(RAX));
     if (body->runtime == RUNTIME_DOTNET) call.results = families_union(call.results, continuation(body));
     if (body->runtime == RUNTIME_NATIVE || (!callee.data && body->syntax != SYNTAX_RYUJIT)) doubt_clobbers(body, &call);
   }
@@ -243,17 +165,6 @@ Convention convention_of_call(const Body *body, const Convention *usual, size_t 
   if (calls_finally) call.arguments = families_union(call.arguments, usual->frame_pointer);
   if (meaning->category != CATEGORY_CALL && is_arm64(body)) families_add(&call.arguments, LINK_REGISTER);
   return call;
-}
-
-static bool takes_only_integers(const Body *body, Text callee) {
-  if (text_starts(callee, LITERAL(HELPER))) return !text_is_one_of(callee, FLOAT_HELPERS " *_CALL*");
-  Text parameters = text_after(callee, LITERAL("("));
-  if (body->syntax != SYNTAX_RYUJIT || !text_find_char(parameters, ')')) return false;
-  parameters = text_take_until(&parameters, ')');
-  while (parameters.length) {
-    if (!text_is_one_of(text_take_until(&parameters, ','), INTEGER_TYPES(AS_NAME) "*[]")) return false;
-  }
-  return true;
 }
 
 Families results_passed_on(const Body *body, size_t index, Families held, Families returned) {
