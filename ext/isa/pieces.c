@@ -2,6 +2,7 @@
 
 #include "isa/x86/rows.h"
 
+static const Pieces none;
 static const Pieces carry = {.rest = UINT64_C(1) << CARRY_PIECE};
 static const Pieces overflow = {.rest = UINT64_C(1) << OVERFLOW_PIECE};
 static const Pieces other_flags = {.low = {{0, UINT64_C(1) << (FAMILY_FLAGS - FIRST_MASK)}}};
@@ -52,7 +53,7 @@ static bool gives_constant(Text mnemonic, const Decoded *decoded) {
 }
 
 static Pieces flags_needed(Text mnemonic, const Row *row) {
-  if (row->quirk == STRING) return (Pieces){0}; // the direction, which is always up
+  if (row->quirk == STRING) return none; // the direction, which is always up
   if (text_is_one_of(mnemonic, "adc* sbb* rcl* rcr* cmc")) return carry;
   if (text_starts(mnemonic, LITERAL("adox"))) return overflow;
   if (!text_take(&mnemonic, LITERAL("j")) && !text_take(&mnemonic, LITERAL("set")) &&
@@ -72,7 +73,7 @@ static Pieces flags_changed(Text mnemonic) {
   if (text_is_one_of(mnemonic, "clc stc cmc adcx*")) return carry;
   if (text_is_one_of(mnemonic, "adox*")) return overflow;
   if (text_is_one_of(mnemonic, "sahf")) return pieces_without(all, overflow);
-  return text_is_one_of(mnemonic, "cld std") ? (Pieces){0} : all;
+  return text_is_one_of(mnemonic, "cld std") ? none : all;
 }
 
 // A count of zero leaves the flags as they are, and so does a repetition of none.
@@ -114,7 +115,7 @@ static Dependence x86_dependence(Text printed, const Row *row, const Decoded *de
   read.bits[0] |= decoded->reads.bits[0] & (row->common.reads & GENERAL_REGISTERS);
   if (row->quirk == WIDENING || row->quirk == DIVIDING) read = decoded->reads;
   Families written = families_without(decoded->writes, families_of(dependence.changes));
-  if (gives_constant(mnemonic, decoded)) dependence.needs = (Pieces){0};
+  if (gives_constant(mnemonic, decoded)) dependence.needs = none;
 
   if (families_have(&read, FAMILY_FLAGS))
     dependence.needs = pieces_union(dependence.needs, flags_needed(mnemonic, row));
