@@ -1,6 +1,7 @@
 // The parts of a body that its format does not read, in the order in which they rest on each other.
 #include "analysis/flow/basic_blocks.h"
 #include "analysis/flow/flow.h"
+#include "analysis/masks/evidence.h"
 #include "analysis/values/liveness.h"
 
 static const struct {
@@ -8,6 +9,7 @@ static const struct {
   unsigned rests_on;
   void (*find)(Body *body);
 } steps[] = {
+    {PART_EVIDENCE, PART_MEANING, find_evidence},
     {PART_FLOW, PART_MEANING, find_flow},
     {PART_BASIC_BLOCKS, PART_FLOW, find_basic_blocks},
     {PART_LIVENESS, PART_BASIC_BLOCKS, find_liveness},

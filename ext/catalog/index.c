@@ -9,6 +9,10 @@ void index_release(Index *index) {
   vector_free(&index->listings);
   vector_free(&index->problems);
   vector_free(&index->records);
+  if (index->regions) {
+    pthread_mutex_destroy(&index->regions->lock);
+    arena_free(&index->regions->arena);
+  }
   arena_free(&index->arena);
   spool_free(&index->spool);
   free(index->occurrences);

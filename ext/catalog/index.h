@@ -1,6 +1,9 @@
 // What is known of a tree of files once every listing in it has been found. Dumps of the same files share one index.
 #pragma once
 
+#include <pthread.h>
+
+#include "base/sorted.h"
 #include "formats/format.h"
 #include "model/method_name.h"
 #include "source/tree.h"
@@ -12,6 +15,19 @@ typedef struct {
   uint32_t first, count; // its listings
   bool is_unreadable;
 } IndexedFile;
+
+// Values that are known to be addresses, and the cookies that guard frames.
+typedef struct {
+  SortedNumbers addresses, cookies;
+} Regions;
+
+// Any thread may be the first to need them: see analysis/masks/regions.h.
+typedef struct {
+  pthread_mutex_t lock;
+  bool are_found;
+  Regions regions;
+  Arena arena;
+} DumpRegions;
 
 typedef struct {
   size_t references;
@@ -30,6 +46,7 @@ typedef struct {
   bool recent_target_line; // see Traits
 
   // Worked out on first use.
+  DumpRegions *regions; // in the arena
   uint32_t *occurrences;
   uint32_t *name_buckets, *next_in_bucket;
   size_t bucket_count;

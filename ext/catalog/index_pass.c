@@ -196,7 +196,9 @@ static bool run_pass(Pass *pass) {
   Index *index = pass->index;
   index->files = arena_zeros(&index->arena, IndexedFile, index->tree.files.count);
   index->work = arena_zeros(&index->arena, Work, 1);
-  bool ok = index->files && index->work && plan_tasks(pass);
+  index->regions = arena_zeros(&index->arena, DumpRegions, 1);
+  if (index->regions) pthread_mutex_init(&index->regions->lock, NULL);
+  bool ok = index->files && index->work && index->regions && plan_tasks(pass);
   Pipeline *pipeline = ok ? pipeline_start(&stage, pass, pass->tasks.count, pass->engine->threads) : NULL;
   if (!pipeline) return fail_memory(pass->error);
   for (Slot *slot; ok && (slot = pipeline_next(pipeline)) != NULL;) ok = join_slot(pass, slot);

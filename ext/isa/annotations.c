@@ -1,6 +1,8 @@
 #include "isa/annotations.h"
 
 #include "base/hash.h"
+#include "isa/dotnet.h"
+#include "isa/numbers.h"
 #include "isa/tokens.h"
 
 // HotSpot's `{metadata('java/lang/String')}` and the like.
@@ -26,13 +28,11 @@ bool names_handle(const Body *body, size_t index) {
                                        : is_relocation(body->instructions.items[index].comment);
 }
 
-bool names_hidden_callee(const Body *body, size_t index) {
-  if (!text_starts(body->instructions.items[index].comment, LITERAL("code for "))) return false;
-  const Decoded *decoded = body_decoded(body, index);
-  for (size_t i = 0; i < decoded->operand_count; i++) {
-    if (decoded->operands[i].value == PLACEHOLDER) return true;
-  }
-  return false;
+bool has_callee_in_comment(const Body *body, size_t index) {
+  const Meaning *meaning = &body->meanings[index];
+  if (meaning->callee.data) return meaning->target.block == UNKNOWN && !body_decoded(body, index)->symbol.data;
+  return (meaning->numbers & HAS_PLACEHOLDER) &&
+         text_starts(body->instructions.items[index].comment, LITERAL("code for "));
 }
 
 // Less the addresses in it.
@@ -44,9 +44,21 @@ static uint64_t hash_relocation(Text comment) {
   return hash;
 }
 
+uint64_t hash_lasting_name(Text name, Buffer *scratch) {
+  return hash_text(name_without_ordinals(current_helper_name(name), scratch));
+}
+
+static Text annotation_of(const Body *body, size_t index) {
+  return body->meanings[index].callee.data ? body->meanings[index].callee : body->instructions.items[index].comment;
+}
+
 uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch) {
-  Text name = body->meanings[index].callee;
-  if (!name.data) name = body->instructions.items[index].comment;
+  Text name = annotation_of(body, index);
   if (!body->meanings[index].callee.data && body->syntax != SYNTAX_RYUJIT) return hash_relocation(name);
-  return hash_text(spelling == SPELLING_UNKNOWN ? name : name_respelled(name, spelling, scratch));
+  text_take(&name, LITERAL("code for "));
+  return hash_lasting_name(spelling == SPELLING_UNKNOWN ? name : name_respelled(name, spelling, scratch), scratch);
+}
+
+uint64_t hash_printed_annotation(const Body *body, size_t index) {
+  return hash_text(annotation_of(body, index));
 }

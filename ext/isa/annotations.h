@@ -6,10 +6,12 @@
 
 // Whether the comment names the class, method or object that they stand for.
 bool names_handle(const Body *body, size_t index);
-// In diffable output the comment is all that tells one callee from another: `blr x1` names nothing.
-bool names_hidden_callee(const Body *body, size_t index);
-// A hash of that name, or of the callee, with types respelled unless the spelling is SPELLING_UNKNOWN.
-uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch);
+// Whether a comment is all that tells the callee from another: `blr x1` names nothing, and nor does an address.
+bool has_callee_in_comment(const Body *body, size_t index);
 
-// Diffable output prints this for any large constant.
-#define PLACEHOLDER 0xD1FFAB1EU
+// A hash of a callee or a handle that leaves out what a new build or runtime changes: the ordinals of lambdas, closures
+// and state machines, and the renaming of a helper. The name may be the contents of `scratch`, which this overwrites.
+uint64_t hash_lasting_name(Text name, Buffer *scratch);
+// That hash of the instruction's callee or comment, with types respelled unless the spelling is SPELLING_UNKNOWN.
+uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch);
+uint64_t hash_printed_annotation(const Body *body, size_t index);

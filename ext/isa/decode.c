@@ -1,6 +1,7 @@
 // From an instruction's text to its operands, and from their roles to the registers that it reads and writes.
 #include <assert.h>
 
+#include "isa/numbers.h"
 #include "isa/syntax/parser.h"
 
 static void add_effects(Decoded *decoded) {
@@ -42,6 +43,15 @@ static void mark_stack_numbers(const Body *body, const Decoded *decoded) {
   }
 }
 
+// Without a base, as in `[4*rax+0x404040]`, what is read from is a table.
+static void mark_table(const Decoded *decoded) {
+  Field *field = (Field *)find_field(decoded, FIELD_DISPLACEMENT);
+  if (!field || field->value < LOWEST_ADDRESS) return;
+  const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
+  if (memory && !memory->reg.of && memory->scale && memory->value > 0 && memory->access != ACCESS_ADDRESS)
+    field->kind = FIELD_ADDRESS;
+}
+
 // Of an instruction that is not understood, no register or number is taken to be of little account.
 static void keep_only_names(Decoded *decoded) {
   uint8_t kept = 0;
@@ -74,6 +84,7 @@ static void decode(const Body *body, const Instruction *instruction, const Mnemo
   if (decoded->has_effects) {
     add_effects(decoded);
     put_destination_first(decoded);
+    mark_table(decoded);
   } else {
     forget_effects(decoded);
   }

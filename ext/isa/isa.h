@@ -75,7 +75,7 @@ typedef struct {
   bool names_label;
   uint16_t traits;
   int16_t vector_bits;
-  uint8_t category;
+  uint8_t category, numbers;
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 

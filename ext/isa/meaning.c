@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "isa/callees.h"
+#include "isa/numbers.h"
 
 const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed) {
   const Isa *isa = isa_of(body);
@@ -52,6 +53,7 @@ static void describe(MeaningMemo *memo, const Body *body, size_t index) {
   meaning->uses_stack =
       (int8_t)(isa_of(body)->family_names ? !is_padding && (decoded->traits & TRAIT_USES_STACK) : UNKNOWN);
   summarise_memory(decoded, meaning);
+  meaning->numbers = summarise_numbers(body, decoded);
   meaning->callee = find_callee(body, index);
   const Field *label = find_field(decoded, FIELD_LABEL);
   if (label) meaning->label = label->spelling;
@@ -71,6 +73,7 @@ static void recall(const KnownMeaning *known, Text operands, Meaning *meaning) {
   meaning->mnemonic = known->mnemonic;
   meaning->category = known->category;
   meaning->traits = known->traits;
+  meaning->numbers = known->numbers;
   meaning->vector_bits = known->vector_bits;
   meaning->reads_memory = known->reads_memory;
   meaning->writes_memory = known->writes_memory;
@@ -86,6 +89,7 @@ static KnownMeaning remember(const Meaning *meaning, Text operands) {
                         .name_length = (uint16_t)name.length,
                         .names_label = meaning->label.data != NULL,
                         .traits = meaning->traits,
+                        .numbers = meaning->numbers,
                         .vector_bits = meaning->vector_bits,
                         .category = (uint8_t)meaning->category,
                         .reads_memory = meaning->reads_memory,

@@ -169,14 +169,32 @@ static Text without_clone_suffix(Text name) {
   }
 }
 
-void name_fold(Text name, Buffer *into) {
-  name = without_clone_suffix(name);
-  size_t copied = 0;
-  for (size_t i = 0; i < name.length; i++) {
-    if (!is_digit(name.data[i]) || !precedes_ordinal(text_head(name, i))) continue;
-    buffer_append(into, text_between(name.data + copied, name.data + i));
-    while (is_digit(text_at(name, i)) || text_at(name, i) == '_') i++;
-    copied = i;
+static void remove_ordinals(Buffer *buffer, size_t start) {
+  if (buffer->failed || buffer->length == start) return;
+  Text name = text_from(buffer_text(buffer), start);
+  char *kept = buffer->data + start;
+  for (size_t i = 0; i < name.length;) {
+    if (is_digit(name.data[i]) && precedes_ordinal(text_between(name.data, kept))) {
+      while (is_digit(text_at(name, i)) || text_at(name, i) == '_') i++;
+    } else {
+      *kept++ = name.data[i++];
+    }
   }
-  buffer_append(into, text_from(name, copied));
+  buffer->length = (size_t)(kept - buffer->data);
+}
+
+Text name_without_ordinals(Text name, Buffer *scratch) {
+  if (!text_find_char(name, '>')) return name;
+  if (name.data != scratch->data) {
+    buffer_clear(scratch);
+    buffer_append(scratch, name);
+  }
+  remove_ordinals(scratch, 0);
+  return buffer_text(scratch);
+}
+
+void name_fold(Text name, Buffer *into) {
+  size_t start = into->length;
+  buffer_append(into, without_clone_suffix(name));
+  remove_ordinals(into, start);
 }

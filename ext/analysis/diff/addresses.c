@@ -1,42 +1,124 @@
+// Evidence is sought ever further afield: in the other listing, in the regions of a number's own listing, and in those of
+// its dump. The search stops as soon as the numbers in doubt are the same on both sides, for then they hide nothing.
 #include "analysis/diff/addresses.h"
 
-#include "isa/annotations.h"
+#include "analysis/masks/regions.h"
 
-// Masks, repeated bytes and up to three UTF-16 letters are constants that happen to be as large as an address.
-static bool is_pattern(uint64_t value) {
-  uint64_t run = value >> __builtin_ctzll(value);
-  uint64_t repeated = (value & 0xFF) * 0x0101010101010101U >> (__builtin_clzll(value) & ~7);
-  return !(run & (run + 1)) || value == repeated || !(value & 0xFFFFFF80FF80FF80U);
+static const Evidence no_evidence;
+
+static const Evidence *evidence_of(const Body *body) {
+  return body->evidence ? body->evidence : &no_evidence;
 }
 
-bool looks_like_address(uint64_t value) {
-  return value == PLACEHOLDER || (value >= 1ULL << 32 && value < 1ULL << 48 && !is_pattern(value));
+static bool has_value(const SortedNumbers *values, uint64_t value) {
+  return has_between(values, value, value);
 }
 
-bool may_be_handle(uint64_t value) {
-  return value > 0xFFFF && !is_pattern(value);
-}
-
-// The bits that the instruction puts in its register, in their place.
-static uint64_t part_of_constant(const Decoded *decoded) {
-  uint64_t bits = (uint64_t)decoded->operands[1].value;
-  return bits == PLACEHOLDER ? bits : bits << decoded->operands[1].shift;
-}
-
-size_t find_built_address(const Body *body, size_t index, uint64_t *value) {
-  if (!(body->meanings[index].traits & TRAIT_STARTS_CONSTANT)) return 0;
-  const Decoded *first = body_decoded(body, index);
-  if (!first->operand_count) return 0;
-  *value = part_of_constant(first);
-  bool is_placeholder = *value == PLACEHOLDER;
-  size_t end = index + 1;
-  for (; end < body->instructions.count && (body->meanings[end].traits & TRAIT_EXTENDS_CONSTANT); end++) {
-    const Decoded *next = body_decoded(body, end);
-    if (!next->operand_count || next->operands[0].reg.family != first->operands[0].reg.family ||
-        body->instructions.items[end].block != body->instructions.items[index].block)
-      break;
-    *value |= part_of_constant(next);
+// The large numbers that a listing prints in spite of being diffable.
+static SortedNumbers find_shown_numbers(const Body *diffable) {
+  SortedNumbers shown = {0};
+  for (size_t i = 0; i < diffable->instructions.count; i++) {
+    if (!(diffable->meanings[i].numbers & HAS_HIDEABLE_NUMBER)) continue;
+    const Decoded *decoded = body_decoded(diffable, i);
+    for (size_t j = 0; j < decoded->field_count; j++) {
+      if (is_hideable(diffable, &decoded->fields[j])) arena_push(diffable->arena, &shown, decoded->fields[j].value);
+    }
   }
-  bool is_handle = end > index + 1 && names_handle(body, index);
-  return is_placeholder || is_handle || looks_like_address(*value) ? end : 0;
+  sort_vector(&shown);
+  return shown;
+}
+
+// A placeholder may stand for any large number, so the other side's are hidden likewise.
+static void hide_numbers(Body *body, const Body *diffable) {
+  Evidence *evidence = body->evidence;
+  if (!(evidence_of(body)->kinds & HAS_HIDEABLE_NUMBER)) return;
+  SortedNumbers shown = find_shown_numbers(diffable);
+  evidence->is_hidden = arena_zeros(body->arena, bool, body->instructions.count);
+  for (size_t i = 0; evidence->is_hidden && i < body->instructions.count; i++) {
+    if (!(body->meanings[i].numbers & HAS_HIDEABLE_NUMBER)) continue;
+    const Decoded *decoded = body_decoded(body, i);
+    for (const Field *field = decoded->fields; field != decoded->fields + decoded->field_count; field++)
+      evidence->is_hidden[i] |= is_hideable(body, field) && !has_value(&shown, field->value);
+  }
+  for (size_t i = 0; i < evidence->numbers.count; i++) mask_hidden_parts(body, &evidence->numbers.items[i]);
+}
+
+static bool is_in_doubt(const Body *body, const Number *number) {
+  return number->use == USE_UNKNOWN && !masked_number(body, number->first);
+}
+
+// One value is one thing wherever it stands, or equal lines would differ where only one side has the evidence.
+static void spread_evidence(Workbench *bench) {
+  SortedNumbers masked = {0};
+  SortedNumbers computed = {0};
+  for (const Body *body = bench->bodies; body != bench->bodies + SIDES; body++) {
+    for (size_t i = 0; i < evidence_of(body)->numbers.count; i++) {
+      const Number *number = &body->evidence->numbers.items[i];
+      if (masked_number(body, number->first)) arena_push(&bench->arena, &masked, number->value);
+      if (number->use == USE_ARITHMETIC) arena_push(&bench->arena, &computed, number->value);
+    }
+  }
+  sort_vector(&masked);
+  sort_vector(&computed);
+  for (Body *body = bench->bodies; body != bench->bodies + SIDES; body++) {
+    for (size_t i = 0; i < evidence_of(body)->numbers.count; i++) {
+      Number *number = &body->evidence->numbers.items[i];
+      if (!is_in_doubt(body, number)) continue;
+      if (has_value(&masked, number->value)) {
+        mask_number(body, number);
+      } else if (has_value(&computed, number->value)) {
+        number->use = USE_ARITHMETIC;
+      }
+    }
+  }
+}
+
+// The next number at or after `*at` that a region may show to be an address, or NULL.
+static const Number *next_candidate(const Body *body, size_t *at) {
+  while (*at < evidence_of(body)->numbers.count) {
+    const Number *number = &body->evidence->numbers.items[(*at)++];
+    if (is_in_doubt(body, number) && may_lie_in_region(body, number)) return number;
+  }
+  return NULL;
+}
+
+static bool candidates_differ(const Body bodies[SIDES]) {
+  for (size_t at[SIDES] = {0, 0};;) {
+    const Number *base = next_candidate(&bodies[BASE], &at[BASE]);
+    const Number *diff = next_candidate(&bodies[DIFF], &at[DIFF]);
+    if (!base || !diff) return base != diff;
+    if (base->value != diff->value) return true;
+  }
+}
+
+static bool mask_by_regions(Workbench *bench, bool of_dumps, Error *error) {
+  for (int side = BASE; side < SIDES; side++) {
+    Body *body = &bench->bodies[side];
+    size_t at = 0;
+    const Number *number = next_candidate(body, &at);
+    if (!number) continue;
+    Regions own = of_dumps ? (Regions){0} : listing_regions(body);
+    const Regions *regions = of_dumps ? dump_regions(bench->couple.index[side], &bench->loader, error) : &own;
+    if (!regions) return false;
+    for (; number; number = next_candidate(body, &at)) {
+      if (lies_in_region(regions, body, number)) mask_number(body, number);
+    }
+  }
+  spread_evidence(bench);
+  return true;
+}
+
+bool settle_addresses(Workbench *bench, Error *error) {
+  Body *bodies = bench->bodies;
+  bool is_diffable[SIDES];
+  for (int side = BASE; side < SIDES; side++) is_diffable[side] = evidence_of(&bodies[side])->kinds & HAS_PLACEHOLDER;
+  if (is_diffable[BASE] != is_diffable[DIFF]) {
+    int plain = is_diffable[BASE] ? DIFF : BASE;
+    hide_numbers(&bodies[plain], &bodies[!plain]);
+  } else if (!is_diffable[BASE]) {
+    spread_evidence(bench);
+    if (candidates_differ(bodies) && !mask_by_regions(bench, false, error)) return false;
+    if (candidates_differ(bodies) && !mask_by_regions(bench, true, error)) return false;
+  }
+  return !bench->arena.failed || fail_memory(error);
 }

@@ -1,5 +1,6 @@
 #include "analysis/diff/couple.h"
 
+#include "analysis/diff/addresses.h"
 #include "analysis/flow/flow.h"
 
 // Where a dump's names do not show their spelling, the style of its target line does.
@@ -17,7 +18,7 @@ void couple_find_spellings(const Index *base, const Index *diff, Spelling spelli
 void workbench_begin(Workbench *bench, const Couple *couple) {
   arena_reset(&bench->arena);
   bench->couple = *couple;
-  bench->is_loaded = false;
+  bench->is_loaded = bench->has_settled_addresses = false;
   bench->alignment = NULL;
 }
 
@@ -29,9 +30,12 @@ bool workbench_prepare(Workbench *bench, unsigned parts, Error *error) {
     }
   }
   bench->is_loaded = true;
-  return (body_prepare(&bench->bodies[BASE], parts, &bench->loader.memo) &&
-          body_prepare(&bench->bodies[DIFF], parts, &bench->loader.memo)) ||
-         fail_memory(error);
+  for (int side = BASE; side < SIDES; side++) {
+    if (!body_prepare(&bench->bodies[side], parts, &bench->loader.memo)) return fail_memory(error);
+  }
+  if (!(parts & PART_EVIDENCE) || bench->has_settled_addresses) return true;
+  bench->has_settled_addresses = true;
+  return settle_addresses(bench, error);
 }
 
 void workbench_free(Workbench *bench) {

@@ -18,7 +18,7 @@ typedef struct {
   KnownNormals normals;
   Arena arena;
   Couple couple;
-  bool is_loaded;
+  bool is_loaded, has_settled_addresses;
   Body bodies[SIDES];
   const struct Alignment *alignment; // at `addresses`, once it is made
 } Workbench;

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "analysis/diff/addresses.h"
+#include "analysis/masks/evidence.h"
 #include "base/hash.h"
 #include "isa/annotations.h"
 
@@ -13,7 +13,8 @@ typedef struct {
   const Normaliser *normaliser;
   Normal normal;
   size_t index;
-  bool builds_address, names_handle;
+  const Number *address; // the one that the instruction holds or starts to build
+  bool hides_numbers;
 } Writer;
 
 // Byte by byte, so that a field which is left out leaves no trace.
@@ -54,10 +55,19 @@ static void write_address(Writer *writer, const Field *field) {
   write_as(writer, field->spelling, LITERAL("<address>"));
 }
 
+static bool is_placeholder(const Writer *writer, const Field *field) {
+  return field->value == PLACEHOLDER || (writer->hides_numbers && is_hideable(writer->normaliser->body, field));
+}
+
+static bool is_address(const Writer *writer, const Field *field) {
+  if (!writer->address) return false;
+  bool is_part = writer->normaliser->body->meanings[writer->index].traits & TRAIT_STARTS_CONSTANT;
+  return is_part || field->value == writer->address->value;
+}
+
 // By its value, since versions write one number in different ways.
 static void write_number(Writer *writer, const Field *field) {
-  bool is_handle = writer->names_handle && field->kind == FIELD_NUMBER && may_be_handle(field->value);
-  if (writer->builds_address || is_handle || looks_like_address(field->value)) {
+  if (is_address(writer, field) || is_placeholder(writer, field)) {
     write_address(writer, field);
   } else {
     write_hashed(writer, field->spelling, field->spelling, field->value);
@@ -68,7 +78,8 @@ static void write_symbol(Writer *writer, const Field *field) {
   const Normaliser *normaliser = writer->normaliser;
   bool translates = normaliser->spelling != SPELLING_UNKNOWN;
   Text name = translates ? name_respelled(field->name, normaliser->spelling, normaliser->scratch) : field->name;
-  write_hashed(writer, field->spelling, name, hash_text(name));
+  show(normaliser->shown, field->spelling, name);
+  writer->normal.key = hash_mix(writer->normal.key, hash_lasting_name(name, normaliser->scratch));
 }
 
 // Where prologs and epilogs have no blocks of their own, any step of the stack pointer is taken for the frame's size.
@@ -90,7 +101,8 @@ static void write_field(Writer *writer, const Field *field) {
   case FIELD_NUMBER:
   case FIELD_DISPLACEMENT: write_number(writer, field); break;
   case FIELD_SLOT:
-    if (rung < RUNG_STACK) write_hashed(writer, field->spelling, field->spelling, field->value);
+    if (rung < RUNG_STACK)
+      write_hashed(writer, field->spelling, field->spelling, is_placeholder(writer, field) ? PLACEHOLDER : field->value);
     break;
   case FIELD_SLOT_NUMBER:
   case FIELD_STACK_STEP:
@@ -112,7 +124,10 @@ static void write_operands(Writer *writer, Text operands) {
   const char *at = operands.data;
   for (const Field *field = decoded->fields; field != decoded->fields + decoded->field_count; field++) {
     assert(field->spelling.data >= at && text_end(field->spelling) <= text_end(operands));
-    write_as(writer, text_between(at, field->spelling.data), text_between(at, field->spelling.data));
+    Text before = text_between(at, field->spelling.data);
+    bool is_masked = is_placeholder(writer, field) || (field->value && is_address(writer, field));
+    writer->normal.key = add_characters(writer->normal.key, is_masked ? without_sign(before) : before);
+    show(writer->normaliser->shown, before, before);
     write_field(writer, field);
     at = text_end(field->spelling);
   }
@@ -122,13 +137,12 @@ static void write_operands(Writer *writer, Text operands) {
 static void write_masked(Normaliser *normaliser, Writer *writer) {
   const Body *body = normaliser->body;
   const Instruction *instruction = &body->instructions.items[writer->index];
-  uint64_t built = 0;
-  normaliser->address_end = find_built_address(body, writer->index, &built);
-  writer->builds_address = normaliser->address_end != 0;
-  writer->names_handle = instruction->comment.length && names_handle(body, writer->index);
+  writer->address = masked_number(body, writer->index);
+  writer->hides_numbers = has_hidden_numbers(body, writer->index);
+  if (writer->address) normaliser->address_end = writer->address->end;
   write_operands(writer, instruction->operands);
-  if (writer->builds_address) writer->normal.handle = built;
-  if (writer->normal.handle && (writer->names_handle || body->meanings[writer->index].callee.data))
+  if (writer->address) writer->normal.handle = writer->address->value;
+  if (writer->normal.handle && instruction->comment.length && names_handle(body, writer->index))
     writer->normal.annotation = hash_annotation(body, writer->index, normaliser->spelling, normaliser->scratch);
 }
 
@@ -145,9 +159,11 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   } else if (body->meanings[index].category != CATEGORY_PADDING) { // how much there is follows from the addresses
     write_masked(normaliser, &writer);
   }
-  if (instruction->comment.length && names_hidden_callee(body, index)) {
-    Spelling spelling = normaliser->rung < RUNG_ADDRESSES ? SPELLING_UNKNOWN : normaliser->spelling;
-    writer.normal.handle = writer.normal.annotation = hash_annotation(body, index, spelling, normaliser->scratch);
+  if (has_callee_in_comment(body, index)) {
+    uint64_t callee = normaliser->rung < RUNG_ADDRESSES
+                          ? hash_printed_annotation(body, index)
+                          : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
+    writer.normal.handle = writer.normal.annotation = callee;
   }
   *normal = writer.normal;
   normal->key = hash_mix(normal->key, 0);
@@ -170,8 +186,8 @@ static uint64_t question_of(const Normaliser *normaliser, size_t index) {
 bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal) {
   const Body *body = normaliser->body;
   const Meaning *meaning = &body->meanings[index];
-  bool is_part_of_constant = meaning->traits & (TRAIT_STARTS_CONSTANT | TRAIT_EXTENDS_CONSTANT);
-  if (!meaning->text_key || body->instructions.items[index].comment.length || is_part_of_constant)
+  bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index);
+  if (!meaning->text_key || body->instructions.items[index].comment.length || rests_on_evidence)
     return normalise_instruction(normaliser, index, normal);
   uint64_t question = question_of(normaliser, index);
   size_t at = question % COUNT_OF(known->entries);

@@ -19,12 +19,13 @@ typedef enum {
 extern const char *const rung_names[];
 
 static inline unsigned rung_parts(Rung rung) {
-  return PART_MEANING | PART_UNREAD | (rung >= RUNG_STACK ? PART_FLOW : 0);
+  return PART_MEANING | PART_UNREAD | (rung >= RUNG_ADDRESSES ? PART_EVIDENCE : 0) | (rung >= RUNG_STACK ? PART_FLOW : 0);
 }
 
 typedef struct {
   uint64_t key;
-  // Hashes of an annotated handle's address and comment, else 0. When both differ, it is another handle.
+  // Hashes of an annotated handle's address and comment, else 0. When both differ, it is another handle. A callee that
+  // the operands do not name is both.
   uint64_t handle, annotation;
 } Normal;
 

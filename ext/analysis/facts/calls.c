@@ -1,6 +1,7 @@
 // The calls, and the checks that calls of the runtime's helpers stand for, where the sides differ in them.
 #include "analysis/facts/finders.h"
 #include "base/hash.h"
+#include "isa/annotations.h"
 #include "isa/dotnet.h"
 
 static bool leaves_for_method(const Meaning *meaning) {
@@ -21,8 +22,31 @@ static void tally_calls(Finder *finder, int side, Tally *tally) {
     bool translates = callee.data && spelling != SPELLING_UNKNOWN;
     Text key = translates ? name_respelled(callee, spelling, &finder->scratch) : callee;
     Tallied *tallied = tally_add(tally, key.data ? hash_text(key) : 0, side);
-    if (compare_texts(callee, tallied->text) > 0) tallied->text = callee;
+    if (compare_texts(callee, tallied->text) <= 0) continue;
+    tallied->text = callee;
+    tallied->form = (uint64_t)side;
   }
+}
+
+// Of the callees whose counts differ, those that were only renumbered or renamed become one. Returns how many still differ.
+static size_t keep_differences(Finder *finder, Tally *tally) {
+  Tally lasting;
+  if (!tally_init(&lasting, &finder->bench->arena, tally->count)) return 0;
+  for (const Tallied *item = tally->items; item != tally->items + tally->count; item++) {
+    if (item->counts[BASE] == item->counts[DIFF]) continue;
+    Spelling spelling = finder->bench->couple.spelling[item->form];
+    Text name = item->text;
+    if (name.data && spelling != SPELLING_UNKNOWN) name = name_respelled(name, spelling, &finder->scratch);
+    Tallied *merged = tally_add(&lasting, name.data ? hash_lasting_name(name, &finder->scratch) : 0, BASE);
+    merged->counts[BASE] += item->counts[BASE] - 1;
+    merged->counts[DIFF] += item->counts[DIFF];
+    if (compare_texts(item->text, merged->text) > 0) merged->text = item->text;
+  }
+  size_t count = 0;
+  for (size_t i = 0; i < lasting.count; i++) {
+    if (lasting.items[i].counts[BASE] != lasting.items[i].counts[DIFF]) tally->items[count++] = lasting.items[i];
+  }
+  return count;
 }
 
 void find_calls(Finder *finder) {
@@ -35,10 +59,7 @@ void find_calls(Finder *finder) {
   Tally tally;
   if (!calls || !tally_init(&tally, &bench->arena, calls)) return;
   for (int side = BASE; side < SIDES; side++) tally_calls(finder, side, &tally);
-  size_t count = 0;
-  for (size_t i = 0; i < tally.count; i++) {
-    if (tally.items[i].counts[BASE] != tally.items[i].counts[DIFF]) tally.items[count++] = tally.items[i];
-  }
+  size_t count = keep_differences(finder, &tally);
   qsort(tally.items, count, sizeof *tally.items, compare_tallied);
   NameCount *rows = arena_array(&bench->arena, NameCount, count);
   for (size_t i = 0; rows && i < count; i++) {

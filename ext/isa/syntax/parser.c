@@ -1,9 +1,7 @@
 #include "isa/syntax/parser.h"
 
+#include "isa/numbers.h"
 #include "isa/syntax/places.h"
-
-// No system maps the first pages.
-enum { LOWEST_ADDRESS = 0x10000 };
 
 Operand *add_operand(Parser *parser, OperandKind kind, Text text) {
   Decoded *decoded = parser->decoded;
