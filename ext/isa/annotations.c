@@ -28,11 +28,12 @@ bool names_handle(const Body *body, size_t index) {
                                        : is_relocation(body->instructions.items[index].comment);
 }
 
-bool has_callee_in_comment(const Body *body, size_t index) {
+bool is_known_by_comment(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (meaning->callee.data) return meaning->target.block == UNKNOWN && !body_decoded(body, index)->symbol.data;
-  return (meaning->numbers & HAS_PLACEHOLDER) &&
-         text_starts(body->instructions.items[index].comment, LITERAL("code for "));
+  Text comment = body->instructions.items[index].comment;
+  return comment.length && (meaning->numbers & HAS_PLACEHOLDER) &&
+         (text_starts(comment, LITERAL("code for ")) || names_handle(body, index));
 }
 
 // Less the addresses in it.

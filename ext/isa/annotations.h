@@ -6,8 +6,9 @@
 
 // Whether the comment names the class, method or object that they stand for.
 bool names_handle(const Body *body, size_t index);
-// Whether a comment is all that tells the callee from another: `blr x1` names nothing, and nor does an address.
-bool has_callee_in_comment(const Body *body, size_t index);
+// Whether a comment is all that tells its callee or handle from another: `blr x1` names nothing, and nor does a
+// placeholder, or the address of a stub.
+bool is_known_by_comment(const Body *body, size_t index);
 
 // A hash of a callee or a handle that leaves out what a new build or runtime changes: the ordinals of lambdas, closures
 // and state machines, and the renaming of a helper. The name may be the contents of `scratch`, which this overwrites.

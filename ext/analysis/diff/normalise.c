@@ -142,7 +142,8 @@ static void write_masked(Normaliser *normaliser, Writer *writer) {
   if (writer->address) normaliser->address_end = writer->address->end;
   write_operands(writer, instruction->operands);
   if (writer->address) writer->normal.handle = writer->address->value;
-  if (writer->normal.handle && instruction->comment.length && names_handle(body, writer->index))
+  bool has_real_handle = writer->normal.handle && !(body->meanings[writer->index].numbers & HAS_PLACEHOLDER);
+  if (has_real_handle && instruction->comment.length && names_handle(body, writer->index))
     writer->normal.annotation = hash_annotation(body, writer->index, normaliser->spelling, normaliser->scratch);
 }
 
@@ -159,11 +160,11 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   } else if (body->meanings[index].category != CATEGORY_PADDING) { // how much there is follows from the addresses
     write_masked(normaliser, &writer);
   }
-  if (has_callee_in_comment(body, index)) {
-    uint64_t callee = normaliser->rung < RUNG_ADDRESSES
+  if (is_known_by_comment(body, index)) {
+    uint64_t name = normaliser->rung < RUNG_ADDRESSES
                           ? hash_printed_annotation(body, index)
                           : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
-    writer.normal.handle = writer.normal.annotation = callee;
+    writer.normal.handle = writer.normal.annotation = name;
   }
   *normal = writer.normal;
   normal->key = hash_mix(normal->key, 0);

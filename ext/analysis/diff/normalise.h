@@ -24,8 +24,8 @@ static inline unsigned rung_parts(Rung rung) {
 
 typedef struct {
   uint64_t key;
-  // Hashes of an annotated handle's address and comment, else 0. When both differ, it is another handle. A callee that
-  // the operands do not name is both.
+  // Hashes of an annotated handle's address and comment, else 0. When both differ, it is another handle. Where only the
+  // comment tells, as of a placeholder or an indirect call, both are its hash.
   uint64_t handle, annotation;
 } Normal;
 

@@ -110,6 +110,10 @@ static bool is_checked_cookie(const Body *body, const Number *number, bool is_in
   if (at == end || at + 2 >= body->instructions.count) return false;
   const Meaning *check = &body->meanings[at];
   if (check->category != CATEGORY_COMPARE || check[1].category != CATEGORY_BRANCH) return false;
+  const Decoded *holder = body_decoded(body, number->end - 1);
+  if (at >= number->end && !(holder->operand_count && holder->operands[0].kind == OPERAND_REGISTER &&
+                             families_have(&body_decoded(body, at)->reads, holder->operands[0].reg.family)))
+    return false;
   // The helper's address may have to be loaded first.
   enum { LONGEST_SET_UP = 4 };
   size_t call = at + 2;
@@ -128,7 +132,8 @@ static void find_cookie(const Body *body, Number *numbers, size_t count) {
   const Number *cookie = numbers;
   for (; cookie != numbers + count; cookie++) {
     bool is_in_frame = stored != numbers + count && stored->value == cookie->value;
-    if (cookie->value != PLACEHOLDER && !cookie->is_displacement && is_checked_cookie(body, cookie, is_in_frame)) break;
+    bool may_be_cookie = cookie->use == USE_UNKNOWN && cookie->value != PLACEHOLDER && !cookie->is_displacement;
+    if (may_be_cookie && is_checked_cookie(body, cookie, is_in_frame)) break;
   }
   for (size_t i = 0; cookie != numbers + count && i < count; i++) {
     if (numbers[i].value == cookie->value && numbers[i].use == USE_UNKNOWN) numbers[i].use = USE_COOKIE;

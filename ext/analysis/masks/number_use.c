@@ -14,7 +14,8 @@ enum { MOST_STEPS = 200, MOST_PATHS = 16 };
 typedef struct {
   size_t next;
   Families holders;
-  Families unread; // the holders that nothing has read yet
+  Families unread; // the holders that nothing has read, nor can have on another branch
+  Families passed; // those of them that a call seemed to take, though they may only have outlived it
   Families sums;   // hold the number plus something else
   const Operand *slot;
 } Path;
@@ -22,9 +23,10 @@ typedef struct {
 typedef struct {
   const Body *body;
   Number *number;
-  Path paths[MOST_PATHS]; // one for each label that was met, in that order
+  Path *paths; // one for each label that was met, in that order
   size_t path_count;
   int steps;
+  bool is_passed, is_read_after_call;
 } Search;
 
 static Families common(Families a, Families b) {
@@ -56,23 +58,26 @@ static NumberUse use_in_memory_operand(const Search *search, const Path *path, c
   return is_term && search->number->value >= PAST_ANY_OFFSET ? USE_ADDRESS : USE_UNKNOWN;
 }
 
-static NumberUse use_as_argument(const Search *search, const Path *path, size_t index) {
-  const Body *body = search->body;
-  Text callee = body->meanings[index].callee;
-  if (!callee.data) return USE_UNKNOWN;
-  Convention usual = convention_of(body);
-  Families passed = common(path->unread, convention_of_call(body, &usual, index).arguments);
-  if (is_empty(passed)) return USE_UNKNOWN;
-  bool is_handle = search->number->value >= LOWEST_WIDE ? takes_no_wide_number(callee)
-                                                        : takes_handle_first(callee) && has_first_argument(body, passed);
-  return is_handle ? USE_ADDRESS : USE_UNKNOWN;
-}
-
 // As in `xor eax, eax` and `test rax, rax`, where the value is of no account.
 static bool repeats_register(const Decoded *decoded) {
   return decoded->operand_count == 2 && decoded->operands[0].kind == OPERAND_REGISTER &&
          decoded->operands[1].kind == OPERAND_REGISTER &&
          decoded->operands[0].reg.family == decoded->operands[1].reg.family;
+}
+
+// A number that waits in an argument's register, and has no other use, is there for the call.
+static void follow_arguments(Search *search, Path *path, const Decoded *decoded) {
+  const Body *body = search->body;
+  search->is_read_after_call |= !is_empty(common(path->passed, decoded->reads)) && !repeats_register(decoded);
+  Text callee = body->meanings[path->next].callee;
+  if (!callee.data || is_empty(path->unread)) return;
+  Convention usual = convention_of(body);
+  Families passed = common(path->unread, convention_of_call(body, &usual, path->next).arguments);
+  if (is_empty(passed)) return;
+  bool is_handle = search->number->value >= LOWEST_WIDE ? takes_no_wide_number(callee)
+                                                        : takes_handle_first(callee) && has_first_argument(body, passed);
+  if (is_handle) path->passed = families_union(path->passed, passed);
+  search->is_passed |= is_handle;
 }
 
 static bool only_adds(const Decoded *decoded) {
@@ -111,7 +116,6 @@ static NumberUse find_use(const Search *search, const Path *path, const Decoded 
   const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
   NumberUse use = memory ? use_in_memory_operand(search, path, memory) : USE_UNKNOWN;
   if (use == USE_UNKNOWN && is_read) use = use_as_operand(search->body, path->next, decoded);
-  if (use == USE_UNKNOWN && is_transfer(decoded->category)) use = use_as_argument(search, path, path->next);
   return use;
 }
 
@@ -134,7 +138,9 @@ static void follow_effects(const Search *search, Path *path, const Decoded *deco
   }
   path->holders = families_without(path->holders, lost);
   path->sums = families_without(path->sums, lost);
+  path->passed = families_without(path->passed, lost);
   path->unread = common(families_without(path->unread, decoded->reads), path->holders);
+  if (decoded->category == CATEGORY_BRANCH) path->unread = (Families){{0}};
   if (!decoded->operand_count) return;
   const Operand *destination = decoded->operands;
   if (destination->access != ACCESS_WRITE && destination->access != ACCESS_MODIFY) return;
@@ -163,6 +169,7 @@ static NumberUse follow_path(Search *search, Path path) {
     bool is_read = reads_number(&path, decoded);
     NumberUse use = find_use(search, &path, decoded, is_read);
     if (use != USE_UNKNOWN) return use;
+    follow_arguments(search, &path, decoded);
     follow_effects(search, &path, decoded, is_read);
     if (is_empty(families_union(path.holders, path.sums)) && !path.slot) break;
     if (is_transfer(meaning->category) && meaning->target.block != UNKNOWN)
@@ -175,11 +182,8 @@ static NumberUse follow_path(Search *search, Path path) {
 void find_number_use(const Body *body, Number *number) {
   const Decoded *decoded = body_decoded(body, number->end - 1);
   if (!decoded->has_effects || !decoded->operand_count) return;
-  Search search;
-  search.body = body;
-  search.number = number;
-  search.path_count = 0;
-  search.steps = 0;
+  Path paths[MOST_PATHS];
+  Search search = {.body = body, .number = number, .paths = paths};
   NumberUse use = use_as_operand(body, number->end - 1, decoded);
   if (decoded->category == CATEGORY_MOVE) {
     Path path = {.next = number->end - 1};
@@ -187,5 +191,6 @@ void find_number_use(const Body *body, Number *number) {
     if (path.slot || !is_empty(path.holders)) add_path(&search, path, number->end);
   }
   for (size_t i = 0; use == USE_UNKNOWN && i < search.path_count; i++) use = follow_path(&search, search.paths[i]);
+  if (use == USE_UNKNOWN && search.is_passed && !search.is_read_after_call) use = USE_ADDRESS;
   if (use != USE_ADDRESS || number->value < PAST_ADDRESSES) number->use = use;
 }
