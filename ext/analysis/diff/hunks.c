@@ -24,21 +24,28 @@ static bool is_alone(const Cutter *cutter, int side, size_t item) {
   return cutter->alignment->counterparts[side][item] == UNKNOWN;
 }
 
+// An instruction without a counterpart that is so far taken for real code.
+static bool is_unexplained(const Cutter *cutter, int side, size_t item) {
+  return is_alone(cutter, side, item) && cutter->kinds[side][item] == HUNK_CODE &&
+         cutter->alignment->outlines[side].items[item].instruction != UNKNOWN;
+}
+
 static bool mark_frames(const Cutter *cutter) {
   for (int side = BASE; side < SIDES; side++) {
     const Outline *outline = &cutter->alignment->outlines[side];
     FrameCode *frame = &cutter->hunks->frames[side];
     if (!find_frame_code(outline->body, frame)) return false;
     for (size_t i = 0; i < outline->count; i++) {
-      int32_t instruction = outline->items[i].instruction;
-      if (is_alone(cutter, side, i) && instruction != UNKNOWN && frame->is_frame_code[instruction])
+      if (is_unexplained(cutter, side, i) && frame->is_frame_code[outline->items[i].instruction])
         cutter->kinds[side][i] = HUNK_FRAME;
     }
   }
   return true;
 }
 
-// Items without counterparts, up to a transfer of control that does not come back.
+// Unexplained instructions, up to one that control does not pass, or also up to the end of their block.
+typedef enum { WITHIN_BLOCKS, ACROSS_BLOCKS } Reach;
+
 typedef struct {
   uint32_t from, to;
   uint64_t key;
@@ -46,21 +53,19 @@ typedef struct {
 
 typedef VECTOR(Piece) Pieces;
 
-static bool may_have_moved(const Cutter *cutter, int side, size_t item) {
-  return is_alone(cutter, side, item) && cutter->kinds[side][item] == HUNK_CODE &&
-         cutter->alignment->outlines[side].items[item].instruction != UNKNOWN;
-}
-
-static Pieces find_pieces(const Cutter *cutter, int side) {
+static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
   const Outline *outline = &cutter->alignment->outlines[side];
+  const Body *body = outline->body;
   Pieces pieces = {0};
   for (uint32_t i = 0; i < outline->count; i++) {
-    if (!may_have_moved(cutter, side, i)) continue;
+    if (!is_unexplained(cutter, side, i)) continue;
     Piece piece = {i, i, 0};
-    for (bool ends = false; !ends && piece.to < outline->count && may_have_moved(cutter, side, piece.to); piece.to++) {
+    for (bool ends = false; !ends && piece.to < outline->count && is_unexplained(cutter, side, piece.to); piece.to++) {
       const Item *item = &outline->items[piece.to];
       piece.key = hash_mix(piece.key, outline->loose_keys[piece.to] + item->annotation);
-      ends = ends_flow(&outline->body->meanings[item->instruction]);
+      const Block *block = &body->blocks.items[body->instructions.items[item->instruction].block];
+      ends = ends_flow(&body->meanings[item->instruction]) ||
+             (reach == WITHIN_BLOCKS && (uint32_t)item->instruction + 1 == block->first + block->count);
     }
     // One instruction is too little to be known again without its registers.
     if (piece.to == i + 1) piece.key = hash_mix(piece.key, outline->keys[i]);
@@ -70,8 +75,8 @@ static Pieces find_pieces(const Cutter *cutter, int side) {
   return pieces;
 }
 
-static void mark_moves(const Cutter *cutter) {
-  Pieces pieces[SIDES] = {find_pieces(cutter, BASE), find_pieces(cutter, DIFF)};
+static void mark_moves(const Cutter *cutter, Reach reach) {
+  Pieces pieces[SIDES] = {find_pieces(cutter, BASE, reach), find_pieces(cutter, DIFF, reach)};
   for (int side = BASE; side < SIDES && pieces[BASE].count && pieces[DIFF].count; side++) {
     const Pieces *own = &pieces[side];
     const Pieces *other = &pieces[!side];
@@ -106,8 +111,13 @@ static bool find_kinds(Cutter *cutter) {
     cutter->kinds[side] = arena_zeros(cutter->arena, uint8_t, count);
     for (size_t i = 0; i < count && !has_lone_items; i++) has_lone_items = is_alone(cutter, side, i);
   }
-  if (cutter->arena->failed || (has_lone_items && !mark_frames(cutter))) return false;
-  if (has_lone_items) mark_moves(cutter);
+  if (cutter->arena->failed) return false;
+  if (has_lone_items) {
+    // An epilog that only moved is no change of the frame, and one that changed does not hide the move of its block.
+    mark_moves(cutter, WITHIN_BLOCKS);
+    if (!mark_frames(cutter)) return false;
+    mark_moves(cutter, ACROSS_BLOCKS);
+  }
   bool has_other_edits = false;
   for (int side = BASE; side < SIDES; side++) {
     for (size_t i = 0; i < cutter->alignment->outlines[side].count && !has_other_edits; i++)

@@ -22,6 +22,7 @@ static const char *describe_frames(const FrameCode *base, const FrameCode *diff)
   for (size_t i = 0; i < COUNT_OF(differences); i++) {
     if (differences[i].growth) return differences[i].growth < 0 ? differences[i].less : differences[i].more;
   }
+  if (base->zeroing_mnemonics != diff->zeroing_mnemonics) return "frame: zeroed with other instructions";
   return "frame: set up or left in another way";
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/flow/frame_code.h"
 
 #include "analysis/flow/unseen_flow.h"
+#include "base/hash.h"
 #include "isa/convention.h"
 
 typedef struct {
@@ -82,10 +83,12 @@ static bool cancels_itself(const Decoded *decoded) {
 }
 
 // For a store of made values to the frame. A JIT's prolog holds none of the program's own, and a compiler's may.
-static bool note_initialisation(Scan *scan, const Decoded *decoded) {
+static bool note_initialisation(Scan *scan, size_t index) {
+  const Decoded *decoded = body_decoded(scan->body, index);
   bool stores_constant = has_zero_operand(decoded) && scan->body->has_groups;
   bool zeroes = stores_constant || overlap(decoded->reads, scan->zeros);
   scan->frame->zeroing_instructions += zeroes;
+  if (zeroes) scan->frame->zeroing_mnemonics += hash_text(scan->body->instructions.items[index].mnemonic);
   return zeroes || (scan->body->has_groups && !find_operand(decoded, OPERAND_IMMEDIATE));
 }
 
@@ -111,7 +114,7 @@ static bool scan_prolog_instruction(Scan *scan, size_t index) {
   } else if (sets_frame_pointer(body, decoded)) {
     *is_frame_code = scan->frame->sets_frame_pointer = true;
   } else if (meaning->writes_memory == 1 && reads_only_made && reads_address) {
-    *is_frame_code = note_initialisation(scan, decoded);
+    *is_frame_code = note_initialisation(scan, index);
   }
   bool makes = reads_only_made && !meaning->writes_memory && !*is_frame_code;
   scan->written = families_union(scan->written, decoded->writes);

@@ -7,6 +7,7 @@ typedef struct {
   bool *is_frame_code; // for each instruction
   // Of the method's own prolog. The frame pointer and the return address are not among the registers.
   int32_t saved_registers, zeroing_instructions, stack_steps;
+  uint64_t zeroing_mnemonics; // a hash
   bool sets_frame_pointer;
   int32_t funclets, funclet_instructions; // in their prologs
   int32_t epilogs;
