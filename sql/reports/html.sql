@@ -53,6 +53,7 @@ SELECT 'files', json_group_array(json_object('file', file, 'size_delta', size_de
 FROM (SELECT * FROM html_files ORDER BY rowid LIMIT 200);
 
 SELECT 'edits', json_group_array(json_object('methods', methods, 'hunks', hunks, 'removed', removed, 'added', added,
+                                             'frame', iif(kind = 'frame', signature, NULL),
                                              'example', (SELECT id FROM html_diffs d WHERE d.diff_id = e.diff_id)))
 FROM html_edits e;
 

@@ -14,21 +14,21 @@ WITH
     SELECT *, row_number() OVER (ORDER BY abs(size_delta) DESC, title, diff_id) AS rank
     FROM matching WHERE status = 'changed' ORDER BY rank LIMIT coalesce(:top, 20)),
   lines AS MATERIALIZED (
-    SELECT rank, position, op, hunk, rtrim(replace(base_text, char(9), '    ')) AS before, rtrim(replace(diff_text, char(9), '    ')) AS after,
+    SELECT rank, position, op, run, rtrim(replace(base_text, char(9), '    ')) AS before, rtrim(replace(diff_text, char(9), '    ')) AS after,
            row_number() OVER in_order AS number,
-           count(hunk) OVER (in_order ROWS BETWEEN CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END PRECEDING
+           count(run) OVER (in_order ROWS BETWEEN CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END PRECEDING
                                                AND CASE WHEN :context IS NULL THEN 3 ELSE CAST(:context AS INTEGER) END FOLLOWING) > 0 AS is_near
     FROM shown, jit_diff_lines(shown.base_id, shown.diff_id, :ignore)
     WHERE op <> '~' OR diff_text IS NOT NULL
     WINDOW in_order AS (PARTITION BY rank ORDER BY position)),
   near AS (
     SELECT *, number > lag(number, 1, 0) OVER (PARTITION BY rank ORDER BY position) + 1 AS follows_gap,
-           row_number() OVER (PARTITION BY rank, hunk, op ORDER BY position) AS place_in_hunk
+           row_number() OVER (PARTITION BY rank, run, op ORDER BY position) AS place_in_run
     FROM lines WHERE is_near),
-  -- Side by side, the nth line that a hunk removes faces the nth that it adds.
+  -- Side by side, the nth line that a run removes faces the nth that it adds.
   facing AS (
-    SELECT rank, min(position) AS position, max(follows_gap) AS follows_gap, hunk, max(before) AS before, max(after) AS after
-    FROM near GROUP BY rank, hunk, iif(hunk IS NULL, position, place_in_hunk)),
+    SELECT rank, min(position) AS position, max(follows_gap) AS follows_gap, run, max(before) AS before, max(after) AS after
+    FROM near GROUP BY rank, run, iif(run IS NULL, position, place_in_run)),
   output (rank, position, line) AS (
     SELECT rank, -2, printf('%s%s  %s%s%s%s  change: %s', iif(rank > 1, char(10), ''), jit_color(ink, 'bold', title), file, char(10),
                             iif(size_delta IS NULL, '', printf('  %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)),
@@ -42,7 +42,7 @@ WITH
                                 ELSE rtrim(' ' || after) END
               FROM near, terminal WHERE :side_by_side IS NULL
     UNION ALL SELECT rank, position, iif(follows_gap, jit_color(ink, 'cyan', '...') || char(10), '')
-                     || iif(hunk IS NULL,
+                     || iif(run IS NULL,
                             jit_color(ink, NULL, rtrim(jit_color(ink, NULL, printf('%!-*.*s', half, half, before)) || printf('   %!.*s', half, after))),
                             rtrim(printf('%s %s %s', jit_color(ink, 'red', printf('%!-*.*s', half, half, before)),
                                          CASE WHEN before IS NULL THEN '>' WHEN after IS NULL THEN '<' ELSE '|' END,

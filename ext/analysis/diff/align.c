@@ -137,17 +137,24 @@ static void part_renamed_labels(Side *base, Side *diff) {
   }
 }
 
+// Where all keys are equal, there is nothing to line up.
+static bool build_outlines(Workbench *bench, Rung rung, Outline outlines[SIDES], Error *error) {
+  if (!workbench_prepare(bench, rung_parts(rung), error)) return false;
+  for (int side = BASE; side < SIDES; side++) {
+    if (!outline_build(&outlines[side], bench, side, rung)) return fail_memory(error);
+  }
+  if (rung < RUNG_ADDRESSES || rung == RUNG_REGISTERS || same_keys(&outlines[BASE], &outlines[DIFF])) return true;
+  if (!workbench_prepare(bench, rung_parts(RUNG_REGISTERS), error)) return false;
+  return (outline_loosen(&outlines[BASE], bench) && outline_loosen(&outlines[DIFF], bench)) || fail_memory(error);
+}
+
 static bool align_anew(Workbench *bench, Rung rung, Alignment *alignment, Error *error) {
-  bool loosens = rung == RUNG_ADDRESSES || rung == RUNG_STACK;
-  if (!workbench_prepare(bench, rung_parts(loosens ? RUNG_REGISTERS : rung), error)) return false;
+  if (!build_outlines(bench, rung, alignment->outlines, error)) return false;
   Arena *arena = &bench->arena;
   Side sides[SIDES];
   alignment->rung = rung;
   for (int side = BASE; side < SIDES; side++) {
-    Outline *outline = &alignment->outlines[side];
-    if (!outline_build(outline, bench, side, rung) || (loosens && !outline_loosen(outline, bench)) || !prepare_side(&sides[side], outline, arena)) {
-      return fail_memory(error);
-    }
+    if (!prepare_side(&sides[side], &alignment->outlines[side], arena)) return fail_memory(error);
     atomic_fetch_add_explicit(&bench->bodies[side].work->alignments, 1, memory_order_relaxed);
     alignment->gaps[side] = sides[side].gaps;
     alignment->counterparts[side] = sides[side].counterparts;

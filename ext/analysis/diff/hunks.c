@@ -10,11 +10,13 @@
 
 const char *const hunk_kind_names[] = {"code", "frame", "target", "move", "renaming"};
 
+enum { NO_KIND = 0xFF };
+
 typedef struct {
   Hunks *hunks;
   const Alignment *alignment;
   Arena *arena;
-  uint8_t *kinds[SIDES]; // for each item without a partner
+  uint8_t *kinds[SIDES]; // for each item; NO_KIND if it has a partner
   size_t item[SIDES], block[SIDES];
   int32_t hunk_count, frame_hunk;
   bool is_open; // no paired line has come since the last run
@@ -26,8 +28,19 @@ static bool is_alone(const Cutter *cutter, int side, size_t item) {
 
 // An instruction without a counterpart that is so far taken for real code.
 static bool is_unexplained(const Cutter *cutter, int side, size_t item) {
-  return is_alone(cutter, side, item) && cutter->kinds[side][item] == HUNK_CODE &&
-         cutter->alignment->outlines[side].items[item].instruction != UNKNOWN;
+  return cutter->kinds[side][item] == HUNK_CODE && cutter->alignment->outlines[side].items[item].instruction != UNKNOWN;
+}
+
+// The first such from `item` on, or the end.
+static uint32_t next_unexplained(const Cutter *cutter, int side, size_t item) {
+  size_t count = cutter->alignment->outlines[side].count;
+  for (; item < count; item++) {
+    const uint8_t *kind = memchr(cutter->kinds[side] + item, HUNK_CODE, count - item);
+    if (!kind) break;
+    item = (size_t)(kind - cutter->kinds[side]);
+    if (is_unexplained(cutter, side, item)) return (uint32_t)item;
+  }
+  return (uint32_t)count;
 }
 
 static bool mark_frames(const Cutter *cutter) {
@@ -35,8 +48,8 @@ static bool mark_frames(const Cutter *cutter) {
     const Outline *outline = &cutter->alignment->outlines[side];
     FrameCode *frame = &cutter->hunks->frames[side];
     if (!find_frame_code(outline->body, frame)) return false;
-    for (size_t i = 0; i < outline->count; i++) {
-      if (is_unexplained(cutter, side, i) && frame->is_frame_code[outline->items[i].instruction])
+    for (size_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
+      if (frame->is_frame_code[outline->items[i].instruction])
         cutter->kinds[side][i] = HUNK_FRAME;
     }
   }
@@ -57,8 +70,7 @@ static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
   const Outline *outline = &cutter->alignment->outlines[side];
   const Body *body = outline->body;
   Pieces pieces = {0};
-  for (uint32_t i = 0; i < outline->count; i++) {
-    if (!is_unexplained(cutter, side, i)) continue;
+  for (uint32_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
     Piece piece = {i, i, 0};
     for (bool ends = false; !ends && piece.to < outline->count && is_unexplained(cutter, side, piece.to); piece.to++) {
       const Item *item = &outline->items[piece.to];
@@ -92,12 +104,17 @@ static void mark_moves(const Cutter *cutter, Reach reach) {
   }
 }
 
-// Counterparts that name places which do not pair. Where anything else was edited or moved, that may be why.
-static void mark_counterparts(const Cutter *cutter, bool has_other_edits) {
+// Counterparts may name places that do not pair. Where other code was edited or moved, that may well be why.
+static void mark_counterparts(const Cutter *cutter) {
   const Alignment *alignment = cutter->alignment;
+  bool has_other_edits = false;
+  for (int side = BASE; side < SIDES; side++) {
+    size_t count = alignment->outlines[side].count;
+    has_other_edits |= memchr(cutter->kinds[side], HUNK_CODE, count) || memchr(cutter->kinds[side], HUNK_MOVE, count);
+  }
   for (size_t b = 0; b < alignment->outlines[BASE].count; b++) {
     int32_t d = alignment->counterparts[BASE][b];
-    if (d == UNKNOWN || alignment->item_partners[BASE][b] != UNKNOWN) continue;
+    if (d == alignment->item_partners[BASE][b]) continue;
     HunkKind kind = HUNK_RENAMING;
     if (!alignment_keeps_target(alignment, b)) kind = has_other_edits ? HUNK_MOVE : HUNK_TARGET;
     cutter->kinds[BASE][b] = cutter->kinds[DIFF][d] = (uint8_t)kind;
@@ -108,22 +125,19 @@ static bool find_kinds(Cutter *cutter) {
   bool has_lone_items = false;
   for (int side = BASE; side < SIDES; side++) {
     size_t count = cutter->alignment->outlines[side].count;
-    cutter->kinds[side] = arena_zeros(cutter->arena, uint8_t, count);
-    for (size_t i = 0; i < count && !has_lone_items; i++) has_lone_items = is_alone(cutter, side, i);
+    const int32_t *counterparts = cutter->alignment->counterparts[side];
+    uint8_t *kinds = cutter->kinds[side] = arena_array(cutter->arena, uint8_t, count + 1);
+    if (!kinds) return false;
+    for (size_t i = 0; i < count; i++) kinds[i] = counterparts[i] == UNKNOWN ? HUNK_CODE : NO_KIND;
+    has_lone_items |= memchr(kinds, HUNK_CODE, count) != NULL;
   }
-  if (cutter->arena->failed) return false;
   if (has_lone_items) {
     // An epilog that only moved is no change of the frame, and one that changed does not hide the move of its block.
     mark_moves(cutter, WITHIN_BLOCKS);
     if (!mark_frames(cutter)) return false;
     mark_moves(cutter, ACROSS_BLOCKS);
   }
-  bool has_other_edits = false;
-  for (int side = BASE; side < SIDES; side++) {
-    for (size_t i = 0; i < cutter->alignment->outlines[side].count && !has_other_edits; i++)
-      has_other_edits = is_alone(cutter, side, i) && cutter->kinds[side][i] != HUNK_FRAME;
-  }
-  mark_counterparts(cutter, has_other_edits);
+  mark_counterparts(cutter);
   return !cutter->arena->failed;
 }
 
@@ -209,6 +223,23 @@ static void take_counterparts(Cutter *cutter) {
   for (int side = BASE; side < SIDES; side++) take_item(cutter, side);
 }
 
+static size_t items_before_label(const Cutter *cutter, int side) {
+  const Outline *outline = &cutter->alignment->outlines[side];
+  size_t block = cutter->block[side];
+  return (block < outline->body->blocks.count ? outline->block_starts[block] : outline->count) - cutter->item[side];
+}
+
+static void skip_partners(Cutter *cutter) {
+  size_t most = MIN_OF(items_before_label(cutter, BASE), items_before_label(cutter, DIFF));
+  const uint8_t *base = cutter->kinds[BASE] + cutter->item[BASE];
+  const uint8_t *diff = cutter->kinds[DIFF] + cutter->item[DIFF];
+  size_t count = 1;
+  while (count < most && base[count] == NO_KIND && diff[count] == NO_KIND) count++;
+  cutter->item[BASE] += count;
+  cutter->item[DIFF] += count;
+  cutter->is_open = false;
+}
+
 static void cut_runs(Cutter *cutter) {
   const Alignment *alignment = cutter->alignment;
   for (cut_lone_lines(cutter); !cutter->arena->failed; cut_lone_lines(cutter)) {
@@ -223,9 +254,7 @@ static void cut_runs(Cutter *cutter) {
     } else if (alignment->item_partners[BASE][item] == UNKNOWN) {
       take_counterparts(cutter);
     } else {
-      cutter->item[BASE]++;
-      cutter->item[DIFF]++;
-      cutter->is_open = false;
+      skip_partners(cutter);
     }
   }
 }

@@ -1,10 +1,12 @@
 // Myers' search from both ends, in linear space. When it has spent its budget on a box, it splits the box at the point
-// that got furthest, so the work is at most the length times the budget.
+// that got furthest, so the work is at most the length times the budget. A box that is small enough is solved outright,
+// 64 cells at a step, by the bit-vector method of Crochemore, Iliopoulos, Pinzon and Reid.
 #include "analysis/diff/lcs.h"
 
 #include "base/hash_map.h"
 
-enum { LARGEST_BUDGET = 1024, SMALLEST_BUDGET = 16, TOTAL_WORK = 100000000, WORTH_SIFTING = 48 };
+enum { LARGEST_BUDGET = 1024, SMALLEST_BUDGET = 16, TOTAL_WORK = 100000000 };
+enum { LARGEST_TABLE = 2048 }; // keys of each side
 
 typedef struct {
   ptrdiff_t a, b;
@@ -26,6 +28,7 @@ typedef struct {
   Candidates a, b;
   ptrdiff_t budget;
   ptrdiff_t *forward, *backward; // how far each diagonal has come, measured from its own corner; -1 if it has not
+  uint64_t *masks, *rows;        // room for the largest table
 } Search;
 
 // Takes a diagonal one edit further. `a` and `b` point at the keys in its corner, and `step` is its direction.
@@ -84,6 +87,58 @@ static void give_up(const Candidates *side, ptrdiff_t from, ptrdiff_t to) {
   for (ptrdiff_t i = from; i < to; i++) side->unmatched[side->positions[i]] = true;
 }
 
+static size_t words_for(ptrdiff_t bits) {
+  return ((size_t)bits + 63) / 64;
+}
+
+// Row `r` is for the first `r` keys of b. Its bit `i` is clear where key `i` of a lengthens their common subsequence.
+static void fill_table(const Search *search, Box box, Arena *arena) {
+  ptrdiff_t width = box.high.a - box.low.a;
+  size_t words = words_for(width);
+  HashMap numbers; // of the keys of a, from 1; each has a mask of its places
+  if (!hash_map_init(&numbers, arena, (size_t)(width + box.high.b - box.low.b))) return;
+  uint32_t count = 0;
+  memset(search->masks, 0, words * sizeof(uint64_t));
+  for (ptrdiff_t i = 0; i < width; i++) {
+    uint32_t *number = hash_map_slot(&numbers, search->a.keys[box.low.a + i]);
+    if (!*number) {
+      *number = ++count;
+      memset(search->masks + count * words, 0, words * sizeof(uint64_t));
+    }
+    search->masks[*number * words + (size_t)i / 64] |= 1ULL << i % 64;
+  }
+  uint64_t *row = memset(search->rows, 0xFF, words * sizeof(uint64_t));
+  for (ptrdiff_t b = box.low.b; b < box.high.b; b++, row += words) {
+    const uint64_t *mask = search->masks + *hash_map_slot(&numbers, search->b.keys[b]) * words;
+    bool carry = false;
+    for (size_t i = 0; i < words; i++) {
+      uint64_t sum = row[i] + (row[i] & mask[i]) + carry;
+      carry = sum < row[i] || (carry && sum == row[i]);
+      row[words + i] = sum | (row[i] & ~mask[i]);
+    }
+  }
+}
+
+static void solve_by_table(const Search *search, Box box, Arena *arena) {
+  size_t words = words_for(box.high.a - box.low.a);
+  fill_table(search, box, arena);
+  while (!arena->failed) {
+    while (box.low.a < box.high.a && box.low.b < box.high.b &&
+           search->a.keys[box.high.a - 1] == search->b.keys[box.high.b - 1]) {
+      box.high = (Point){box.high.a - 1, box.high.b - 1};
+    }
+    if (box.low.a == box.high.a || box.low.b == box.high.b) break;
+    size_t bit = (size_t)(box.high.a - 1 - box.low.a);
+    if (search->rows[(size_t)(box.high.b - box.low.b) * words + bit / 64] >> bit % 64 & 1) {
+      search->a.unmatched[search->a.positions[--box.high.a]] = true;
+    } else {
+      search->b.unmatched[search->b.positions[--box.high.b]] = true;
+    }
+  }
+  give_up(&search->a, box.low.a, box.high.a);
+  give_up(&search->b, box.low.b, box.high.b);
+}
+
 static void solve(const Search *search, Arena *arena) {
   VECTOR(Box) pending = {0};
   arena_push(arena, &pending, (Box){{0, 0}, {search->a.count, search->b.count}});
@@ -92,6 +147,10 @@ static void solve(const Search *search, Arena *arena) {
     if (box.low.a == box.high.a || box.low.b == box.high.b) {
       give_up(&search->a, box.low.a, box.high.a);
       give_up(&search->b, box.low.b, box.high.b);
+      continue;
+    }
+    if (box.high.a - box.low.a <= LARGEST_TABLE && box.high.b - box.low.b <= LARGEST_TABLE) {
+      solve_by_table(search, box, arena);
       continue;
     }
     Point split = find_split(search, box);
@@ -118,12 +177,15 @@ void lcs_mark(Sequence a, Sequence b, Arena *arena) {
   ptrdiff_t length = box.high.a - box.low.a + box.high.b - box.low.b;
   if (!length) return;
   HashMap sides; // a bit for each side that has the key
-  bool sifts = length > WORTH_SIFTING && hash_map_init(&sides, arena, (size_t)length);
+  bool sifts = length > LARGEST_TABLE && hash_map_init(&sides, arena, (size_t)length);
   for (ptrdiff_t i = box.low.a; sifts && i < box.high.a; i++) *hash_map_slot(&sides, a.keys[i]) |= 1;
   for (ptrdiff_t i = box.low.b; sifts && i < box.high.b; i++) *hash_map_slot(&sides, b.keys[i]) |= 2;
   Search search = {sift(a, box.low.a, box.high.a, sifts ? &sides : NULL, arena),
                    sift(b, box.low.b, box.high.b, sifts ? &sides : NULL, arena),
-                   MIN_OF(MIN_OF(length, LARGEST_BUDGET), MAX_OF(TOTAL_WORK / length, SMALLEST_BUDGET)), NULL, NULL};
+                   MIN_OF(MIN_OF(length, LARGEST_BUDGET), MAX_OF(TOTAL_WORK / length, SMALLEST_BUDGET)), NULL, NULL, NULL, NULL};
+  Point table = {MIN_OF(search.a.count, LARGEST_TABLE), MIN_OF(search.b.count, LARGEST_TABLE)};
+  search.masks = arena_array(arena, uint64_t, (size_t)(table.a + 1) * words_for(table.a));
+  search.rows = arena_array(arena, uint64_t, (size_t)(table.b + 1) * words_for(table.a));
   size_t diagonals = 2 * (size_t)search.budget + 3;
   ptrdiff_t *reach = arena_array(arena, ptrdiff_t, 2 * diagonals);
   if (!reach || arena->failed) return;

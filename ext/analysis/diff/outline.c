@@ -114,7 +114,7 @@ static bool same_labels(const Outline *a, const Outline *b) {
   return true;
 }
 
-static bool same_keys(const Outline *a, const Outline *b) {
+bool same_keys(const Outline *a, const Outline *b) {
   return a->count == b->count && memcmp(a->keys, b->keys, a->count * sizeof *a->keys) == 0;
 }
 

@@ -34,6 +34,7 @@ static inline bool is_unread(const Item *item) {
 static inline bool same_handle(const Item *a, const Item *b) {
   return !a->annotation || !b->annotation || a->annotation == b->annotation || a->handle == b->handle;
 }
+bool same_keys(const Outline *a, const Outline *b);
 bool outlines_equal(const Outline *a, const Outline *b, Rung rung);
 bool same_unread_lines(const Body *a, const Body *b);
 bool outlines_are_reordered(const Outline *a, const Outline *b); // the same instructions in another order

@@ -10,7 +10,7 @@
 typedef struct {
   const Body *body;
   FrameCode *frame;
-  Families arguments; // of the convention, less those that are preserved
+  Families passed; // the registers of arguments and results, which nobody saves
   Families saved, written;
   // What the prolog made from nothing but constants and the frame's address, and which of it is a zero or an address.
   Families made, zeros, addresses;
@@ -43,7 +43,7 @@ static bool sets_frame_pointer(const Body *body, const Decoded *decoded) {
          has_role(operands[1].reg, ROLE_STACK_POINTER);
 }
 
-// Stores registers that still hold the caller's values, and are no arguments.
+// Stores registers that still hold the caller's values.
 static bool note_saves(Scan *scan, const Decoded *decoded) {
   Families stored = {{0}};
   int32_t count = 0;
@@ -57,7 +57,7 @@ static bool note_saves(Scan *scan, const Decoded *decoded) {
     has_frame_pointer |= is_frame_base(scan->body, operand->reg);
     count++;
   }
-  if (!count || overlap(stored, families_union(scan->written, scan->arguments))) return false;
+  if (!count || overlap(stored, families_union(scan->written, scan->passed))) return false;
   scan->saved = families_union(scan->saved, stored);
   if (!has_frame_pointer) scan->frame->saved_registers += count;
   return true;
@@ -206,7 +206,8 @@ bool find_frame_code(const Body *body, FrameCode *frame) {
   bool *makes_value = arena_array(body->arena, bool, end);
   if (body->arena->failed) return false;
   Convention convention = convention_of(body);
-  Scan scan = {body, frame, .arguments = families_without(convention.arguments, convention.preserved)};
+  Families passed = families_union(convention.arguments, convention.results);
+  Scan scan = {body, frame, .passed = families_without(passed, convention.preserved)};
   scan_prolog(&scan, first, end, makes_value);
   mark_funclet_prologs(body, frame);
   for (size_t i = 0; i < body->instructions.count; i++) {

@@ -26,7 +26,7 @@ DELETE FROM html_heat WHERE NOT EXISTS (SELECT 1 FROM html_events e WHERE e.dump
 CREATE INDEX html_heat_by_method ON html_heat (method_id);
 
 -- A signature in brackets stands for a whole class of edits, which no one example shows.
-CREATE TEMP TABLE html_edits AS SELECT methods, hunks, removed, added, diff_id FROM top_edits WHERE signature NOT GLOB '(*' LIMIT 9;
+CREATE TEMP TABLE html_edits AS SELECT methods, hunks, removed, added, diff_id, kind, signature FROM top_edits WHERE signature NOT GLOB '(*' LIMIT 9;
 
 CREATE TEMP TABLE html_totals AS SELECT * FROM totals;
 

@@ -51,10 +51,10 @@ CREATE TEMP VIEW IF NOT EXISTS noise (
 SELECT base_id, diff_id, file, name, tier, diff_size - base_size
 FROM jit_pair_counts d
 -- The edits alone rule out nearly every pair, without a look at its code. Changed data is never churn by itself.
-WHERE edit_count > 0
+WHERE edit_count > 0 AND renamed_count = 0
   AND NOT EXISTS (
         SELECT 1 FROM jit_edits e
-        WHERE e.base_id = d.base_id AND e.signature <> '(labels)'
+        WHERE e.base_id = d.base_id
           AND NOT EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'signature' AND e.signature GLOB pattern)
           AND (e.signature GLOB '*[-+]d[bwdq] *' OR e.signature = '(unread lines)' OR NOT coalesce((
                 SELECT min(EXISTS (SELECT 1 FROM noise_rules WHERE callee GLOB pattern

@@ -75,14 +75,16 @@ function editLines(text, sign, shade) {
   return lines.map((line) => element("div", `code ${shade}`, `${sign} ${line}`));
 }
 
-/** @param {{methods: number, hunks: number, removed: ?string, added: ?string, example: ?number}[]} edits */
+/** @param {{methods: number, hunks: number, removed: ?string, added: ?string, frame: ?string, example: ?number}[]} edits */
 function showEdits(edits) {
   byId("edits-panel").hidden = !edits.length;
   for (const edit of edits) {
     const example = methods.find((method) => method.id === edit.example);
     const heading = element("p", "", element("span", "", `${counted(edit.hunks, "time")} in ${counted(edit.methods, "method")}`));
     if (example) heading.append(Object.assign(plainButton("link", () => openDiff(example), "Example"), { title: example.name }));
-    byId("edits").append(element("div", "edit", heading, ...editLines(edit.removed, "-", "removed"), ...editLines(edit.added, "+", "added")));
+    const lines = edit.frame ? [element("div", "code", edit.frame)]
+      : [...editLines(edit.removed, "-", "removed"), ...editLines(edit.added, "+", "added")];
+    byId("edits").append(element("div", "edit", heading, ...lines));
   }
 }
 
