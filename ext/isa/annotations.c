@@ -28,11 +28,18 @@ bool names_handle(const Body *body, size_t index) {
                                        : is_relocation(body->instructions.items[index].comment);
 }
 
+// As "static handle" does, or a name that SuperPMI has not recorded.
+static bool tells_only_kind(Text comment) {
+  bool ends_in_kind = text_ends(comment, LITERAL(" handle")) || text_ends(comment, LITERAL(" ptr")) ||
+                      text_ends(comment, LITERAL(" address")) || text_ends(comment, LITERAL(" cell"));
+  return ends_in_kind || text_contains(comment, LITERAL("<unknown"));
+}
+
 bool is_known_by_comment(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (meaning->callee.data) return meaning->target.block == UNKNOWN && !body_decoded(body, index)->symbol.data;
   Text comment = body->instructions.items[index].comment;
-  return comment.length && (meaning->numbers & HAS_PLACEHOLDER) &&
+  return comment.length && (meaning->numbers & HAS_PLACEHOLDER) && !tells_only_kind(comment) &&
          (text_starts(comment, LITERAL("code for ")) || names_handle(body, index));
 }
 

@@ -42,5 +42,5 @@ bool tests_bits(const Instruction *comparison) {
 bool has_first_argument(const Body *body, Families registers) {
   enum { X0 = 0, RCX = 1, RDI = 7 };
   if (body->arch == ARCH_ARM64) return families_have(&registers, X0);
-  return families_have(&registers, RCX) || families_have(&registers, RDI);
+  return families_have(&registers, RCX) || (body->arch != ARCH_X86 && families_have(&registers, RDI));
 }

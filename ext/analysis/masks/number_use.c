@@ -29,14 +29,6 @@ typedef struct {
   bool is_passed, is_read_after_call;
 } Search;
 
-static Families common(Families a, Families b) {
-  return families_without(a, families_without(a, b));
-}
-
-static bool is_empty(Families set) {
-  return !(set.bits[0] | set.bits[1]);
-}
-
 static bool is_slot(const Body *body, const Operand *operand) {
   return operand->kind == OPERAND_MEMORY && is_frame_base(body, operand->reg) && !operand->scale && operand->has_value;
 }
@@ -68,12 +60,12 @@ static bool repeats_register(const Decoded *decoded) {
 // A number that waits in an argument's register, and has no other use, is there for the call.
 static void follow_arguments(Search *search, Path *path, const Decoded *decoded) {
   const Body *body = search->body;
-  search->is_read_after_call |= !is_empty(common(path->passed, decoded->reads)) && !repeats_register(decoded);
+  search->is_read_after_call |= families_meet(path->passed, decoded->reads) && !repeats_register(decoded);
   Text callee = body->meanings[path->next].callee;
-  if (!callee.data || is_empty(path->unread)) return;
+  if (!callee.data || families_are_empty(path->unread)) return;
   Convention usual = convention_of(body);
-  Families passed = common(path->unread, convention_of_call(body, &usual, path->next).arguments);
-  if (is_empty(passed)) return;
+  Families passed = families_common(path->unread, convention_of_call(body, &usual, path->next).arguments);
+  if (families_are_empty(passed)) return;
   bool is_handle = search->number->value >= LOWEST_WIDE ? takes_no_wide_number(callee)
                                                         : takes_handle_first(callee) && has_first_argument(body, passed);
   if (is_handle) path->passed = families_union(path->passed, passed);
@@ -109,7 +101,7 @@ static bool reads_number(const Path *path, const Decoded *decoded) {
     families_add(&named, operand->index);
     implied = families_without(implied, named);
   }
-  return decoded->category == CATEGORY_ARITHMETIC && !is_empty(common(implied, path->holders));
+  return decoded->category == CATEGORY_ARITHMETIC && families_meet(implied, path->holders);
 }
 
 static NumberUse find_use(const Search *search, const Path *path, const Decoded *decoded, bool is_read) {
@@ -130,7 +122,7 @@ static void copy_number(const Search *search, Path *path, const Operand *destina
 }
 
 static void follow_effects(const Search *search, Path *path, const Decoded *decoded, bool is_read) {
-  bool makes_sum = only_adds(decoded) && !is_empty(common(decoded->reads, families_union(path->holders, path->sums)));
+  bool makes_sum = only_adds(decoded) && families_meet(decoded->reads, families_union(path->holders, path->sums));
   Families lost = decoded->writes;
   if (decoded->category == CATEGORY_CALL) {
     Convention usual = convention_of(search->body);
@@ -139,7 +131,7 @@ static void follow_effects(const Search *search, Path *path, const Decoded *deco
   path->holders = families_without(path->holders, lost);
   path->sums = families_without(path->sums, lost);
   path->passed = families_without(path->passed, lost);
-  path->unread = common(families_without(path->unread, decoded->reads), path->holders);
+  path->unread = families_common(families_without(path->unread, decoded->reads), path->holders);
   if (decoded->category == CATEGORY_BRANCH) path->unread = (Families){{0}};
   if (!decoded->operand_count) return;
   const Operand *destination = decoded->operands;
@@ -171,7 +163,7 @@ static NumberUse follow_path(Search *search, Path path) {
     if (use != USE_UNKNOWN) return use;
     follow_arguments(search, &path, decoded);
     follow_effects(search, &path, decoded, is_read);
-    if (is_empty(families_union(path.holders, path.sums)) && !path.slot) break;
+    if (families_are_empty(families_union(path.holders, path.sums)) && !path.slot) break;
     if (is_transfer(meaning->category) && meaning->target.block != UNKNOWN)
       add_path(search, path, body->blocks.items[meaning->target.block].first);
     if (ends_flow(meaning)) break;
@@ -188,7 +180,7 @@ void find_number_use(const Body *body, Number *number) {
   if (decoded->category == CATEGORY_MOVE) {
     Path path = {.next = number->end - 1};
     copy_number(&search, &path, decoded->operands);
-    if (path.slot || !is_empty(path.holders)) add_path(&search, path, number->end);
+    if (path.slot || !families_are_empty(path.holders)) add_path(&search, path, number->end);
   }
   for (size_t i = 0; use == USE_UNKNOWN && i < search.path_count; i++) use = follow_path(&search, search.paths[i]);
   if (use == USE_UNKNOWN && search.is_passed && !search.is_read_after_call) use = USE_ADDRESS;
