@@ -34,7 +34,8 @@ HelperKind helper_kind(Text callee) {
   return helper->kind;
 }
 
-#define RENAMED(old, current) {TEXT_INIT(PREFIX old), TEXT_INIT(PREFIX current)}
+#define RENAMED(old, current)                                                                                          \
+  { TEXT_INIT(PREFIX old), TEXT_INIT(PREFIX current) }
 
 // No two names of one version may lead to the same name, or a change between them would be hidden.
 static const struct {

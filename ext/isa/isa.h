@@ -20,7 +20,7 @@ typedef enum {
   TRAIT_MOVES_STACK_POINTER = 1 << 12,
   TRAIT_CALLS_JAVA = 1 << 14,  // HotSpot's comments tell these two
   TRAIT_SHOWS_STATE = 1 << 15, // a safepoint or an implicit exception
-  FIRST_OWN_TRAIT = 1 << 16, // from here on they are an architecture's own
+  FIRST_OWN_TRAIT = 1 << 16,   // from here on they are an architecture's own
 } Trait;
 
 // A row of an architecture's table.

@@ -12,8 +12,8 @@ typedef enum { SPELLING_UNKNOWN, SPELLING_OLD, SPELLING_NEW } Spelling;
 Spelling name_spelling(Text name); // what a word that only one of them uses gives away
 // The name in the old spelling, where `bool` is `ubyte`: the name itself, or the contents of `scratch`.
 Text name_respelled(Text name, Spelling spelling, Buffer *scratch);
-// The name without the ordinals that the C# compiler gives to lambdas, closures and state machines: the name itself, or the
-// contents of `scratch`, which the name may be already.
+// The name without the ordinals that the C# compiler gives to lambdas, closures and state machines: the name itself, or
+// the contents of `scratch`, which the name may be already.
 Text name_without_ordinals(Text name, Buffer *scratch);
 // Appends the name without those, and without the suffixes of native clones.
 void name_fold(Text name, Buffer *into);

@@ -1,5 +1,5 @@
-// Evidence is sought ever further afield: in the other listing, in the regions of a number's own listing, and in those of
-// its dump. The search stops as soon as the numbers in doubt are the same on both sides, for then they hide nothing.
+// Evidence is sought ever further afield: in the other listing, in the regions of a number's own listing, and in those
+// of its dump. The search stops as soon as the numbers in doubt are the same on both sides, for then they hide nothing.
 #include "analysis/diff/addresses.h"
 
 #include "analysis/masks/regions.h"
@@ -91,18 +91,28 @@ static bool candidates_differ(const Body bodies[SIDES]) {
   }
 }
 
-static bool mask_by_regions(Workbench *bench, bool of_dumps, Error *error) {
+static void mask_in_regions(Body *body, const Regions *regions) {
+  size_t at = 0;
+  for (const Number *number; (number = next_candidate(body, &at)) != NULL;) {
+    if (lies_in_region(regions, body, number)) mask_number(body, number);
+  }
+}
+
+static bool mask_by_evidence(Workbench *bench, Error *error) {
+  Body *bodies = bench->bodies;
+  spread_evidence(bench);
+  if (!candidates_differ(bodies)) return true;
   for (int side = BASE; side < SIDES; side++) {
-    Body *body = &bench->bodies[side];
-    size_t at = 0;
-    const Number *number = next_candidate(body, &at);
-    if (!number) continue;
-    Regions own = of_dumps ? (Regions){0} : listing_regions(body);
-    const Regions *regions = of_dumps ? dump_regions(bench->couple.index[side], &bench->loader, error) : &own;
+    Regions own = listing_regions(&bodies[side]);
+    mask_in_regions(&bodies[side], &own);
+  }
+  spread_evidence(bench);
+  if (!candidates_differ(bodies)) return true;
+  for (int side = BASE; side < SIDES; side++) {
+    if (!next_candidate(&bodies[side], &(size_t){0})) continue;
+    const Regions *regions = dump_regions(bench->couple.index[side], &bench->loader, error);
     if (!regions) return false;
-    for (; number; number = next_candidate(body, &at)) {
-      if (lies_in_region(regions, body, number)) mask_number(body, number);
-    }
+    mask_in_regions(&bodies[side], regions);
   }
   spread_evidence(bench);
   return true;
@@ -115,10 +125,8 @@ bool settle_addresses(Workbench *bench, Error *error) {
   if (is_diffable[BASE] != is_diffable[DIFF]) {
     int plain = is_diffable[BASE] ? DIFF : BASE;
     hide_numbers(&bodies[plain], &bodies[!plain]);
-  } else if (!is_diffable[BASE]) {
-    spread_evidence(bench);
-    if (candidates_differ(bodies) && !mask_by_regions(bench, false, error)) return false;
-    if (candidates_differ(bodies) && !mask_by_regions(bench, true, error)) return false;
+  } else if (!is_diffable[BASE] && !mask_by_evidence(bench, error)) {
+    return false;
   }
   return !bench->arena.failed || fail_memory(error);
 }

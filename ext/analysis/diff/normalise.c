@@ -102,7 +102,8 @@ static void write_field(Writer *writer, const Field *field) {
   case FIELD_DISPLACEMENT: write_number(writer, field); break;
   case FIELD_SLOT:
     if (rung < RUNG_STACK)
-      write_hashed(writer, field->spelling, field->spelling, is_placeholder(writer, field) ? PLACEHOLDER : field->value);
+      write_hashed(writer, field->spelling, field->spelling,
+                   is_placeholder(writer, field) ? PLACEHOLDER : field->value);
     break;
   case FIELD_SLOT_NUMBER:
   case FIELD_STACK_STEP:
@@ -162,8 +163,8 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   }
   if (is_known_by_comment(body, index)) {
     uint64_t name = normaliser->rung < RUNG_ADDRESSES
-                          ? hash_printed_annotation(body, index)
-                          : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
+                        ? hash_printed_annotation(body, index)
+                        : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
     writer.normal.handle = writer.normal.annotation = name;
   }
   *normal = writer.normal;

@@ -19,7 +19,8 @@ typedef enum {
 extern const char *const rung_names[];
 
 static inline unsigned rung_parts(Rung rung) {
-  return PART_MEANING | PART_UNREAD | (rung >= RUNG_ADDRESSES ? PART_EVIDENCE : 0) | (rung >= RUNG_STACK ? PART_FLOW : 0);
+  return PART_MEANING | PART_UNREAD | (rung >= RUNG_ADDRESSES ? PART_EVIDENCE : 0) |
+         (rung >= RUNG_STACK ? PART_FLOW : 0);
 }
 
 typedef struct {

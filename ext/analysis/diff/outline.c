@@ -154,7 +154,7 @@ static uint64_t hash_unordered(const Outline *outline, TargetIdentity identity) 
   for (size_t i = 0; i < outline->count; i++) {
     const Item *item = &outline->items[i];
     uint64_t key = hash_mix(outline->keys[i], (uint64_t)item->data); // data must keep its order
-    if (item->handle == item->annotation) key += item->annotation; // only its comment tells it from another
+    if (item->handle == item->annotation) key += item->annotation;   // only its comment tells it from another
     sum += hash_mix(key, identify_target(outline, item, identity));
   }
   return sum;

@@ -24,11 +24,12 @@ static void tally_calls(Finder *finder, int side, Tally *tally) {
     Tallied *tallied = tally_add(tally, key.data ? hash_text(key) : 0, side);
     if (compare_texts(callee, tallied->text) <= 0) continue;
     tallied->text = callee;
-    tallied->form = (uint64_t)side;
+    tallied->form = (uint64_t)side; // whose spelling the text has
   }
 }
 
-// Of the callees whose counts differ, those that were only renumbered or renamed become one. Returns how many still differ.
+// Of the callees whose counts differ, those that were only renumbered or renamed become one. Returns how many still
+// differ.
 static size_t keep_differences(Finder *finder, Tally *tally) {
   Tally lasting;
   if (!tally_init(&lasting, &finder->bench->arena, tally->count)) return 0;

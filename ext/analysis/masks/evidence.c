@@ -29,7 +29,8 @@ void mask_hidden_parts(Body *body, const Number *number) {
   uint32_t hidden = 0;
   for (uint32_t i = number->first; i < number->end; i++) hidden += is_hidden_part(body, i);
   const Decoded *last = body_decoded(body, number->end - 1);
-  bool ends_like_address = last->operand_count && last->operands[1].shift == 32 && is_hidden_part(body, number->end - 1);
+  bool ends_like_address =
+      last->operand_count && last->operands[1].shift == 32 && is_hidden_part(body, number->end - 1);
   if (hidden == number->end - number->first || (ends_like_address && number->use != USE_ARITHMETIC))
     mask_number(body, number);
 }
@@ -69,8 +70,7 @@ static bool starts_number(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (meaning->numbers & HAS_LARGE_NUMBER) return meaning->category != CATEGORY_PADDING;
   return (meaning->traits & TRAIT_STARTS_CONSTANT) &&
-         (meaning->numbers ||
-          (index + 1 < body->instructions.count && (meaning[1].traits & TRAIT_EXTENDS_CONSTANT)));
+         (meaning->numbers || (index + 1 < body->instructions.count && (meaning[1].traits & TRAIT_EXTENDS_CONSTANT)));
 }
 
 static bool is_annotated(const Body *body, const Number *number) {

@@ -66,8 +66,9 @@ static void follow_arguments(Search *search, Path *path, const Decoded *decoded)
   Convention usual = convention_of(body);
   Families passed = families_common(path->unread, convention_of_call(body, &usual, path->next).arguments);
   if (families_are_empty(passed)) return;
-  bool is_handle = search->number->value >= LOWEST_WIDE ? takes_no_wide_number(callee)
-                                                        : takes_handle_first(callee) && has_first_argument(body, passed);
+  bool is_handle = search->number->value >= LOWEST_WIDE
+                       ? takes_no_wide_number(callee)
+                       : takes_handle_first(callee) && has_first_argument(body, passed);
   if (is_handle) path->passed = families_union(path->passed, passed);
   search->is_passed |= is_handle;
 }
@@ -95,7 +96,8 @@ static NumberUse use_as_operand(const Body *body, size_t index, const Decoded *d
 static bool reads_number(const Path *path, const Decoded *decoded) {
   Families implied = decoded->reads;
   for (const Operand *operand = decoded->operands; operand != decoded->operands + decoded->operand_count; operand++) {
-    if (operand->access != ACCESS_WRITE && operand->access != ACCESS_ADDRESS && holds_number(path, operand)) return true;
+    if (operand->access != ACCESS_WRITE && operand->access != ACCESS_ADDRESS && holds_number(path, operand))
+      return true;
     Families named = {{0}};
     families_add(&named, operand->reg.family);
     families_add(&named, operand->index);

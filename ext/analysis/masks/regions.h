@@ -5,7 +5,7 @@
 #include "catalog/loader.h"
 
 // These need PART_EVIDENCE.
-Regions listing_regions(const Body *body);                // in its arena
+Regions listing_regions(const Body *body);                      // in its arena
 bool may_lie_in_region(const Body *body, const Number *number); // false where no region would tell
 bool lies_in_region(const Regions *regions, const Body *body, const Number *number);
 
