@@ -43,19 +43,6 @@ static uint32_t next_unexplained(const Cutter *cutter, int side, size_t item) {
   return (uint32_t)count;
 }
 
-static bool mark_frames(const Cutter *cutter) {
-  for (int side = BASE; side < SIDES; side++) {
-    const Outline *outline = &cutter->alignment->outlines[side];
-    FrameCode *frame = &cutter->hunks->frames[side];
-    if (!find_frame_code(outline->body, frame)) return false;
-    for (size_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
-      if (frame->is_frame_code[outline->items[i].instruction])
-        cutter->kinds[side][i] = HUNK_FRAME;
-    }
-  }
-  return true;
-}
-
 // Unexplained instructions, up to one that control does not pass, or also up to the end of their block.
 typedef enum { WITHIN_BLOCKS, ACROSS_BLOCKS } Reach;
 
@@ -104,34 +91,52 @@ static void mark_moves(const Cutter *cutter, Reach reach) {
   }
 }
 
-// Counterparts may name places that do not pair. Where other code was edited or moved, that may well be why.
+static bool is_frame_code(const Cutter *cutter, int side, size_t item) {
+  int32_t instruction = cutter->alignment->outlines[side].items[item].instruction;
+  return instruction != UNKNOWN && cutter->hunks->frames[side].is_frame_code[instruction];
+}
+
+static bool has_kind(const Cutter *cutter, HunkKind kind) {
+  return memchr(cutter->kinds[BASE], kind, cutter->alignment->outlines[BASE].count) ||
+         memchr(cutter->kinds[DIFF], kind, cutter->alignment->outlines[DIFF].count);
+}
+
+// Counterparts may name places that do not pair. Where other code was edited or moved, that may well be why. And where
+// the frame changed, its other registers and its other size are a part of that.
 static void mark_counterparts(const Cutter *cutter) {
   const Alignment *alignment = cutter->alignment;
-  bool has_other_edits = false;
-  for (int side = BASE; side < SIDES; side++) {
-    size_t count = alignment->outlines[side].count;
-    has_other_edits |= memchr(cutter->kinds[side], HUNK_CODE, count) || memchr(cutter->kinds[side], HUNK_MOVE, count);
-  }
+  bool has_other_edits = has_kind(cutter, HUNK_CODE) || has_kind(cutter, HUNK_MOVE);
+  bool has_other_frame = has_kind(cutter, HUNK_FRAME);
   for (size_t b = 0; b < alignment->outlines[BASE].count; b++) {
     int32_t d = alignment->counterparts[BASE][b];
     if (d == alignment->item_partners[BASE][b]) continue;
     HunkKind kind = HUNK_RENAMING;
+    if (has_other_frame && is_frame_code(cutter, BASE, b) && is_frame_code(cutter, DIFF, (size_t)d)) kind = HUNK_FRAME;
     if (!alignment_keeps_target(alignment, b)) kind = has_other_edits ? HUNK_MOVE : HUNK_TARGET;
     cutter->kinds[BASE][b] = cutter->kinds[DIFF][d] = (uint8_t)kind;
   }
 }
 
+static bool mark_frames(const Cutter *cutter) {
+  for (int side = BASE; side < SIDES; side++) {
+    const Outline *outline = &cutter->alignment->outlines[side];
+    if (!find_frame_code(outline->body, &cutter->hunks->frames[side])) return false;
+    for (size_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
+      if (is_frame_code(cutter, side, i)) cutter->kinds[side][i] = HUNK_FRAME;
+    }
+  }
+  return true;
+}
+
 static bool find_kinds(Cutter *cutter) {
-  bool has_lone_items = false;
   for (int side = BASE; side < SIDES; side++) {
     size_t count = cutter->alignment->outlines[side].count;
     const int32_t *counterparts = cutter->alignment->counterparts[side];
     uint8_t *kinds = cutter->kinds[side] = arena_array(cutter->arena, uint8_t, count + 1);
     if (!kinds) return false;
     for (size_t i = 0; i < count; i++) kinds[i] = counterparts[i] == UNKNOWN ? HUNK_CODE : NO_KIND;
-    has_lone_items |= memchr(kinds, HUNK_CODE, count) != NULL;
   }
-  if (has_lone_items) {
+  if (has_kind(cutter, HUNK_CODE)) {
     // An epilog that only moved is no change of the frame, and one that changed does not hide the move of its block.
     mark_moves(cutter, WITHIN_BLOCKS);
     if (!mark_frames(cutter)) return false;

@@ -36,30 +36,36 @@ static Families frame_bases_in(const Body *body, const Decoded *decoded) {
   return bases;
 }
 
+// Only a JIT says whether it keeps one.
 static bool sets_frame_pointer(const Body *body, const Decoded *decoded) {
   const Operand *operands = decoded->operands;
-  return body->has_frame_pointer && decoded->operand_count >= 2 && operands[0].kind == OPERAND_REGISTER &&
+  return (body->has_frame_pointer || !body->has_groups) && decoded->operand_count >= 2 && operands[0].kind == OPERAND_REGISTER &&
          operands[0].access == ACCESS_WRITE && has_role(operands[0].reg, ROLE_FRAME_POINTER) &&
          has_role(operands[1].reg, ROLE_STACK_POINTER);
+}
+
+// A store far below the stack pointer only makes sure that the page is there.
+static bool probes_stack(const Decoded *decoded) {
+  enum { PAGE = 4096 };
+  const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
+  return memory && has_role(memory->reg, ROLE_STACK_POINTER) && memory->has_value && memory->value <= -PAGE;
 }
 
 // Stores registers that still hold the caller's values.
 static bool note_saves(Scan *scan, const Decoded *decoded) {
   Families stored = {{0}};
   int32_t count = 0;
-  bool has_frame_pointer = false;
   for (const Operand *operand = decoded->operands; operand != decoded->operands + decoded->operand_count; operand++) {
     if (operand->kind == OPERAND_MEMORY) continue;
     if (operand->kind != OPERAND_REGISTER || operand->reg.family == NO_FAMILY ||
         has_role(operand->reg, ROLE_STACK_POINTER))
       return false;
     families_add(&stored, operand->reg.family);
-    has_frame_pointer |= is_frame_base(scan->body, operand->reg);
     count++;
   }
   if (!count || overlap(stored, families_union(scan->written, scan->passed))) return false;
   scan->saved = families_union(scan->saved, stored);
-  if (!has_frame_pointer) scan->frame->saved_registers += count;
+  scan->frame->saved_registers += count;
   return true;
 }
 
@@ -85,7 +91,7 @@ static bool cancels_itself(const Decoded *decoded) {
 // For a store of made values to the frame. A JIT's prolog holds none of the program's own, and a compiler's may.
 static bool note_initialisation(Scan *scan, size_t index) {
   const Decoded *decoded = body_decoded(scan->body, index);
-  bool stores_constant = has_zero_operand(decoded) && scan->body->has_groups;
+  bool stores_constant = has_zero_operand(decoded) && (scan->body->has_groups || !find_operand(decoded, OPERAND_IMMEDIATE));
   bool zeroes = stores_constant || overlap(decoded->reads, scan->zeros);
   scan->frame->zeroing_instructions += zeroes;
   if (zeroes) scan->frame->zeroing_mnemonics += hash_text(scan->body->instructions.items[index].mnemonic);
@@ -103,7 +109,8 @@ static bool scan_prolog_instruction(Scan *scan, size_t index) {
   bool reads_only_made = decoded->has_effects && !meaning->reads_memory && meaning->category != CATEGORY_CALL &&
                          (cancels || is_empty(families_without(decoded->reads, families_union(scan->made, bases))));
   bool reads_address = !is_empty(bases) || overlap(decoded->reads, scan->addresses);
-  if (meaning->writes_memory == 1 && meaning->uses_stack == 1 && !meaning->reads_memory && note_saves(scan, decoded)) {
+  bool stores_to_stack = meaning->writes_memory == 1 && meaning->uses_stack == 1 && !meaning->reads_memory;
+  if (stores_to_stack && (probes_stack(decoded) || note_saves(scan, decoded))) {
     *is_frame_code = true;
   } else if (moves_stack_pointer(body, index)) {
     bool pushes_value = meaning->writes_memory == 1 && !body->has_groups &&

@@ -5,7 +5,7 @@
 
 typedef struct {
   bool *is_frame_code; // for each instruction
-  // Of the method's own prolog. The frame pointer and the return address are not among the registers.
+  // Of the method's own prolog.
   int32_t saved_registers, zeroing_instructions, stack_steps;
   uint64_t zeroing_mnemonics; // a hash
   bool sets_frame_pointer;
