@@ -192,6 +192,7 @@ void find_basic_blocks(Body *body) {
   mark_gaps(body, blocks);
   link_handlers(body, blocks);
   Builder builder = {body, blocks, {0}, 0, has_unplaced_case(body)};
+  if (!arena_reserve(body->arena, &builder.successors, 2 * count + 1)) return;
   for (uint32_t i = 0; i < blocks->count; i++) link_block(&builder, &blocks->items[i]);
   blocks->successors = builder.successors.items;
   if (!body->arena->failed) mark_roots(body, blocks);
