@@ -18,8 +18,10 @@ typedef enum {
   TRAIT_EXTENDS_CONSTANT = 1 << 10, // sets some more of its bits
   TRAIT_ENDS_FRAME = 1 << 11,       // belongs in an epilog, though it leaves the stack alone
   TRAIT_MOVES_STACK_POINTER = 1 << 12,
-  TRAIT_NAMES_SLOT = 1 << 15, // its memory operand is in the frame
-  FIRST_OWN_TRAIT = 1 << 16,  // from here on they are an architecture's own
+  TRAIT_NAMES_SLOT = 1 << 13,  // its memory operand is in the frame
+  TRAIT_CALLS_JAVA = 1 << 14,  // HotSpot's comments tell these two
+  TRAIT_SHOWS_STATE = 1 << 15, // a safepoint or an implicit exception
+  FIRST_OWN_TRAIT = 1 << 16,   // from here on they are an architecture's own
 } Trait;
 
 // A row of an architecture's table.
@@ -84,7 +86,7 @@ typedef struct {
   bool names_label;
   uint16_t traits;
   int16_t vector_bits;
-  uint8_t category;
+  uint8_t category, numbers;
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 

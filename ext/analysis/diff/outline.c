@@ -56,6 +56,7 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
   *outline = (Outline){body,
                        spelling,
                        arena_array(arena, uint64_t, most),
+                       NULL,
                        arena_array(arena, Item, most),
                        0,
                        arena_zeros(arena, uint32_t, blocks),
@@ -63,6 +64,7 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
   uint32_t *data_items = arena_array(arena, uint32_t, body->data.count);
   int32_t *last_at_place = arena_array(arena, int32_t, blocks);
   if (arena->failed) return false;
+  outline->loose_keys = outline->keys;
   Buffer scratch = {0};
   add_items(outline, &(Normaliser){.body = body, .rung = rung, .spelling = spelling, .scratch = &scratch},
             &bench->normals, data_items);
@@ -81,6 +83,24 @@ bool outline_build(Outline *outline, Workbench *bench, int side, Rung rung) {
   return !arena->failed;
 }
 
+bool outline_loosen(Outline *outline, Workbench *bench) {
+  uint64_t *keys = arena_array(&bench->arena, uint64_t, outline->count);
+  if (!keys) return false;
+  Buffer scratch = {0};
+  Normaliser normaliser = {
+      .body = outline->body, .rung = RUNG_REGISTERS, .spelling = outline->spelling, .scratch = &scratch};
+  for (size_t i = 0; i < outline->count; i++) {
+    int32_t instruction = outline->items[i].instruction;
+    Normal normal = {.key = outline->keys[i]};
+    if (instruction != UNKNOWN) normalise_remembering(&normaliser, &bench->normals, (size_t)instruction, &normal);
+    keys[i] = normal.key;
+  }
+  outline->loose_keys = keys;
+  bench->arena.failed |= scratch.failed;
+  buffer_free(&scratch);
+  return !bench->arena.failed;
+}
+
 static int64_t target_place(const Outline *outline, const Item *item) {
   return item->target_block == UNKNOWN ? item->target_item : (int64_t)outline->block_starts[item->target_block];
 }
@@ -94,7 +114,7 @@ static bool same_labels(const Outline *a, const Outline *b) {
   return true;
 }
 
-static bool same_keys(const Outline *a, const Outline *b) {
+bool same_keys(const Outline *a, const Outline *b) {
   return a->count == b->count && memcmp(a->keys, b->keys, a->count * sizeof *a->keys) == 0;
 }
 
@@ -134,6 +154,7 @@ static uint64_t hash_unordered(const Outline *outline, TargetIdentity identity) 
   for (size_t i = 0; i < outline->count; i++) {
     const Item *item = &outline->items[i];
     uint64_t key = hash_mix(outline->keys[i], (uint64_t)item->data); // data must keep its order
+    if (item->handle == item->annotation) key += item->annotation;   // only its comment tells it from another
     sum += hash_mix(key, identify_target(outline, item, identity));
   }
   return sum;
