@@ -5,12 +5,16 @@
 const char *const operand_kind_names[] = {NULL, "register", "memory", "immediate", "label", "symbol"};
 const char *const access_names[] = {NULL, "read", "write", "modify", "address"};
 
-const Isa *isa_of(const Body *body) {
+const Isa *isa_of_arch(Arch arch) {
   static const Isa *const isas[] = {
       [ARCH_UNKNOWN] = &isa_x86,    [ARCH_X64] = &isa_x86, [ARCH_X86] = &isa_x86,
       [ARCH_ARM64] = &isa_arm64,    [ARCH_ARM] = &isa_arm, [ARCH_LOONGARCH64] = &isa_loongarch64,
       [ARCH_RISCV64] = &isa_riscv64};
-  return isas[body->arch];
+  return isas[arch];
+}
+
+const Isa *isa_of(const Body *body) {
+  return isa_of_arch(body->arch);
 }
 
 static Arch arch_of_mnemonic(const Instruction *instruction) {

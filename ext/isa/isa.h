@@ -46,6 +46,7 @@ extern const Isa isa_x86, isa_arm64, isa_arm, isa_loongarch64, isa_riscv64;
 
 // isa.c
 
+const Isa *isa_of_arch(Arch arch);
 const Isa *isa_of(const Body *body);
 Arch isa_guess_arch(const Body *body); // for a listing that names no target
 // Whether it is one that code has the choice of, or the stack or frame pointer.

@@ -6,6 +6,7 @@ typedef struct Prefetched {
   uint32_t first, end;
   Arena arena;
   Body bodies[TASK_LISTINGS]; // one without a listing was skipped or failed, and the cursor reads it if it must
+  const void *job_results[TASK_LISTINGS];
 } Prefetched;
 
 static bool covers(const ListingWalk *walk, const Listing *listing) {
@@ -26,6 +27,9 @@ static void prefetch(void *context, size_t task, void *slot, void *scratch) {
     unsigned parts = walk->needs & ALL_PARTS;
     if ((walk->needs & NEED_COUNT) && known_instruction_count(listing) == NOT_COUNTED) parts |= PART_CODE;
     ignored.kind = ERROR_NONE;
+    if (walk->job && covers(walk, listing))
+      ready->job_results[i - ready->first] =
+          walk->job->run(walk->job_context, loader + 1, loader, walk->dump->index, listing, &ready->arena, &ignored);
     bool is_ready = parts && covers(walk, listing) &&
                     loader_read(loader, walk->dump->index, listing, &ready->arena, body, &ignored) &&
                     body_prepare(body, parts, &loader->memo);
@@ -42,7 +46,8 @@ static void free_loader(void *loader) {
 }
 
 static bool start_prefetching(ListingWalk *walk, const Engine *engine) {
-  static const Stage stage = {sizeof(Prefetched), sizeof(Loader), prefetch, free_prefetched, free_loader};
+  size_t scratch_size = sizeof(Loader) + (walk->job ? walk->job->scratch_size : 0);
+  walk->stage = (Stage){sizeof(Prefetched), scratch_size, prefetch, free_prefetched, free_loader};
   walk->task_starts.count = 0;
   size_t bytes = TASK_BYTES;
   for (uint32_t i = walk->next; i < walk->end; i++) {
@@ -51,7 +56,7 @@ static bool start_prefetching(ListingWalk *walk, const Engine *engine) {
             MAX_OF(walk->dump->index->listings.items[i].length, TASK_BYTES / TASK_LISTINGS);
   }
   if (!vector_push(&walk->task_starts, walk->end)) return false;
-  walk->pipeline = pipeline_start(&stage, walk, walk->task_starts.count - 1, engine->threads);
+  walk->pipeline = pipeline_start(&walk->stage, walk, walk->task_starts.count - 1, engine->threads);
   return walk->pipeline != NULL;
 }
 
@@ -79,7 +84,8 @@ static bool enter_dump(ListingWalk *walk, Cursor *cursor) {
     walk->next = file ? file->first : 0;
     walk->end = file ? file->first + file->count : 0;
   }
-  bool is_worth_threads = !walk->is_by_name && walk->end - walk->next > 1 && (walk->needs & (ALL_PARTS | NEED_COUNT));
+  bool has_work = walk->job || (walk->needs & (ALL_PARTS | NEED_COUNT));
+  bool is_worth_threads = !walk->is_by_name && walk->end - walk->next > 1 && has_work;
   return !is_worth_threads || start_prefetching(walk, &cursor->connection->catalog.engine);
 }
 
@@ -96,6 +102,7 @@ static bool find_prefetched(ListingWalk *walk, Cursor *cursor, uint32_t position
   }
   *body = (Body *)&walk->ready->bodies[position - walk->ready->first];
   if (!(*body)->listing || walk->ready->arena.failed) *body = NULL;
+  if (walk->job) walk->job_result = walk->ready->job_results[position - walk->ready->first];
   return true;
 }
 
@@ -114,6 +121,7 @@ bool listing_walk_next(ListingWalk *walk, Cursor *cursor) {
     walk->next = walk->is_by_name ? index_next_named(index, cursor->keys[KEY_NAME].text, position) : position + 1;
     if (!covers(walk, &index->listings.items[position])) continue;
     Body *body = NULL;
+    walk->job_result = NULL;
     if (walk->pipeline && !find_prefetched(walk, cursor, position, &body)) return false;
     cursor_set_listing(cursor, walk->dump, &index->listings.items[position], body);
     return true;

@@ -5,6 +5,14 @@
 #include "base/pipeline.h"
 #include "tables/driver/dump_walk.h"
 
+// A table's own work on each listing, in the place of reading its body.
+typedef struct {
+  size_t scratch_size; // each thread's; it starts zeroed
+  // Returns what it found, in the arena; NULL after an error. It must not change the context.
+  const void *(*run)(const void *context, void *scratch, Loader *loader, const Index *index, const Listing *listing,
+                     Arena *arena, Error *error);
+} ListingJob;
+
 typedef struct {
   DumpWalk dumps;
   Dump *dump;
@@ -12,7 +20,11 @@ typedef struct {
   uint32_t next, end; // positions in the index
   bool is_by_name;
   bool (*wants)(const Listing *listing); // optional: false for a listing that need not be read
+  const ListingJob *job;                 // optional
+  const void *job_context;
+  const void *job_result; // for the cursor's listing; NULL unless a thread has it ready
 
+  Stage stage;
   Pipeline *pipeline;
   VECTOR(uint32_t) task_starts;
   const struct Prefetched *ready;

@@ -290,7 +290,7 @@ int plan_choose(Connection *connection, const Table *table, const Text *declared
   StatementId statement = statement_being_planned(connection);
   if (!plan.could_have_id && !plan.could_have_pair && !plan.has_key[KEY_NAME] && !table_needs_arguments(table))
     connection->planned_needs |= number & ~(unsigned)PLAN_BITS;
-  if ((number & PLAN_GIVES_IDS) && !is_bare && !table_needs_arguments(table))
+  if ((number & PLAN_GIVES_IDS) && !is_bare && (table->asks_of_one_dump || !table_needs_arguments(table)))
     statement_note_arguments(connection, table, plan.known);
   info->idxStr = write_plan(&plan, has_index, statement);
   info->needToFreeIdxStr = 1;

@@ -24,8 +24,9 @@ static bool is_compared_as(Text name, int side) {
 void statement_note_arguments(Connection *connection, const Table *table, const Text arguments[SIDES]) {
   Rehearsal *rehearsal = connection->rehearsal;
   if (!rehearsal) connection->last_with_dumps = connection->planned.number;
-  for (int side = BASE; rehearsal && side < SIDES && !rehearsal->outsider.length; side++) {
-    bool must_be_compared = rehearsal->scanned == SCANNED_COMPARISON && table->arguments[DIFF].name;
+  int dumps = table->asks_of_one_dump || !table->arguments[DIFF].name ? 1 : SIDES;
+  for (int side = BASE; rehearsal && side < dumps && !rehearsal->outsider.length; side++) {
+    bool must_be_compared = rehearsal->scanned == SCANNED_COMPARISON && dumps == SIDES;
     bool is_covered = catalog_find_named(&connection->catalog, arguments[side]) &&
                       (!must_be_compared || is_compared_as(arguments[side], side));
     if (arguments[side].length && !is_covered) buffer_append(&rehearsal->outsider, arguments[side]);

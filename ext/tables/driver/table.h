@@ -107,6 +107,7 @@ typedef struct Table {
   size_t column_count;
   Argument arguments[MOST_ARGUMENTS];
   bool is_function;        // its name starts with jit_, and it has no second one
+  bool asks_of_one_dump;   // its first argument is a dump, and the others, which are required, say what is asked of it
   double rows_per_listing; // for the planner; 0 for a table of few rows
   unsigned needs;          // of every row, whatever the columns
   size_t state_size;       // cursor->state starts zeroed
