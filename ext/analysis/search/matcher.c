@@ -1,0 +1,314 @@
+// A pattern is runs of adjacent steps, with `...` between them. Each run's occurrences are found by themselves, and are
+// then joined from left to right. Three things keep that near to linear in a long block:
+// - Occurrences are filed under the values of the variables that earlier runs bind, and changes.h tells how far `...`
+//   can reach, so no instruction is ever stepped over.
+// - An occurrence is dropped beforehand unless each later run has one in reach that agrees with it.
+// - What came of a run with certain bindings is remembered, for all the starts that lead there.
+// Joins of many variables can still be hard, so the work has a limit, past which it is an error.
+#include "analysis/search/matcher.h"
+
+#include <assert.h>
+
+#include "analysis/flow/basic_blocks.h"
+#include "analysis/flow/flow.h"
+#include "analysis/search/changes.h"
+#include "base/hash.h"
+
+enum { LEAST_TRIES = 1 << 22, TRIES_PER_INSTRUCTION = 64, NOWHERE = UINT32_MAX >> 1 };
+
+// What a search for a run and all later ones gives, if it starts anywhere from `from` to `until`.
+typedef struct {
+  uint64_t state;
+  uint32_t from, until;
+  bool is_found;
+  Match match;
+} Outcome;
+
+struct Matcher {
+  const Pattern *pattern;
+  Body *body;
+  uint32_t count; // of instructions
+  const MnemonicFit *fits;
+  uint32_t *next_solid; // from each instruction on, the first that is neither padding nor a prefix
+  uint32_t *stretch_of; // for each, the number of labels up to it that control can arrive at from elsewhere
+  Changes changes;
+  FiledList occurrences[MOST_RUNS];
+  uint32_t shared[MOST_RUNS]; // the variables that a run has in common with earlier ones
+  uint32_t reused;            // all of those
+  Outcome *outcomes;          // as many as instructions; NULL if none are kept
+  bool checks_dead;
+  int64_t tries_left;
+};
+
+static bool may_fit(const Matcher *matcher, unsigned step, uint32_t at) {
+  return at < matcher->count && (matcher->fits[at].steps >> step & 1) &&
+         step_names(&matcher->pattern->steps[step], matcher->body, at);
+}
+
+static void mark_stale(const Matcher *matcher, uint32_t at, Bindings *bindings) {
+  for (uint32_t rest = bindings->bound & ~bindings->stale; rest; rest &= rest - 1) {
+    const Binding *binding = &bindings->values[__builtin_ctz(rest)];
+    if (binding->kind != OPERAND_MEMORY) continue;
+    Families changed = changed_registers(&matcher->changes, at);
+    const Operand *memory = binding->operand;
+    bool is_untold = memory->reg.of && memory->reg.family == NO_FAMILY;
+    if (is_untold || families_have(&changed, memory->reg.family) || families_have(&changed, memory->index))
+      bindings->stale |= rest & (0 - rest);
+  }
+}
+
+// Returns the run's last instruction, or NOWHERE. `steps` may be NULL.
+static uint32_t match_run(const Matcher *matcher, unsigned number, uint32_t at, Bindings *bindings, uint32_t *steps) {
+  const Run *run = &matcher->pattern->runs[number];
+  for (unsigned step = run->first; step < run->end; step++) {
+    if (step > run->first && !may_fit(matcher, step, ++at)) at = matcher->next_solid[at];
+    if (!may_fit(matcher, step, at) || !step_fits_operands(&matcher->pattern->steps[step], matcher->body, at, bindings))
+      return NOWHERE;
+    mark_stale(matcher, at, bindings);
+    if (steps) steps[step] = at;
+  }
+  return at;
+}
+
+static uint32_t match_alone(const Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings) {
+  bindings->bound = bindings->stale = 0;
+  return match_run(matcher, run, at, bindings, NULL);
+}
+
+static bool find_solid(Matcher *matcher) {
+  matcher->next_solid = arena_array(matcher->body->arena, uint32_t, matcher->count + 1);
+  if (!matcher->next_solid) return false;
+  matcher->next_solid[matcher->count] = matcher->count;
+  for (uint32_t i = matcher->count; i-- > 0;) {
+    const Meaning *meaning = &matcher->body->meanings[i];
+    bool is_filler = meaning->category == CATEGORY_PADDING || (meaning->traits & TRAIT_PREFIX);
+    matcher->next_solid[i] = is_filler ? matcher->next_solid[i + 1] : i;
+  }
+  return true;
+}
+
+// False if some run has none.
+static bool find_occurrences(Matcher *matcher) {
+  Bindings bindings;
+  for (unsigned run = 0; run < matcher->pattern->run_count; run++) {
+    for (uint32_t at = 0; at < matcher->count; at++) {
+      if (!(matcher->fits[at].steps >> matcher->pattern->runs[run].first & 1)) continue;
+      uint32_t last = match_alone(matcher, run, at, &bindings);
+      if (last != NOWHERE) arena_push(matcher->body->arena, &matcher->occurrences[run], (Filed){0, at, last});
+    }
+    if (!matcher->occurrences[run].count) return false;
+  }
+  return true;
+}
+
+static bool find_stretches(Matcher *matcher) {
+  const Body *body = matcher->body;
+  const BasicBlocks *blocks = body->basic_blocks;
+  uint32_t *starts = matcher->stretch_of = arena_zeros(body->arena, uint32_t, matcher->count + 1);
+  if (!starts) return false;
+  for (uint32_t i = 0; i < blocks->count; i++) {
+    const BasicBlock *block = &blocks->items[i];
+    const Block *group = &body->blocks.items[body->instructions.items[block->first].block];
+    // What follows a call that throws is a root too, but has no label.
+    if (group->first == block->first && (group->after_gap || (block->is_root && group->label.data)))
+      starts[block->first] = 1;
+    const Meaning *last = &body->meanings[block->end - 1];
+    for (uint32_t k = 0; k < block->successor_count; k++) {
+      uint32_t next = blocks->successors[block->first_successor + k];
+      if (next != i + 1 || last->category == CATEGORY_JUMP) starts[blocks->items[next].first] = 1;
+    }
+  }
+  for (uint32_t i = 0; i < matcher->count; i++) {
+    if (body->meanings[i].target.block != UNKNOWN) starts[body->blocks.items[body->meanings[i].target.block].first] = 1;
+  }
+  for (uint32_t i = 1; i < matcher->count; i++) starts[i] += starts[i - 1];
+  return true;
+}
+
+// Whether nothing that is bound so far keeps it from being the end of a match.
+static bool may_end_at(const Matcher *matcher, uint32_t last, const Bindings *bindings) {
+  for (size_t i = 0; matcher->checks_dead && i < matcher->pattern->dead.count; i++) {
+    const Atom *atom = &matcher->pattern->dead.items[i];
+    if (atom->kind == ATOM_VARIABLE && !(bindings->bound >> atom->variable & 1)) continue;
+    const Binding *binding = &bindings->values[atom->variable];
+    unsigned family = atom->kind == ATOM_NAME             ? family_named(matcher->body, atom->name)
+                      : binding->kind == OPERAND_REGISTER ? binding->family
+                                                          : NO_FAMILY;
+    const Families *live = matcher->body->live_after;
+    if (!live || family >= FAMILY_PROGRAM_COUNTER || families_have(&live[last], family)) return false;
+  }
+  return true;
+}
+
+static uint64_t key_of(const Bindings *bindings, uint32_t variables) {
+  uint64_t key = 0;
+  for (; variables; variables &= variables - 1) key = hash_mix(key, bindings->values[__builtin_ctz(variables)].identity);
+  return key;
+}
+
+static void file_under(Matcher *matcher, unsigned run, uint32_t variables) {
+  FiledList *list = &matcher->occurrences[run];
+  Bindings bindings;
+  for (size_t i = 0; i < list->count; i++) {
+    if (variables) match_alone(matcher, run, list->items[i].at, &bindings);
+    list->items[i].key = key_of(&bindings, variables);
+  }
+  filed_sort(list);
+}
+
+// The last instruction at which the run after the one that ends at `last` may start; `last` if there is none.
+static uint32_t reach_after(Matcher *matcher, uint32_t last, const Bindings *bindings) {
+  if (last + 1 == matcher->count || matcher->stretch_of[last + 1] != matcher->stretch_of[last]) return last;
+  const BasicBlocks *blocks = matcher->body->basic_blocks;
+  uint32_t change = first_change(&matcher->changes, bindings, last + 1);
+  return MIN_OF(change, blocks->items[blocks->block_of[last + 1]].end - 1);
+}
+
+static void drop_unfit(Matcher *matcher, unsigned run) {
+  FiledList *list = &matcher->occurrences[run];
+  bool checks_dead = matcher->checks_dead && run + 1 == matcher->pattern->run_count;
+  size_t kept = 0;
+  Bindings bindings;
+  for (size_t i = 0; i < list->count; i++) {
+    Filed found = list->items[i];
+    if (matcher->stretch_of[found.at] != matcher->stretch_of[found.last]) continue;
+    if (!checks_dead || may_end_at(matcher, match_alone(matcher, run, found.at, &bindings), &bindings))
+      list->items[kept++] = found;
+  }
+  list->count = kept;
+}
+
+static void drop_without_partner(Matcher *matcher, unsigned run, unsigned later) {
+  uint32_t common = matcher->pattern->runs[run].variables & matcher->pattern->runs[later].variables;
+  file_under(matcher, later, common);
+  FiledList *list = &matcher->occurrences[run];
+  size_t kept = 0;
+  Bindings bindings;
+  for (size_t i = 0; i < list->count; i++) {
+    uint32_t last = match_alone(matcher, run, list->items[i].at, &bindings);
+    uint32_t partner = filed_next(&matcher->occurrences[later], key_of(&bindings, common), last + 1);
+    if (partner == UINT32_MAX || matcher->stretch_of[partner] != matcher->stretch_of[last]) continue;
+    if (later > run + 1 || partner <= reach_after(matcher, last, &bindings)) list->items[kept++] = list->items[i];
+  }
+  list->count = kept;
+}
+
+// All that the rest of a match depends on. A number or a name that does not come again is no part of that.
+static uint64_t state_of(const Matcher *matcher, unsigned run, const Bindings *bindings) {
+  uint64_t state = hash_mix(hash_mix(0, run), bindings->stale);
+  for (uint32_t rest = bindings->bound; rest; rest &= rest - 1) {
+    const Binding *binding = &bindings->values[__builtin_ctz(rest)];
+    state = hash_mix(state, binding->kind);
+    if (binding->kind == OPERAND_MEMORY)
+      state = hash_mix(hash_mix(state, (uint64_t)binding->operand->bits), binding->operand->access * 2U + binding->operand->writes_back);
+    if (binding->kind == OPERAND_MEMORY || binding->kind == OPERAND_REGISTER || (matcher->reused & rest & (0 - rest)))
+      state = hash_mix(state, binding->identity);
+  }
+  return state;
+}
+
+static bool match_from(Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings, Match *match);
+
+// NOLINTNEXTLINE(misc-no-recursion): once for each run
+static Outcome search_run(Matcher *matcher, unsigned run, uint32_t from, uint32_t reach, Bindings *bindings) {
+  const FiledList *list = &matcher->occurrences[run];
+  uint64_t key = key_of(bindings, matcher->shared[run]);
+  Outcome outcome = {.from = from, .until = reach};
+  for (size_t i = filed_from(list, key, from); i < list->count && !outcome.is_found; i++) {
+    const Filed *next = &list->items[i];
+    if (next->key != key || next->at > reach || --matcher->tries_left < 0) break;
+    outcome.is_found = match_from(matcher, run, next->at, bindings, &outcome.match);
+    if (outcome.is_found) outcome.until = next->at;
+  }
+  return outcome;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): once for each run
+static bool match_after_gap(Matcher *matcher, unsigned run, uint32_t last, Bindings *bindings, Match *match) {
+  uint32_t reach = reach_after(matcher, last, bindings);
+  if (reach == last || (bindings->stale & matcher->shared[run])) return false;
+  uint64_t state = state_of(matcher, run, bindings);
+  Outcome *kept = matcher->outcomes ? &matcher->outcomes[state % matcher->count] : NULL;
+  bool is_known = kept && kept->state == state && kept->from <= last + 1 && last + 1 <= kept->until;
+  Outcome outcome = is_known ? *kept : search_run(matcher, run, last + 1, reach, bindings);
+  outcome.state = state;
+  if (kept) *kept = outcome;
+  *match = outcome.match;
+  return outcome.is_found;
+}
+
+// Matches the run at an instruction, and all later ones. Leaves the bindings as they were.
+// NOLINTNEXTLINE(misc-no-recursion): once for each run
+static bool match_from(Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings, Match *match) {
+  uint32_t bound = bindings->bound;
+  uint32_t stale = bindings->stale;
+  uint32_t last = match->last = match_run(matcher, run, at, bindings, NULL);
+  bool is_found = last != NOWHERE && (run + 1 == matcher->pattern->run_count
+                                          ? may_end_at(matcher, last, bindings)
+                                          : match_after_gap(matcher, run + 1, last, bindings, match));
+  match->starts[run] = at;
+  bindings->bound = bound;
+  bindings->stale = stale;
+  return is_found;
+}
+
+static void join_runs(Matcher *matcher, Matches *matches, size_t most) {
+  unsigned runs = matcher->pattern->run_count;
+  Arena *arena = matcher->body->arena;
+  for (unsigned run = runs; run-- > 0;) {
+    drop_unfit(matcher, run);
+    for (unsigned later = run + 1; runs > 2 && matcher->body->takes_shortcuts && later < runs; later++)
+      drop_without_partner(matcher, run, later);
+  }
+  for (unsigned run = 1; run < runs; run++) file_under(matcher, run, matcher->shared[run]);
+  if (runs > 1 && matcher->body->takes_shortcuts) matcher->outcomes = arena_zeros(arena, Outcome, matcher->count);
+  matches->count = 0;
+  Bindings bindings;
+  bindings.bound = bindings.stale = 0;
+  const FiledList *starts = &matcher->occurrences[0];
+  for (size_t i = 0; i < starts->count && matches->count < most && matcher->tries_left >= 0 && !arena->failed; i++) {
+    Match match = {0};
+    if (match_from(matcher, 0, starts->items[i].at, &bindings, &match)) arena_push(arena, matches, match);
+  }
+}
+
+static void find_matches(Matcher *matcher, MeaningMemo *memo, Matches *matches) {
+  const Pattern *pattern = matcher->pattern;
+  Body *body = matcher->body;
+  if (!find_solid(matcher) || !find_occurrences(matcher)) return;
+  if (!body_prepare(body, PART_BASIC_BLOCKS, memo) || !find_stretches(matcher)) return;
+  if (pattern->run_count > 1) changes_index(&matcher->changes);
+  if (body->arena->failed) return;
+  join_runs(matcher, matches, pattern->dead.count ? 1 : SIZE_MAX);
+  if (!pattern->dead.count || !matches->count || !body_prepare(body, PART_LIVENESS, memo)) return;
+  matcher->checks_dead = true;
+  join_runs(matcher, matches, SIZE_MAX);
+}
+
+Matcher *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
+                    Error *error) {
+  Matcher *matcher = arena_array(body->arena, Matcher, 1);
+  if (matcher) {
+    *matcher = (Matcher){pattern, body, (uint32_t)body->instructions.count, fits, .changes = {body, convention_of(body)},
+                         .tries_left = LEAST_TRIES + (int64_t)body->instructions.count * TRIES_PER_INSTRUCTION};
+    for (uint32_t run = 0, earlier = 0; run < pattern->run_count; earlier |= pattern->runs[run++].variables) {
+      matcher->shared[run] = pattern->runs[run].variables & earlier;
+      matcher->reused |= matcher->shared[run];
+    }
+    find_matches(matcher, memo, matches);
+  }
+  if (!matcher || body->arena->failed) {
+    fail_memory(error);
+  } else if (matcher->tries_left < 0) {
+    fail(error, "the pattern has too many ways to go on in %.*s: spell out more of it, or use fewer of '...'",
+         TEXT_ARGS(listing_name(body->listing)));
+  }
+  return error->kind ? NULL : matcher;
+}
+
+void match_explain(const Matcher *matcher, const Match *match, uint32_t steps[MOST_STEPS], Bindings *bindings) {
+  bindings->bound = bindings->stale = 0;
+  for (unsigned run = 0; run < matcher->pattern->run_count; run++)
+    match_run(matcher, run, match->starts[run], bindings, steps);
+  assert(steps[matcher->pattern->step_count - 1] == match->last);
+}
