@@ -14,9 +14,12 @@ WHERE :count IS NULL
 ORDER BY g.rowid;
 
 SELECT CASE WHEN :count THEN count(*)
-            ELSE printf('%s%,d %s in %,d %s', iif(count(*), char(10), ''), count(*), iif(count(*) = 1, 'match', 'matches'),
-                        count(DISTINCT method_id), iif(count(DISTINCT method_id) = 1, 'method', 'methods')) END
+            ELSE printf('%s%s in %s', iif(count(*), char(10), ''), jit_plural(count(*), 'match', 'matches'),
+                        jit_plural(count(DISTINCT method_id), 'method')) END
 FROM grep_matches;
+
+SELECT printf('%s in the input may hide others; the table `problems` has them.', jit_plural(count(*), 'problem'))
+FROM jit_problems('base') WHERE found_by = 'index' AND :count IS NULL HAVING count(*);
 
 SELECT NOT EXISTS (SELECT 1 FROM grep_matches) AS exit_status;
 

@@ -5,11 +5,12 @@
 enum { WIDEST_STORE = 64, SIZES = WIDEST_STORE + 1 };
 
 Families changed_registers(const Changes *changes, size_t index) {
+  const Families all = {{UINT64_MAX, UINT64_MAX >> 1}}; // the program counter is in no set
   const Decoded *decoded = body_decoded(changes->body, index);
-  if (!decoded->has_effects) return (Families){{UINT64_MAX, UINT64_MAX}};
-  if (decoded->category != CATEGORY_CALL) return decoded->writes;
+  if (decoded->category != CATEGORY_CALL) return decoded->has_effects ? decoded->writes : all;
+  if (!has_convention(changes->body)) return all;
   Convention call = convention_of_call(changes->body, &changes->convention, index);
-  return families_union(families_without(decoded->writes, call.preserved), call.clobbered);
+  return families_without(all, families_without(call.preserved, call.half_preserved));
 }
 
 // 0 unless its range is known too.

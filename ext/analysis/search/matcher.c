@@ -16,10 +16,10 @@
 
 enum { LEAST_TRIES = 1 << 22, TRIES_PER_INSTRUCTION = 64, NOWHERE = UINT32_MAX >> 1 };
 
-// What a search for a run and all later ones gives, if it starts anywhere from `from` to `until`.
+// How far a run's occurrences have been tried: up to the first that led to a match, if one did.
 typedef struct {
   uint64_t state;
-  uint32_t from, until;
+  uint32_t after, until;
   bool is_found;
   Match match;
 } Outcome;
@@ -34,7 +34,7 @@ struct Matcher {
   Changes changes;
   FiledList occurrences[MOST_RUNS];
   uint32_t shared[MOST_RUNS]; // the variables that a run has in common with earlier ones
-  uint32_t reused;            // all of those
+  uint32_t reused;            // all of those, and those of `dead`
   Outcome *outcomes;          // as many as instructions; NULL if none are kept
   bool checks_dead;
   int64_t tries_left;
@@ -101,6 +101,10 @@ static bool find_occurrences(Matcher *matcher) {
   return true;
 }
 
+static void mark_target(const Body *body, const Target *target, uint32_t *marks) {
+  if (target->block != UNKNOWN) marks[body->blocks.items[target->block].first] = 1;
+}
+
 static bool find_stretches(Matcher *matcher) {
   const Body *body = matcher->body;
   const BasicBlocks *blocks = body->basic_blocks;
@@ -110,7 +114,7 @@ static bool find_stretches(Matcher *matcher) {
     const BasicBlock *block = &blocks->items[i];
     const Block *group = &body->blocks.items[body->instructions.items[block->first].block];
     // What follows a call that throws is a root too, but has no label.
-    if (group->first == block->first && (group->after_gap || (block->is_root && group->label.data)))
+    if (block->follows_gap || (block->is_root && group->label.data && group->first == block->first))
       starts[block->first] = 1;
     const Meaning *last = &body->meanings[block->end - 1];
     for (uint32_t k = 0; k < block->successor_count; k++) {
@@ -118,9 +122,8 @@ static bool find_stretches(Matcher *matcher) {
       if (next != i + 1 || last->category == CATEGORY_JUMP) starts[blocks->items[next].first] = 1;
     }
   }
-  for (uint32_t i = 0; i < matcher->count; i++) {
-    if (body->meanings[i].target.block != UNKNOWN) starts[body->blocks.items[body->meanings[i].target.block].first] = 1;
-  }
+  for (uint32_t i = 0; i < matcher->count; i++) mark_target(body, &body->meanings[i].target, starts);
+  for (size_t i = 0; i < body->data.count; i++) mark_target(body, &body->data.items[i].target, starts);
   for (uint32_t i = 1; i < matcher->count; i++) starts[i] += starts[i - 1];
   return true;
 }
@@ -193,16 +196,19 @@ static void drop_without_partner(Matcher *matcher, unsigned run, unsigned later)
   list->count = kept;
 }
 
-// All that the rest of a match depends on. A number or a name that does not come again is no part of that.
+// All that decides whether an occurrence of the run leads to a match. A variable that does not come again only limits
+// the gaps that follow.
 static uint64_t state_of(const Matcher *matcher, unsigned run, const Bindings *bindings) {
-  uint64_t state = hash_mix(hash_mix(0, run), bindings->stale);
-  for (uint32_t rest = bindings->bound; rest; rest &= rest - 1) {
-    const Binding *binding = &bindings->values[__builtin_ctz(rest)];
-    state = hash_mix(state, binding->kind);
-    if (binding->kind == OPERAND_MEMORY)
-      state = hash_mix(hash_mix(state, (uint64_t)binding->operand->bits), binding->operand->access * 2U + binding->operand->writes_back);
-    if (binding->kind == OPERAND_MEMORY || binding->kind == OPERAND_REGISTER || (matcher->reused & rest & (0 - rest)))
-      state = hash_mix(state, binding->identity);
+  uint64_t state = hash_mix(0, run);
+  bool has_later_gap = run + 1 < matcher->pattern->run_count;
+  for (unsigned i = 0; i < matcher->pattern->variable_count; i++) {
+    if (!(bindings->bound >> i & 1)) continue;
+    const Binding *binding = &bindings->values[i];
+    bool limits_gap = has_later_gap && binding->kind != OPERAND_IMMEDIATE;
+    if (!limits_gap && !(matcher->reused >> i & 1)) continue;
+    state = hash_mix(hash_mix(hash_mix(state, i), binding->identity), bindings->stale >> i & 1);
+    const Operand *memory = limits_gap && binding->kind == OPERAND_MEMORY ? binding->operand : NULL;
+    if (memory) state = hash_mix(hash_mix(state, (uint64_t)memory->bits), memory->access * 2U + memory->writes_back);
   }
   return state;
 }
@@ -210,17 +216,17 @@ static uint64_t state_of(const Matcher *matcher, unsigned run, const Bindings *b
 static bool match_from(Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings, Match *match);
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each run
-static Outcome search_run(Matcher *matcher, unsigned run, uint32_t from, uint32_t reach, Bindings *bindings) {
+static void search_on(Matcher *matcher, unsigned run, uint32_t reach, Bindings *bindings, Outcome *outcome) {
   const FiledList *list = &matcher->occurrences[run];
   uint64_t key = key_of(bindings, matcher->shared[run]);
-  Outcome outcome = {.from = from, .until = reach};
-  for (size_t i = filed_from(list, key, from); i < list->count && !outcome.is_found; i++) {
+  size_t first = filed_from(list, key, outcome->until + 1);
+  outcome->until = reach;
+  for (size_t i = first; i < list->count && !outcome->is_found; i++) {
     const Filed *next = &list->items[i];
     if (next->key != key || next->at > reach || --matcher->tries_left < 0) break;
-    outcome.is_found = match_from(matcher, run, next->at, bindings, &outcome.match);
-    if (outcome.is_found) outcome.until = next->at;
+    outcome->is_found = match_from(matcher, run, next->at, bindings, &outcome->match);
+    if (outcome->is_found) outcome->until = next->at;
   }
-  return outcome;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each run
@@ -229,12 +235,12 @@ static bool match_after_gap(Matcher *matcher, unsigned run, uint32_t last, Bindi
   if (reach == last || (bindings->stale & matcher->shared[run])) return false;
   uint64_t state = state_of(matcher, run, bindings);
   Outcome *kept = matcher->outcomes ? &matcher->outcomes[state % matcher->count] : NULL;
-  bool is_known = kept && kept->state == state && kept->from <= last + 1 && last + 1 <= kept->until;
-  Outcome outcome = is_known ? *kept : search_run(matcher, run, last + 1, reach, bindings);
-  outcome.state = state;
+  bool is_known = kept && kept->state == state && kept->after <= last && last < kept->until;
+  Outcome outcome = is_known ? *kept : (Outcome){.state = state, .after = last, .until = last};
+  if (!outcome.is_found && outcome.until < reach) search_on(matcher, run, reach, bindings, &outcome);
   if (kept) *kept = outcome;
   *match = outcome.match;
-  return outcome.is_found;
+  return outcome.is_found && outcome.until <= reach;
 }
 
 // Matches the run at an instruction, and all later ones. Leaves the bindings as they were.
@@ -295,6 +301,8 @@ Matcher *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits,
       matcher->shared[run] = pattern->runs[run].variables & earlier;
       matcher->reused |= matcher->shared[run];
     }
+    for (size_t i = 0; i < pattern->dead.count; i++)
+      matcher->reused |= (uint32_t)(pattern->dead.items[i].kind == ATOM_VARIABLE) << pattern->dead.items[i].variable;
     find_matches(matcher, memo, matches);
   }
   if (!matcher || body->arena->failed) {

@@ -12,7 +12,7 @@ typedef VECTOR(Match) Matches; // in the body's arena
 
 typedef struct Matcher Matcher;
 
-// Needs PART_MEANING, and works out more only for a body that has come close. `fits` has an entry for each instruction.
+// Needs PART_MEANING and PART_LAYOUT, and works out more only for a body that has come close. `fits` has an entry for each instruction.
 // Gives the nearest match from each instruction that starts one, in order. NULL after an error.
 Matcher *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
                     Error *error);

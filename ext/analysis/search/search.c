@@ -73,7 +73,7 @@ const Found *search_listing(const Pattern *pattern, FitMemo *memo, Loader *loade
   Sieve sieve = sieve_for(pattern, memo, pattern_isa(listing, body));
   for (size_t i = 0; i < body->instructions.count; i++) fits[i] = sift(&sieve, body->instructions.items[i].mnemonic);
   if (memo && !has_passed(&sieve)) return &nothing;
-  if (!body_prepare(body, PART_MEANING, &loader->memo)) return fail_memory(error), NULL;
+  if (!body_prepare(body, PART_MEANING | PART_LAYOUT, &loader->memo)) return fail_memory(error), NULL;
   found->body = body;
   found->matcher = match_body(pattern, body, fits, &loader->memo, &found->matches, error);
   return found->matcher ? found : NULL;

@@ -1,7 +1,7 @@
 // Whether an instruction's operands are those of a step, and when two operands are the same.
 #include "base/hash.h"
 #include "base/json.h"
-#include "isa/annotations.h"
+#include "isa/numbers.h"
 #include "isa/pattern.h"
 
 typedef struct {
@@ -59,8 +59,8 @@ uint64_t address_form(const Operand *memory) {
 // It counts from the end of its own instruction.
 static uint64_t relative_identity(const Subject *subject, const Operand *memory) {
   const Instruction *instruction = &subject->body->instructions.items[subject->index];
-  if (instruction->address == UNKNOWN || instruction->size <= 0) return like_no_other(memory);
-  return identity_of(OPERAND_MEMORY, (uint64_t)instruction->address + (uint64_t)instruction->size + (uint64_t)memory->value);
+  if (instruction->offset == UNKNOWN || instruction->size <= 0) return like_no_other(memory);
+  return identity_of(OPERAND_MEMORY, (uint64_t)instruction->offset + (uint64_t)instruction->size + (uint64_t)memory->value);
 }
 
 static uint64_t memory_identity(const Subject *subject, const Operand *memory) {
