@@ -34,11 +34,11 @@ typedef struct {
 typedef struct {
   unsigned first, end;
   uint32_t variables; // a bit for each that it names
-} Run;
+} StepRun;
 
 typedef struct {
   Step steps[MOST_STEPS];
-  Run runs[MOST_RUNS];
+  StepRun runs[MOST_RUNS];
   Text variables[MOST_VARIABLES]; // without `$`; unknown for one that only stands for a spelt-out address
   unsigned step_count, run_count, variable_count;
   VECTOR(Atom) dead;

@@ -24,7 +24,7 @@ typedef struct {
   Match match;
 } Outcome;
 
-struct Matcher {
+struct BodySearch {
   const Pattern *pattern;
   Body *body;
   uint32_t count; // of instructions
@@ -40,16 +40,16 @@ struct Matcher {
   int64_t tries_left;
 };
 
-static bool may_fit(const Matcher *matcher, unsigned step, uint32_t at) {
-  return at < matcher->count && (matcher->fits[at].steps >> step & 1) &&
-         step_names(&matcher->pattern->steps[step], matcher->body, at);
+static bool may_fit(const BodySearch *search, unsigned step, uint32_t at) {
+  return at < search->count && (search->fits[at].steps >> step & 1) &&
+         step_names(&search->pattern->steps[step], search->body, at);
 }
 
-static void mark_stale(const Matcher *matcher, uint32_t at, Bindings *bindings) {
+static void mark_stale(const BodySearch *search, uint32_t at, Bindings *bindings) {
   for (uint32_t rest = bindings->bound & ~bindings->stale; rest; rest &= rest - 1) {
     const Binding *binding = &bindings->values[__builtin_ctz(rest)];
     if (binding->kind != OPERAND_MEMORY) continue;
-    Families changed = changed_registers(&matcher->changes, at);
+    Families changed = changed_registers(&search->changes, at);
     const Operand *memory = binding->operand;
     bool is_untold = memory->reg.of && memory->reg.family == NO_FAMILY;
     if (is_untold || families_have(&changed, memory->reg.family) || families_have(&changed, memory->index))
@@ -58,45 +58,45 @@ static void mark_stale(const Matcher *matcher, uint32_t at, Bindings *bindings) 
 }
 
 // Returns the run's last instruction, or NOWHERE. `steps` may be NULL.
-static uint32_t match_run(const Matcher *matcher, unsigned number, uint32_t at, Bindings *bindings, uint32_t *steps) {
-  const Run *run = &matcher->pattern->runs[number];
+static uint32_t match_run(const BodySearch *search, unsigned number, uint32_t at, Bindings *bindings, uint32_t *steps) {
+  const StepRun *run = &search->pattern->runs[number];
   for (unsigned step = run->first; step < run->end; step++) {
-    if (step > run->first && !may_fit(matcher, step, ++at)) at = matcher->next_solid[at];
-    if (!may_fit(matcher, step, at) || !step_fits_operands(&matcher->pattern->steps[step], matcher->body, at, bindings))
+    if (step > run->first && !may_fit(search, step, ++at)) at = search->next_solid[at];
+    if (!may_fit(search, step, at) || !step_fits_operands(&search->pattern->steps[step], search->body, at, bindings))
       return NOWHERE;
-    mark_stale(matcher, at, bindings);
+    mark_stale(search, at, bindings);
     if (steps) steps[step] = at;
   }
   return at;
 }
 
-static uint32_t match_alone(const Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings) {
+static uint32_t match_alone(const BodySearch *search, unsigned run, uint32_t at, Bindings *bindings) {
   bindings->bound = bindings->stale = 0;
-  return match_run(matcher, run, at, bindings, NULL);
+  return match_run(search, run, at, bindings, NULL);
 }
 
-static bool find_solid(Matcher *matcher) {
-  matcher->next_solid = arena_array(matcher->body->arena, uint32_t, matcher->count + 1);
-  if (!matcher->next_solid) return false;
-  matcher->next_solid[matcher->count] = matcher->count;
-  for (uint32_t i = matcher->count; i-- > 0;) {
-    const Meaning *meaning = &matcher->body->meanings[i];
+static bool find_solid(BodySearch *search) {
+  search->next_solid = arena_array(search->body->arena, uint32_t, search->count + 1);
+  if (!search->next_solid) return false;
+  search->next_solid[search->count] = search->count;
+  for (uint32_t i = search->count; i-- > 0;) {
+    const Meaning *meaning = &search->body->meanings[i];
     bool is_filler = meaning->category == CATEGORY_PADDING || (meaning->traits & TRAIT_PREFIX);
-    matcher->next_solid[i] = is_filler ? matcher->next_solid[i + 1] : i;
+    search->next_solid[i] = is_filler ? search->next_solid[i + 1] : i;
   }
   return true;
 }
 
 // False if some run has none.
-static bool find_occurrences(Matcher *matcher) {
+static bool find_occurrences(BodySearch *search) {
   Bindings bindings;
-  for (unsigned run = 0; run < matcher->pattern->run_count; run++) {
-    for (uint32_t at = 0; at < matcher->count; at++) {
-      if (!(matcher->fits[at].steps >> matcher->pattern->runs[run].first & 1)) continue;
-      uint32_t last = match_alone(matcher, run, at, &bindings);
-      if (last != NOWHERE) arena_push(matcher->body->arena, &matcher->occurrences[run], (Filed){0, at, last});
+  for (unsigned run = 0; run < search->pattern->run_count; run++) {
+    for (uint32_t at = 0; at < search->count; at++) {
+      if (!(search->fits[at].steps >> search->pattern->runs[run].first & 1)) continue;
+      uint32_t last = match_alone(search, run, at, &bindings);
+      if (last != NOWHERE) arena_push(search->body->arena, &search->occurrences[run], (Filed){0, at, last});
     }
-    if (!matcher->occurrences[run].count) return false;
+    if (!search->occurrences[run].count) return false;
   }
   return true;
 }
@@ -105,10 +105,10 @@ static void mark_target(const Body *body, const Target *target, uint32_t *marks)
   if (target->block != UNKNOWN) marks[body->blocks.items[target->block].first] = 1;
 }
 
-static bool find_stretches(Matcher *matcher) {
-  const Body *body = matcher->body;
+static bool find_stretches(BodySearch *search) {
+  const Body *body = search->body;
   const BasicBlocks *blocks = body->basic_blocks;
-  uint32_t *starts = matcher->stretch_of = arena_zeros(body->arena, uint32_t, matcher->count + 1);
+  uint32_t *starts = search->stretch_of = arena_zeros(body->arena, uint32_t, search->count + 1);
   if (!starts) return false;
   for (uint32_t i = 0; i < blocks->count; i++) {
     const BasicBlock *block = &blocks->items[i];
@@ -122,22 +122,22 @@ static bool find_stretches(Matcher *matcher) {
       if (next != i + 1 || last->category == CATEGORY_JUMP) starts[blocks->items[next].first] = 1;
     }
   }
-  for (uint32_t i = 0; i < matcher->count; i++) mark_target(body, &body->meanings[i].target, starts);
+  for (uint32_t i = 0; i < search->count; i++) mark_target(body, &body->meanings[i].target, starts);
   for (size_t i = 0; i < body->data.count; i++) mark_target(body, &body->data.items[i].target, starts);
-  for (uint32_t i = 1; i < matcher->count; i++) starts[i] += starts[i - 1];
+  for (uint32_t i = 1; i < search->count; i++) starts[i] += starts[i - 1];
   return true;
 }
 
 // Whether nothing that is bound so far keeps it from being the end of a match.
-static bool may_end_at(const Matcher *matcher, uint32_t last, const Bindings *bindings) {
-  for (size_t i = 0; matcher->checks_dead && i < matcher->pattern->dead.count; i++) {
-    const Atom *atom = &matcher->pattern->dead.items[i];
+static bool may_end_at(const BodySearch *search, uint32_t last, const Bindings *bindings) {
+  for (size_t i = 0; search->checks_dead && i < search->pattern->dead.count; i++) {
+    const Atom *atom = &search->pattern->dead.items[i];
     if (atom->kind == ATOM_VARIABLE && !(bindings->bound >> atom->variable & 1)) continue;
     const Binding *binding = &bindings->values[atom->variable];
-    unsigned family = atom->kind == ATOM_NAME             ? family_named(matcher->body, atom->name)
+    unsigned family = atom->kind == ATOM_NAME             ? family_named(search->body, atom->name)
                       : binding->kind == OPERAND_REGISTER ? binding->family
                                                           : NO_FAMILY;
-    const Families *live = matcher->body->live_after;
+    const Families *live = search->body->live_after;
     if (!live || family >= FAMILY_PROGRAM_COUNTER || families_have(&live[last], family)) return false;
   }
   return true;
@@ -149,63 +149,63 @@ static uint64_t key_of(const Bindings *bindings, uint32_t variables) {
   return key;
 }
 
-static void file_under(Matcher *matcher, unsigned run, uint32_t variables) {
-  FiledList *list = &matcher->occurrences[run];
+static void file_under(BodySearch *search, unsigned run, uint32_t variables) {
+  FiledList *list = &search->occurrences[run];
   Bindings bindings;
   for (size_t i = 0; i < list->count; i++) {
-    if (variables) match_alone(matcher, run, list->items[i].at, &bindings);
+    if (variables) match_alone(search, run, list->items[i].at, &bindings);
     list->items[i].key = key_of(&bindings, variables);
   }
   filed_sort(list);
 }
 
 // The last instruction at which the run after the one that ends at `last` may start; `last` if there is none.
-static uint32_t reach_after(Matcher *matcher, uint32_t last, const Bindings *bindings) {
-  if (last + 1 == matcher->count || matcher->stretch_of[last + 1] != matcher->stretch_of[last]) return last;
-  const BasicBlocks *blocks = matcher->body->basic_blocks;
-  uint32_t change = first_change(&matcher->changes, bindings, last + 1);
+static uint32_t reach_after(BodySearch *search, uint32_t last, const Bindings *bindings) {
+  if (last + 1 == search->count || search->stretch_of[last + 1] != search->stretch_of[last]) return last;
+  const BasicBlocks *blocks = search->body->basic_blocks;
+  uint32_t change = first_change(&search->changes, bindings, last + 1);
   return MIN_OF(change, blocks->items[blocks->block_of[last + 1]].end - 1);
 }
 
-static void drop_unfit(Matcher *matcher, unsigned run) {
-  FiledList *list = &matcher->occurrences[run];
-  bool checks_dead = matcher->checks_dead && run + 1 == matcher->pattern->run_count;
+static void drop_unfit(BodySearch *search, unsigned run) {
+  FiledList *list = &search->occurrences[run];
+  bool checks_dead = search->checks_dead && run + 1 == search->pattern->run_count;
   size_t kept = 0;
   Bindings bindings;
   for (size_t i = 0; i < list->count; i++) {
     Filed found = list->items[i];
-    if (matcher->stretch_of[found.at] != matcher->stretch_of[found.last]) continue;
-    if (!checks_dead || may_end_at(matcher, match_alone(matcher, run, found.at, &bindings), &bindings))
+    if (search->stretch_of[found.at] != search->stretch_of[found.last]) continue;
+    if (!checks_dead || may_end_at(search, match_alone(search, run, found.at, &bindings), &bindings))
       list->items[kept++] = found;
   }
   list->count = kept;
 }
 
-static void drop_without_partner(Matcher *matcher, unsigned run, unsigned later) {
-  uint32_t common = matcher->pattern->runs[run].variables & matcher->pattern->runs[later].variables;
-  file_under(matcher, later, common);
-  FiledList *list = &matcher->occurrences[run];
+static void drop_without_partner(BodySearch *search, unsigned run, unsigned later) {
+  uint32_t common = search->pattern->runs[run].variables & search->pattern->runs[later].variables;
+  file_under(search, later, common);
+  FiledList *list = &search->occurrences[run];
   size_t kept = 0;
   Bindings bindings;
   for (size_t i = 0; i < list->count; i++) {
-    uint32_t last = match_alone(matcher, run, list->items[i].at, &bindings);
-    uint32_t partner = filed_next(&matcher->occurrences[later], key_of(&bindings, common), last + 1);
-    if (partner == UINT32_MAX || matcher->stretch_of[partner] != matcher->stretch_of[last]) continue;
-    if (later > run + 1 || partner <= reach_after(matcher, last, &bindings)) list->items[kept++] = list->items[i];
+    uint32_t last = match_alone(search, run, list->items[i].at, &bindings);
+    uint32_t partner = filed_next(&search->occurrences[later], key_of(&bindings, common), last + 1);
+    if (partner == UINT32_MAX || search->stretch_of[partner] != search->stretch_of[last]) continue;
+    if (later > run + 1 || partner <= reach_after(search, last, &bindings)) list->items[kept++] = list->items[i];
   }
   list->count = kept;
 }
 
 // All that decides whether an occurrence of the run leads to a match. A variable that does not come again only limits
 // the gaps that follow.
-static uint64_t state_of(const Matcher *matcher, unsigned run, const Bindings *bindings) {
+static uint64_t state_of(const BodySearch *search, unsigned run, const Bindings *bindings) {
   uint64_t state = hash_mix(0, run);
-  bool has_later_gap = run + 1 < matcher->pattern->run_count;
-  for (unsigned i = 0; i < matcher->pattern->variable_count; i++) {
+  bool has_later_gap = run + 1 < search->pattern->run_count;
+  for (unsigned i = 0; i < search->pattern->variable_count; i++) {
     if (!(bindings->bound >> i & 1)) continue;
     const Binding *binding = &bindings->values[i];
     bool limits_gap = has_later_gap && binding->kind != OPERAND_IMMEDIATE;
-    if (!limits_gap && !(matcher->reused >> i & 1)) continue;
+    if (!limits_gap && !(search->reused >> i & 1)) continue;
     state = hash_mix(hash_mix(hash_mix(state, i), binding->identity), bindings->stale >> i & 1);
     const Operand *memory = limits_gap && binding->kind == OPERAND_MEMORY ? binding->operand : NULL;
     if (memory) state = hash_mix(hash_mix(state, (uint64_t)memory->bits), memory->access * 2U + memory->writes_back);
@@ -213,31 +213,31 @@ static uint64_t state_of(const Matcher *matcher, unsigned run, const Bindings *b
   return state;
 }
 
-static bool match_from(Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings, Match *match);
+static bool match_from(BodySearch *search, unsigned run, uint32_t at, Bindings *bindings, Match *match);
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each run
-static void search_on(Matcher *matcher, unsigned run, uint32_t reach, Bindings *bindings, Outcome *outcome) {
-  const FiledList *list = &matcher->occurrences[run];
-  uint64_t key = key_of(bindings, matcher->shared[run]);
+static void search_on(BodySearch *search, unsigned run, uint32_t reach, Bindings *bindings, Outcome *outcome) {
+  const FiledList *list = &search->occurrences[run];
+  uint64_t key = key_of(bindings, search->shared[run]);
   size_t first = filed_from(list, key, outcome->until + 1);
   outcome->until = reach;
   for (size_t i = first; i < list->count && !outcome->is_found; i++) {
     const Filed *next = &list->items[i];
-    if (next->key != key || next->at > reach || --matcher->tries_left < 0) break;
-    outcome->is_found = match_from(matcher, run, next->at, bindings, &outcome->match);
+    if (next->key != key || next->at > reach || --search->tries_left < 0) break;
+    outcome->is_found = match_from(search, run, next->at, bindings, &outcome->match);
     if (outcome->is_found) outcome->until = next->at;
   }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each run
-static bool match_after_gap(Matcher *matcher, unsigned run, uint32_t last, Bindings *bindings, Match *match) {
-  uint32_t reach = reach_after(matcher, last, bindings);
-  if (reach == last || (bindings->stale & matcher->shared[run])) return false;
-  uint64_t state = state_of(matcher, run, bindings);
-  Outcome *kept = matcher->outcomes ? &matcher->outcomes[state % matcher->count] : NULL;
+static bool match_after_gap(BodySearch *search, unsigned run, uint32_t last, Bindings *bindings, Match *match) {
+  uint32_t reach = reach_after(search, last, bindings);
+  if (reach == last || (bindings->stale & search->shared[run])) return false;
+  uint64_t state = state_of(search, run, bindings);
+  Outcome *kept = search->outcomes ? &search->outcomes[state % search->count] : NULL;
   bool is_known = kept && kept->state == state && kept->after <= last && last < kept->until;
   Outcome outcome = is_known ? *kept : (Outcome){.state = state, .after = last, .until = last};
-  if (!outcome.is_found && outcome.until < reach) search_on(matcher, run, reach, bindings, &outcome);
+  if (!outcome.is_found && outcome.until < reach) search_on(search, run, reach, bindings, &outcome);
   if (kept) *kept = outcome;
   *match = outcome.match;
   return outcome.is_found && outcome.until <= reach;
@@ -245,78 +245,78 @@ static bool match_after_gap(Matcher *matcher, unsigned run, uint32_t last, Bindi
 
 // Matches the run at an instruction, and all later ones. Leaves the bindings as they were.
 // NOLINTNEXTLINE(misc-no-recursion): once for each run
-static bool match_from(Matcher *matcher, unsigned run, uint32_t at, Bindings *bindings, Match *match) {
+static bool match_from(BodySearch *search, unsigned run, uint32_t at, Bindings *bindings, Match *match) {
   uint32_t bound = bindings->bound;
   uint32_t stale = bindings->stale;
-  uint32_t last = match->last = match_run(matcher, run, at, bindings, NULL);
-  bool is_found = last != NOWHERE && (run + 1 == matcher->pattern->run_count
-                                          ? may_end_at(matcher, last, bindings)
-                                          : match_after_gap(matcher, run + 1, last, bindings, match));
+  uint32_t last = match->last = match_run(search, run, at, bindings, NULL);
+  bool is_found = last != NOWHERE && (run + 1 == search->pattern->run_count
+                                          ? may_end_at(search, last, bindings)
+                                          : match_after_gap(search, run + 1, last, bindings, match));
   match->starts[run] = at;
   bindings->bound = bound;
   bindings->stale = stale;
   return is_found;
 }
 
-static void join_runs(Matcher *matcher, Matches *matches, size_t most) {
-  unsigned runs = matcher->pattern->run_count;
-  Arena *arena = matcher->body->arena;
+static void join_runs(BodySearch *search, Matches *matches, size_t most) {
+  unsigned runs = search->pattern->run_count;
+  Arena *arena = search->body->arena;
   for (unsigned run = runs; run-- > 0;) {
-    drop_unfit(matcher, run);
-    for (unsigned later = run + 1; runs > 2 && matcher->body->takes_shortcuts && later < runs; later++)
-      drop_without_partner(matcher, run, later);
+    drop_unfit(search, run);
+    for (unsigned later = run + 1; runs > 2 && search->body->takes_shortcuts && later < runs; later++)
+      drop_without_partner(search, run, later);
   }
-  for (unsigned run = 1; run < runs; run++) file_under(matcher, run, matcher->shared[run]);
-  if (runs > 1 && matcher->body->takes_shortcuts) matcher->outcomes = arena_zeros(arena, Outcome, matcher->count);
+  for (unsigned run = 1; run < runs; run++) file_under(search, run, search->shared[run]);
+  if (runs > 1 && search->body->takes_shortcuts) search->outcomes = arena_zeros(arena, Outcome, search->count);
   matches->count = 0;
   Bindings bindings;
   bindings.bound = bindings.stale = 0;
-  const FiledList *starts = &matcher->occurrences[0];
-  for (size_t i = 0; i < starts->count && matches->count < most && matcher->tries_left >= 0 && !arena->failed; i++) {
+  const FiledList *starts = &search->occurrences[0];
+  for (size_t i = 0; i < starts->count && matches->count < most && search->tries_left >= 0 && !arena->failed; i++) {
     Match match = {0};
-    if (match_from(matcher, 0, starts->items[i].at, &bindings, &match)) arena_push(arena, matches, match);
+    if (match_from(search, 0, starts->items[i].at, &bindings, &match)) arena_push(arena, matches, match);
   }
 }
 
-static void find_matches(Matcher *matcher, MeaningMemo *memo, Matches *matches) {
-  const Pattern *pattern = matcher->pattern;
-  Body *body = matcher->body;
-  if (!find_solid(matcher) || !find_occurrences(matcher)) return;
-  if (!body_prepare(body, PART_BASIC_BLOCKS, memo) || !find_stretches(matcher)) return;
-  if (pattern->run_count > 1) changes_index(&matcher->changes);
+static void find_matches(BodySearch *search, MeaningMemo *memo, Matches *matches) {
+  const Pattern *pattern = search->pattern;
+  Body *body = search->body;
+  if (!find_solid(search) || !find_occurrences(search)) return;
+  if (!body_prepare(body, PART_BASIC_BLOCKS, memo) || !find_stretches(search)) return;
+  if (pattern->run_count > 1) changes_index(&search->changes);
   if (body->arena->failed) return;
-  join_runs(matcher, matches, pattern->dead.count ? 1 : SIZE_MAX);
+  join_runs(search, matches, pattern->dead.count ? 1 : SIZE_MAX);
   if (!pattern->dead.count || !matches->count || !body_prepare(body, PART_LIVENESS, memo)) return;
-  matcher->checks_dead = true;
-  join_runs(matcher, matches, SIZE_MAX);
+  search->checks_dead = true;
+  join_runs(search, matches, SIZE_MAX);
 }
 
-Matcher *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
+BodySearch *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
                     Error *error) {
-  Matcher *matcher = arena_array(body->arena, Matcher, 1);
-  if (matcher) {
-    *matcher = (Matcher){pattern, body, (uint32_t)body->instructions.count, fits, .changes = {body, convention_of(body)},
+  BodySearch *search = arena_array(body->arena, BodySearch, 1);
+  if (search) {
+    *search = (BodySearch){pattern, body, (uint32_t)body->instructions.count, fits, .changes = {body, convention_of(body)},
                          .tries_left = LEAST_TRIES + (int64_t)body->instructions.count * TRIES_PER_INSTRUCTION};
     for (uint32_t run = 0, earlier = 0; run < pattern->run_count; earlier |= pattern->runs[run++].variables) {
-      matcher->shared[run] = pattern->runs[run].variables & earlier;
-      matcher->reused |= matcher->shared[run];
+      search->shared[run] = pattern->runs[run].variables & earlier;
+      search->reused |= search->shared[run];
     }
     for (size_t i = 0; i < pattern->dead.count; i++)
-      matcher->reused |= (uint32_t)(pattern->dead.items[i].kind == ATOM_VARIABLE) << pattern->dead.items[i].variable;
-    find_matches(matcher, memo, matches);
+      search->reused |= (uint32_t)(pattern->dead.items[i].kind == ATOM_VARIABLE) << pattern->dead.items[i].variable;
+    find_matches(search, memo, matches);
   }
-  if (!matcher || body->arena->failed) {
+  if (!search || body->arena->failed) {
     fail_memory(error);
-  } else if (matcher->tries_left < 0) {
+  } else if (search->tries_left < 0) {
     fail(error, "the pattern has too many ways to go on in %.*s: spell out more of it, or use fewer of '...'",
          TEXT_ARGS(listing_name(body->listing)));
   }
-  return error->kind ? NULL : matcher;
+  return error->kind ? NULL : search;
 }
 
-void match_explain(const Matcher *matcher, const Match *match, uint32_t steps[MOST_STEPS], Bindings *bindings) {
+void match_explain(const BodySearch *search, const Match *match, uint32_t steps[MOST_STEPS], Bindings *bindings) {
   bindings->bound = bindings->stale = 0;
-  for (unsigned run = 0; run < matcher->pattern->run_count; run++)
-    match_run(matcher, run, match->starts[run], bindings, steps);
-  assert(steps[matcher->pattern->step_count - 1] == match->last);
+  for (unsigned run = 0; run < search->pattern->run_count; run++)
+    match_run(search, run, match->starts[run], bindings, steps);
+  assert(steps[search->pattern->step_count - 1] == match->last);
 }

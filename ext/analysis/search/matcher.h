@@ -10,11 +10,11 @@ typedef struct {
 
 typedef VECTOR(Match) Matches; // in the body's arena
 
-typedef struct Matcher Matcher;
+typedef struct BodySearch BodySearch;
 
 // Needs PART_MEANING and PART_LAYOUT, and works out more only for a body that has come close. `fits` has an entry for each instruction.
 // Gives the nearest match from each instruction that starts one, in order. NULL after an error.
-Matcher *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
+BodySearch *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
                     Error *error);
 // The instruction of each step, and what the variables stand for.
-void match_explain(const Matcher *matcher, const Match *match, uint32_t steps[MOST_STEPS], Bindings *bindings);
+void match_explain(const BodySearch *search, const Match *match, uint32_t steps[MOST_STEPS], Bindings *bindings);

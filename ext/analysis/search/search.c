@@ -75,6 +75,6 @@ const Found *search_listing(const Pattern *pattern, FitMemo *memo, Loader *loade
   if (memo && !has_passed(&sieve)) return &nothing;
   if (!body_prepare(body, PART_MEANING | PART_LAYOUT, &loader->memo)) return fail_memory(error), NULL;
   found->body = body;
-  found->matcher = match_body(pattern, body, fits, &loader->memo, &found->matches, error);
-  return found->matcher ? found : NULL;
+  found->search = match_body(pattern, body, fits, &loader->memo, &found->matches, error);
+  return found->search ? found : NULL;
 }

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   Matches matches;
   const Body *body; // these two are NULL where the mnemonics sufficed
-  const Matcher *matcher;
+  const BodySearch *search;
 } Found;
 
 // All that it finds is in the arena. NULL after an error.

@@ -238,7 +238,7 @@ static bool read_step(Reader *reader, Text mnemonic, const char *place) {
   Pattern *pattern = reader->pattern;
   if (pattern->step_count == MOST_STEPS) return expected_at(reader, place, "no more than 32 instructions");
   if (reader->is_in_gap) pattern->runs[pattern->run_count++].first = pattern->step_count;
-  Run *run = &pattern->runs[pattern->run_count - 1];
+  StepRun *run = &pattern->runs[pattern->run_count - 1];
   Step *step = &pattern->steps[pattern->step_count++];
   run->end = pattern->step_count;
   *step = (Step){reader->prefix, mnemonic, arena_zeros(reader->arena, OperandPattern, MOST_OPERANDS), 0};

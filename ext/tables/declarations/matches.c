@@ -40,8 +40,8 @@ static Value get_match_text(Cursor *cursor, const Column *column) {
   const Body *body = state->found->body;
   uint32_t steps[MOST_STEPS];
   Bindings bindings;
-  match_explain(state->found->matcher, cursor->item, steps, &bindings);
-  for (const Run *run = state->pattern.runs; run < state->pattern.runs + state->pattern.run_count; run++) {
+  match_explain(state->found->search, cursor->item, steps, &bindings);
+  for (const StepRun *run = state->pattern.runs; run < state->pattern.runs + state->pattern.run_count; run++) {
     uint32_t first = steps[run->first];
     if (run->first && first - follows_prefix(body, first) > steps[run->first - 1] + 1)
       buffer_append(&cursor->text, LITERAL("; ..."));
@@ -57,7 +57,7 @@ static Value get_bindings(Cursor *cursor, const Column *column) {
   const State *state = cursor->state;
   uint32_t steps[MOST_STEPS];
   Bindings bindings;
-  match_explain(state->found->matcher, cursor->item, steps, &bindings);
+  match_explain(state->found->search, cursor->item, steps, &bindings);
   bindings_append_json(&cursor->text, &state->pattern, state->found->body, &bindings);
   return text_value(buffer_text(&cursor->text));
 }
@@ -73,13 +73,13 @@ static const Column columns[] = {
 };
 // clang-format on
 
-static const void *search(const void *pattern, void *memo, Loader *loader, const Index *index, const Listing *listing,
+static const void *run_search(const void *pattern, void *memo, Loader *loader, const Index *index, const Listing *listing,
                           Arena *arena, Error *error) {
   return search_listing(pattern, memo, loader, index, listing, arena, error);
 }
 
 static bool start(Cursor *cursor) {
-  static const ListingJob job = {sizeof(FitMemo), search};
+  static const ListingJob job = {sizeof(FitMemo), run_search};
   State *state = cursor->state;
   Text text = cursor_argument(cursor, PATTERN_ARGUMENT);
   if (!text.data) return fail(&cursor->error, "matches: the argument 'pattern' is NULL");
