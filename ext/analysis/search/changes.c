@@ -33,7 +33,8 @@ static void file_store(Changes *changes, uint32_t index) {
   uint64_t form = reaches_all ? 0 : form_of_range(memory);
   Arena *arena = changes->body->arena;
   arena_push(arena, &changes->stores, (Filed){form, index, index});
-  if (form) arena_push(arena, &changes->stored_ranges, (Filed){range_key(memory->value, memory->bits / 8), index, index});
+  if (form)
+    arena_push(arena, &changes->stored_ranges, (Filed){range_key(memory->value, memory->bits / 8), index, index});
 }
 
 void changes_index(Changes *changes) {

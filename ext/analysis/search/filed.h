@@ -5,7 +5,7 @@
 
 typedef struct {
   uint64_t key;
-  uint32_t at; // an instruction
+  uint32_t at;   // an instruction
   uint32_t last; // of those that belong with it
 } Filed;
 

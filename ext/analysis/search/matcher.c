@@ -145,7 +145,8 @@ static bool may_end_at(const BodySearch *search, uint32_t last, const Bindings *
 
 static uint64_t key_of(const Bindings *bindings, uint32_t variables) {
   uint64_t key = 0;
-  for (; variables; variables &= variables - 1) key = hash_mix(key, bindings->values[__builtin_ctz(variables)].identity);
+  for (; variables; variables &= variables - 1)
+    key = hash_mix(key, bindings->values[__builtin_ctz(variables)].identity);
   return key;
 }
 
@@ -249,9 +250,9 @@ static bool match_from(BodySearch *search, unsigned run, uint32_t at, Bindings *
   uint32_t bound = bindings->bound;
   uint32_t stale = bindings->stale;
   uint32_t last = match->last = match_run(search, run, at, bindings, NULL);
-  bool is_found = last != NOWHERE && (run + 1 == search->pattern->run_count
-                                          ? may_end_at(search, last, bindings)
-                                          : match_after_gap(search, run + 1, last, bindings, match));
+  bool is_found = last != NOWHERE &&
+                  (run + 1 == search->pattern->run_count ? may_end_at(search, last, bindings)
+                                                         : match_after_gap(search, run + 1, last, bindings, match));
   match->starts[run] = at;
   bindings->bound = bound;
   bindings->stale = stale;
@@ -292,11 +293,15 @@ static void find_matches(BodySearch *search, MeaningMemo *memo, Matches *matches
 }
 
 BodySearch *match_body(const Pattern *pattern, Body *body, const MnemonicFit *fits, MeaningMemo *memo, Matches *matches,
-                    Error *error) {
+                       Error *error) {
   BodySearch *search = arena_array(body->arena, BodySearch, 1);
   if (search) {
-    *search = (BodySearch){pattern, body, (uint32_t)body->instructions.count, fits, .changes = {body, convention_of(body)},
-                         .tries_left = LEAST_TRIES + (int64_t)body->instructions.count * TRIES_PER_INSTRUCTION};
+    *search = (BodySearch){pattern,
+                           body,
+                           (uint32_t)body->instructions.count,
+                           fits,
+                           .changes = {body, convention_of(body)},
+                           .tries_left = LEAST_TRIES + (int64_t)body->instructions.count * TRIES_PER_INSTRUCTION};
     for (uint32_t run = 0, earlier = 0; run < pattern->run_count; earlier |= pattern->runs[run++].variables) {
       search->shared[run] = pattern->runs[run].variables & earlier;
       search->reused |= search->shared[run];

@@ -57,6 +57,11 @@ static bool may_have_mnemonics(Sieve sieve, Loader *loader, const Index *index, 
   return has_passed(&sieve) || arena->failed;
 }
 
+static const Found *out_of_memory(Error *error) {
+  fail_memory(error);
+  return NULL;
+}
+
 const Found *search_listing(const Pattern *pattern, FitMemo *memo, Loader *loader, const Index *index,
                             const Listing *listing, Arena *arena, Error *error) {
   static const Found nothing;
@@ -65,15 +70,16 @@ const Found *search_listing(const Pattern *pattern, FitMemo *memo, Loader *loade
     return &nothing;
   Body *body = arena_array(arena, Body, 1);
   Found *found = arena_zeros(arena, Found, 1);
-  if (arena->failed) return fail_memory(error), NULL;
+  if (arena->failed) return out_of_memory(error);
   if (!loader_read(loader, index, listing, arena, body, error)) return NULL;
-  MnemonicFit *fits =
-      body_prepare(body, PART_CODE, &loader->memo) ? arena_array(arena, MnemonicFit, body->instructions.count + 1) : NULL;
-  if (!fits) return fail_memory(error), NULL;
+  MnemonicFit *fits = body_prepare(body, PART_CODE, &loader->memo)
+                          ? arena_array(arena, MnemonicFit, body->instructions.count + 1)
+                          : NULL;
+  if (!fits) return out_of_memory(error);
   Sieve sieve = sieve_for(pattern, memo, pattern_isa(listing, body));
   for (size_t i = 0; i < body->instructions.count; i++) fits[i] = sift(&sieve, body->instructions.items[i].mnemonic);
   if (memo && !has_passed(&sieve)) return &nothing;
-  if (!body_prepare(body, PART_MEANING | PART_LAYOUT, &loader->memo)) return fail_memory(error), NULL;
+  if (!body_prepare(body, PART_MEANING | PART_LAYOUT, &loader->memo)) return out_of_memory(error);
   found->body = body;
   found->search = match_body(pattern, body, fits, &loader->memo, &found->matches, error);
   return found->search ? found : NULL;

@@ -50,8 +50,7 @@ static uint64_t address_manner(Text text) {
 uint64_t address_form(const Operand *memory) {
   bool has_strange_base = memory->reg.of && memory->reg.family >= FIRST_VECTOR;
   bool has_strange_index = memory->scale && memory->index >= FIRST_VECTOR;
-  if (!memory->has_value || has_strange_base || has_strange_index || (uint32_t)memory->value == PLACEHOLDER)
-    return 0;
+  if (!memory->has_value || has_strange_base || has_strange_index || (uint32_t)memory->value == PLACEHOLDER) return 0;
   return 1 | (uint64_t)memory->reg.family << 8 | (uint64_t)memory->index << 16 | (uint64_t)memory->scale << 24 |
          address_manner(memory->text) << 32;
 }
@@ -60,7 +59,8 @@ uint64_t address_form(const Operand *memory) {
 static uint64_t relative_identity(const Subject *subject, const Operand *memory) {
   const Instruction *instruction = &subject->body->instructions.items[subject->index];
   if (instruction->offset == UNKNOWN || instruction->size <= 0) return like_no_other(memory);
-  return identity_of(OPERAND_MEMORY, (uint64_t)instruction->offset + (uint64_t)instruction->size + (uint64_t)memory->value);
+  return identity_of(OPERAND_MEMORY,
+                     (uint64_t)instruction->offset + (uint64_t)instruction->size + (uint64_t)memory->value);
 }
 
 static uint64_t memory_identity(const Subject *subject, const Operand *memory) {

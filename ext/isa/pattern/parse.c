@@ -230,7 +230,8 @@ static bool read_operand(Reader *reader, OperandPattern *operand) {
 static uint32_t variables_of(const OperandPattern *operand) {
   const Atom *atoms[] = {&operand->whole, &operand->base, &operand->index, &operand->scale, &operand->offset};
   uint32_t variables = 0;
-  for (size_t i = 0; i < COUNT_OF(atoms); i++) variables |= atoms[i]->kind == ATOM_VARIABLE ? 1U << atoms[i]->variable : 0;
+  for (size_t i = 0; i < COUNT_OF(atoms); i++)
+    variables |= atoms[i]->kind == ATOM_VARIABLE ? 1U << atoms[i]->variable : 0;
   return variables;
 }
 
@@ -265,6 +266,8 @@ static bool read_dead(Reader *reader) {
     if (!read_plain_atom(reader, &atom, what)) return false;
     bool is_bound = atom.kind == ATOM_VARIABLE && atom.variable < known && !(reader->memories >> atom.variable & 1);
     if (!is_bound && atom.kind != ATOM_NAME) return expected_at(reader, place, what);
+    if (reader->pattern->dead.count == MOST_VARIABLES)
+      return expected_at(reader, place, "no more than 32 that are dead");
     arena_push(reader->arena, &reader->pattern->dead, atom);
   } while (take(reader, ","));
   return true;

@@ -73,8 +73,8 @@ static const Column columns[] = {
 };
 // clang-format on
 
-static const void *run_search(const void *pattern, void *memo, Loader *loader, const Index *index, const Listing *listing,
-                          Arena *arena, Error *error) {
+static const void *run_search(const void *pattern, void *memo, Loader *loader, const Index *index,
+                              const Listing *listing, Arena *arena, Error *error) {
   return search_listing(pattern, memo, loader, index, listing, arena, error);
 }
 
@@ -121,7 +121,8 @@ const Table matches_table = {
     "A row for each instruction at which a pattern of instructions matches.",
     COLUMNS(columns),
     .arguments = {{"dump", "A path, a glob or the name of an open dump.", true},
-                  {"pattern", "Instructions joined by `;`, as in `set* $a; movzx $a, $a; ...; test $a, _; dead $a`.", true}},
+                  {"pattern", "Instructions joined by `;`, as in `set* $a; movzx $a, $a; ...; test $a, _; dead $a`.",
+                   true}},
     .asks_of_one_dump = true,
     .rows_per_listing = 2,
     .state_size = sizeof(State),
