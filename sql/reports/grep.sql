@@ -18,8 +18,8 @@ SELECT CASE WHEN :count THEN count(*)
                         jit_plural(count(DISTINCT method_id), 'method')) END
 FROM grep_matches;
 
-SELECT printf('%s in the input may hide others; the table `problems` has them.', jit_plural(count(*), 'problem'))
-FROM jit_problems('base') WHERE found_by = 'index' AND :count IS NULL HAVING count(*);
+SELECT printf('%s in the input may hide matches. The first: %s%s: %s', jit_plural(count(*) OVER (), 'problem'), file, ':' || line, message)
+FROM jit_problems('base') WHERE found_by = 'index' AND :count IS NULL LIMIT 1;
 
 SELECT NOT EXISTS (SELECT 1 FROM grep_matches) AS exit_status;
 
