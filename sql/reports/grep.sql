@@ -19,7 +19,7 @@ SELECT CASE WHEN :count THEN count(*)
 FROM grep_matches;
 
 SELECT printf('%s in the input may hide matches. The first: %s%s: %s', jit_plural(count(*) OVER (), 'problem'), file, ':' || line, message)
-FROM jit_problems('base') WHERE found_by = 'index' AND :count IS NULL LIMIT 1;
+FROM jit_problems('base') WHERE found_by = 'index' AND :count IS NULL ORDER BY line IS NULL LIMIT 1;
 
 SELECT NOT EXISTS (SELECT 1 FROM grep_matches) AS exit_status;
 
