@@ -72,3 +72,9 @@ PACKAGES += libzydis-dev binutils
 $(BUILD)/programs/zydis: tests/programs/zydis.c
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< -lZydis
+
+# An emulator, which runs the code that the proof calls equivalent, and the assemblers that feed it.
+PACKAGES += libunicorn-dev binutils-x86-64-linux-gnu binutils-aarch64-linux-gnu
+$(BUILD)/programs/unicorn: tests/programs/unicorn.c
+	@echo "link $@" && mkdir -p $(@D)
+	@$(COMPILE) $(LDFLAGS) -o $@ $< -lunicorn
