@@ -1,7 +1,7 @@
 // Usage: unicorn x64|arm64 IMAGE
 //
-// Runs each function of an image on the same inputs, and prints a line for it: how many of the runs returned, and a hash
-// of all that a caller could see. The image starts with 32-bit offsets of its functions, which a zero ends.
+// Runs each function of an image on the same inputs, and prints a line for it: how many of the runs returned, and a
+// hash of all that a caller could see. The image starts with 32-bit offsets of its functions, which a zero ends.
 //
 // A function takes two pointers, which may overlap or be null, then integers, and two doubles.
 #include <stdbool.h>
@@ -20,17 +20,32 @@ typedef struct {
   uc_arch arch;
   uc_mode mode;
   int pc, sp, link, result, first_vector;
-  int arguments[8], scratch[12], saved[12];  // each ends at the first zero, or at its size
+  int arguments[8], scratch[12], saved[12]; // each ends at the first zero, or at its size
 } Machine;
 
 #define R(name) UC_X86_REG_R##name
-static const Machine x64 = {UC_ARCH_X86, UC_MODE_64, R(IP), R(SP), 0, R(AX), UC_X86_REG_XMM0,
-  {R(DI), R(SI), R(DX), R(CX), R(8), R(9)}, {R(AX), R(10), R(11)}, {R(BX), R(BP), R(12), R(13), R(14), R(15)}};
+static const Machine x64 = {UC_ARCH_X86,
+                            UC_MODE_64,
+                            R(IP),
+                            R(SP),
+                            0,
+                            R(AX),
+                            UC_X86_REG_XMM0,
+                            {R(DI), R(SI), R(DX), R(CX), R(8), R(9)},
+                            {R(AX), R(10), R(11)},
+                            {R(BX), R(BP), R(12), R(13), R(14), R(15)}};
 
 #define X(number) UC_ARM64_REG_X##number
-static const Machine arm64 = {UC_ARCH_ARM64, UC_MODE_ARM, UC_ARM64_REG_PC, UC_ARM64_REG_SP, X(30), X(0), UC_ARM64_REG_Q0,
-  {X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)}, {X(8), X(9), X(10), X(11), X(12), X(13), X(14), X(15)},
-  {X(19), X(20), X(21), X(22), X(23), X(24), X(25), X(26), X(27), X(28), X(29)}};
+static const Machine arm64 = {UC_ARCH_ARM64,
+                              UC_MODE_ARM,
+                              UC_ARM64_REG_PC,
+                              UC_ARM64_REG_SP,
+                              X(30),
+                              X(0),
+                              UC_ARM64_REG_Q0,
+                              {X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)},
+                              {X(8), X(9), X(10), X(11), X(12), X(13), X(14), X(15)},
+                              {X(19), X(20), X(21), X(22), X(23), X(24), X(25), X(26), X(27), X(28), X(29)}};
 
 typedef struct {
   const Machine *machine;
@@ -42,7 +57,7 @@ typedef struct {
 
 static void require(uc_err error) {
   if (error == UC_ERR_OK) return;
-  fprintf(stderr, "unicorn: %s\n", uc_strerror(error));
+  (void)fprintf(stderr, "unicorn: %s\n", uc_strerror(error));
   exit(1);
 }
 
@@ -51,7 +66,9 @@ static uint64_t scrambled(uint64_t value) {
   return value ^ value >> 29;
 }
 
-static uint64_t any_word(Emulator *emulator) { return scrambled(scrambled(++emulator->random)); }
+static uint64_t any_word(Emulator *emulator) {
+  return scrambled(scrambled(++emulator->random));
+}
 
 // Small numbers make comparisons come out equal, too.
 static uint64_t any_argument(Emulator *emulator) {
@@ -59,9 +76,13 @@ static uint64_t any_argument(Emulator *emulator) {
   return word % 3 ? word : (word >> 8) % 5 - 1;
 }
 
-static void observe(Emulator *emulator, uint64_t value) { emulator->hash = scrambled(emulator->hash + value + 1); }
+static void observe(Emulator *emulator, uint64_t value) {
+  emulator->hash = scrambled(emulator->hash + value + 1);
+}
 
-static void set(Emulator *emulator, int name, uint64_t value) { require(uc_reg_write(emulator->engine, name, &value)); }
+static void set(Emulator *emulator, int name, uint64_t value) {
+  require(uc_reg_write(emulator->engine, name, &value));
+}
 
 static uint64_t get(Emulator *emulator, int name) {
   uint64_t value = 0;
@@ -145,7 +166,7 @@ int main(int argc, char **argv) {
   FILE *file = argc == 3 ? fopen(argv[2], "rb") : NULL;
   if (!file) return 2;
   size_t length = fread(image, 1, sizeof image, file);
-  fclose(file);
+  (void)fclose(file);
   if (length == sizeof image) return 2;
 
   emulator.machine = strcmp(argv[1], "arm64") == 0 ? &arm64 : &x64;
