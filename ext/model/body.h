@@ -98,6 +98,7 @@ typedef struct {
   uint16_t traits;                                // bits of Trait
   int16_t vector_bits;                            // UNKNOWN where no vector is involved
   int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN
+  uint8_t numbers;                                // bits of NumberKind
 } Meaning;
 
 // A line of a constant or a jump table.
@@ -159,6 +160,9 @@ typedef enum {
   SYNTAX_ARM64,          // as disassemblers print it
 } Syntax;
 
+// Whose calling convention the code has. Native code is any that runs on Linux.
+typedef enum { RUNTIME_DOTNET, RUNTIME_JVM, RUNTIME_NATIVE } Runtime;
+
 // What the listings of one index have cost so far.
 typedef struct {
   _Atomic int64_t parses, alignments;
@@ -173,6 +177,7 @@ typedef struct {
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
+  Runtime runtime;
   bool has_frame_pointer; // else rbp is a register like any other
   bool has_groups;       // its blocks are a JIT's own: prologs and epilogs have theirs, and every jump table is printed
   bool has_prolog_group; // the first block is the prolog
@@ -188,9 +193,12 @@ typedef struct {
   VECTOR(InlineFrame) frames;      // innermost first
   VECTOR(SourceLine) source_lines; // at most one for an instruction
   Meaning *meanings;               // one for each instruction
+  struct Evidence *evidence;       // NULL if it has no large number
   VECTOR(Edge) edges;              // ordered by `from`
   const struct BasicBlocks *basic_blocks;
-  const struct Families *live_after; // for each instruction; NULL if the target has no table
+  const struct Families *live_after; // for each instruction; NULL where nothing can be told
+  const struct Effects *effects;     // likewise
+  const struct Uses *uses;
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];

@@ -20,6 +20,7 @@ typedef struct {
   int32_t counts[SIDES];
   int32_t hunk;
   uint64_t form;
+  int32_t indirect_delta;
   bool has_several_forms;
 } Tallied;
 
@@ -38,4 +39,4 @@ void find_calls(Finder *finder);
 void find_checks(Finder *finder);
 void find_local_moves(Finder *finder);
 bool find_edits(Finder *finder, Error *error);
-void find_edited_names(Finder *finder); // after find_edits
+void find_edited_names(Finder *finder, const Hunks *hunks); // a part of find_edits
