@@ -18,7 +18,9 @@ typedef enum {
   NEED_LINES = 1 << 19,
   NEED_TALLIES = 1 << 20, // the two tiers of facts
   NEED_EDITS = 1 << 21,
+  NEED_PROOF = 1 << 22,
   NEED_FACTS = NEED_TALLIES | NEED_EDITS,
+  NEEDS_OF_CODE = NEED_CHANGE | NEED_LINES | NEED_FACTS | NEED_PROOF, // of a changed pair, which must be parsed
 } Need;
 
 // One word, so that threads can share it without a lock. Zero has nothing worked out.

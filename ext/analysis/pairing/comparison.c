@@ -13,7 +13,8 @@ static Comparison *begin(Dump *base, Dump *diff, Error *error) {
 
 static Comparison *finish(Comparison *comparison, bool ok, Error *error) {
   if (ok) comparison->verdicts = calloc(comparison->pairs.count + 1, sizeof *comparison->verdicts);
-  if (comparison->verdicts && fact_store_init(&comparison->facts, comparison->pairs.count)) return comparison;
+  if (comparison->verdicts) comparison->proofs = calloc(comparison->pairs.count + 1, sizeof *comparison->proofs);
+  if (comparison->proofs && fact_store_init(&comparison->facts, comparison->pairs.count)) return comparison;
   fail_memory(error);
   comparison_release(comparison);
   return NULL;
@@ -45,6 +46,7 @@ void comparison_release(Comparison *comparison) {
   }
   vector_free(&comparison->pairs);
   free((void *)comparison->verdicts);
+  free((void *)comparison->proofs);
   fact_store_free(&comparison->facts);
   free(comparison);
 }
@@ -90,11 +92,12 @@ unsigned comparison_lacks(const Comparison *comparison, size_t pair, unsigned ne
     return lacking | (needs & ~(unsigned)(NEED_COUNT | (own->is_in_doubt ? 0 : NEED_FIGURES)));
   if (status == STATUS_SAME && (needs & NEED_SAME_TEXT) && !comparison_stored_verdict(comparison, pair).has_same_text)
     lacking |= NEED_SAME_TEXT;
-  if (status != STATUS_CHANGED || !(needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS))) return lacking;
+  if (status != STATUS_CHANGED || !(needs & NEEDS_OF_CODE)) return lacking;
   Verdict verdict = comparison_stored_verdict(comparison, pair);
   unsigned known = (verdict.change ? NEED_CHANGE : 0) | (verdict.has_lines ? NEED_LINES : 0);
   if (needs & NEED_FACTS) known |= fact_store_tiers(&comparison->facts, pair);
-  return lacking | (needs & (NEED_CHANGE | NEED_LINES | NEED_FACTS) & ~known);
+  if ((needs & NEED_PROOF) && comparison_stored_proof(comparison, pair)) known |= NEED_PROOF;
+  return lacking | (needs & NEEDS_OF_CODE & ~known);
 }
 
 static bool count_both(const Couple *couple, Workbench *bench, Error *error) {
@@ -115,7 +118,12 @@ bool comparison_judge(const Comparison *comparison, size_t pair, unsigned needs,
   if ((lacking & NEED_COUNT) && !count_both(&couple, bench, error)) return false;
   workbench_begin(bench, &couple);
   if (lacking == NEED_COUNT) return true;
-  if (!verdict_complete(verdict, lacking, bench, error)) return false;
+  if (!verdict_complete(verdict, lacking & NEED_PROOF ? lacking | NEED_CHANGE : lacking, bench, error)) return false;
+  if ((lacking & NEED_PROOF) && verdict->status == STATUS_CHANGED) {
+    Proof proof;
+    if (!prove(bench, (Rung)verdict->change, &proof, error)) return false;
+    atomic_store_explicit(&comparison->proofs[pair], proof, memory_order_relaxed);
+  }
   // Another thread may have stored other parts meanwhile, or the same ones with the same values.
   atomic_fetch_or_explicit(&comparison->verdicts[pair], verdict->word, memory_order_relaxed);
   return true;

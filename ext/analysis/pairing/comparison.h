@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/facts/store.h"
+#include "analysis/proof/proof.h"
 #include "catalog/dump.h"
 
 enum { PAIR_EXACT = 1, PAIR_IGNORE_FILES = 2 };
@@ -34,6 +35,7 @@ typedef struct {
   VECTOR(Pair) pairs;         // by file, in the base's order, and then the added listings
   bool has_doubts;            // some pair is in doubt
   _Atomic uint64_t *verdicts; // one for each pair
+  _Atomic Proof *proofs;      // likewise; only those of changed pairs are filled in
   FactStore facts;
   uint32_t *pair_of[SIDES]; // for each listing; made on first use
 } Comparison;
@@ -52,6 +54,9 @@ Pair comparison_make_pair(const Comparison *comparison, uint32_t base, uint32_t 
 Couple comparison_couple(const Comparison *comparison, const Pair *pair);
 static inline Verdict comparison_stored_verdict(const Comparison *comparison, size_t pair) {
   return (Verdict){.word = atomic_load_explicit(&comparison->verdicts[pair], memory_order_relaxed)};
+}
+static inline Proof comparison_stored_proof(const Comparison *comparison, size_t pair) {
+  return atomic_load_explicit(&comparison->proofs[pair], memory_order_relaxed);
 }
 // The status as far as it is known without reading any text.
 static inline Status comparison_known_status(const Comparison *comparison, size_t pair) {

@@ -98,6 +98,23 @@ static Value get_verdict(Cursor *cursor, const Column *column) {
   return signed_value(column->field == BASE ? verdict.lines_removed : verdict.lines_added);
 }
 
+// PROOF_PENDING where there is no pair to prove anything of.
+static Proof proof_of(Cursor *cursor) {
+  const PairWalk *walk = cursor->state;
+  Verdict verdict;
+  if (!pair_walk_judge(cursor, NEED_PROOF, &verdict) || verdict.status > STATUS_CHANGED) return PROOF_PENDING;
+  return verdict.status == STATUS_SAME ? PROOF_EQUIVALENT : comparison_stored_proof(walk->comparison, walk->pair);
+}
+
+static Value get_proof(Cursor *cursor, const Column *column) {
+  return string_value(proof_names[proof_kind(proof_of(cursor))]);
+}
+
+static Value get_diverges_at(Cursor *cursor, const Column *column) {
+  Proof proof = proof_of(cursor);
+  return proof_kind(proof) == PROOF_DIVERGES ? signed_value(proof_instruction(proof) + 1) : NULL_VALUE;
+}
+
 // clang-format off
 #define METRIC_COLUMNS(name, type, metric, need) \
   {"base_" name, type, get_base, metric, .needs = (need), .doc = "The base side's `" name "`."}, \
@@ -118,6 +135,8 @@ static const Column columns[] = {
   {"same_text", TYPE_INTEGER, get_verdict, .needs = NEED_SAME_TEXT, .doc = "Whether the status is `same` and the header and locals are equal too."},
   {"unpaired", TYPE_TEXT, get_unpaired, .doc = "`method`, or `file` if the whole file is on one side only; NULL for a pair."},
   {"change", TYPE_TEXT, get_verdict, .needs = NEED_CHANGE, .doc = "`none`, `comments`, `addresses`, `stack`, `registers`, `order`, `code`, or `unknown` where what differs could not be read."},
+  {"proof", TYPE_TEXT, get_proof, .needs = NEED_PROOF, .doc = "`equivalent`; `diverges` where the instructions correspond, but one reads another value or acts in another order; else `none`."},
+  {"diverges_at", TYPE_INTEGER, get_diverges_at, .needs = NEED_PROOF, .doc = "The `seq` of that instruction on the diff side."},
   {"lines_added", TYPE_INTEGER, get_verdict, DIFF, .needs = NEED_LINES, .doc = "The `+` rows of `diff_lines`."},
   {"lines_removed", TYPE_INTEGER, get_verdict, BASE, .needs = NEED_LINES, .doc = "The `-` rows of `diff_lines`."},
   METRIC_COLUMNS("size", TYPE_INTEGER, METRIC_SIZE, NEED_FIGURES),

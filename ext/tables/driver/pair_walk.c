@@ -4,7 +4,6 @@
 #include "tables/driver/find_comparison.h"
 
 enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16 };
-enum { NEEDS_OF_CODE = NEED_CHANGE | NEED_LINES | NEED_FACTS };
 
 typedef struct {
   size_t pair;
@@ -179,10 +178,10 @@ static bool choose_pairs(Cursor *cursor) {
 }
 
 // While a pair's code is at hand, all is worked out that the rest of the statement will ask of it. Edits cost so much
-// more than the rest that they bring it along in any case.
+// more than the rest that they bring it along in any case, but for the proof.
 static unsigned widen(unsigned needs, const Connection *connection) {
   if (needs & NEEDS_OF_CODE) needs |= connection->planned_needs & NEEDS_OF_CODE;
-  return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
+  return needs & NEED_EDITS ? needs | (NEEDS_OF_CODE & ~(unsigned)NEED_PROOF) : needs;
 }
 
 bool pair_walk_start(Cursor *cursor, Status wanted) {
@@ -219,8 +218,8 @@ bool pair_walk_load_two(Cursor *cursor) {
 
 bool pair_walk_judge(Cursor *cursor, unsigned needs, Verdict *verdict) {
   const PairWalk *walk = cursor->state;
-  // One parse serves both columns that need the code.
-  if (needs & NEEDS_OF_CODE) needs |= cursor->needs & (NEED_CHANGE | NEED_LINES);
+  // One parse serves all the columns that need the code.
+  if (needs & NEEDS_OF_CODE) needs |= cursor->needs & (NEED_CHANGE | NEED_LINES | NEED_PROOF);
   return comparison_judge(walk->comparison, walk->pair, needs, &cursor->connection->bench, verdict, &cursor->error);
 }
 
