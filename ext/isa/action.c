@@ -1,5 +1,6 @@
 #include "isa/action.h"
 
+#include "base/hash.h"
 #include "isa/arm64/arm64.h"
 #include "isa/x86/x86.h"
 
@@ -20,6 +21,15 @@ uint8_t link_register_of(const Body *body) {
 bool have_same_target(const Body *a, const Body *b) {
   return isa_of(a) == isa_of(b) && a->runtime == b->runtime &&
          text_equal(listing_tag(a->listing, TAG_OS), listing_tag(b->listing, TAG_OS));
+}
+
+uint64_t hash_linked_symbol(const Body *body, size_t index) {
+  const Instruction *instruction = &body->instructions.items[index];
+  if (body->runtime != RUNTIME_NATIVE || body->meanings[index].target.spelling.data) return 0;
+  Text symbol = text_after(instruction->comment, LITERAL("<"));
+  if (!symbol.length && !is_transfer(body->meanings[index].category))
+    symbol = text_after(instruction->operands, LITERAL("<"));
+  return symbol.length ? hash_text(symbol) : 0;
 }
 
 bool continues_frame(const Body *body) {

@@ -60,6 +60,8 @@ void action_of(const Body *body, size_t index, Action *action);
 uint8_t stack_pointer_of(const Body *body);
 uint8_t frame_pointer_of(const Body *body);
 bool have_same_target(const Body *a, const Body *b);
+// A linker's addresses last, so in native code the symbol that a comment gives one tells it from others. Else 0.
+uint64_t hash_linked_symbol(const Body *body, size_t index);
 bool continues_frame(const Body *body); // it runs in the frame of the code that it replaces
 uint8_t link_register_of(const Body *body); // NO_FAMILY where a call leaves its return address on the stack
 

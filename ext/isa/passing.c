@@ -164,11 +164,16 @@ Passing passing_to_caller(const Body *body, const Convention *usual, bool is_fun
   return passing;
 }
 
+uint8_t own_shadow_size(const Body *body, const Convention *usual) {
+  return is_windows_x64(body, usual) ? SHADOW_BYTES : 0;
+}
+
 // The exception and the parent's frame, and on arm64 the address to return to.
 Families funclet_arguments(const Body *body) {
   Convention usual = convention_of(body);
   const uint8_t *order = order_of(body, &usual);
   Families given = order ? first_of(order, 2) : usual.arguments;
+  families_add(&given, FIRST_GENERAL); // a `finally` may hand it back as it is
   families_add(&given, link_register_of(body));
   return given;
 }

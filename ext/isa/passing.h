@@ -17,5 +17,6 @@ typedef struct {
 
 Passing passing_to_callee(const Body *body, const Convention *usual, const Convention *call, size_t index);
 Passing passing_to_caller(const Body *body, const Convention *usual, bool is_funclet);
+uint8_t own_shadow_size(const Body *body, const Convention *usual); // the bytes that its caller leaves for it to use
 Families funclet_arguments(const Body *body);
 uint8_t preserved_vector_size(const Body *body);

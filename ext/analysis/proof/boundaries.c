@@ -2,7 +2,7 @@
 #include "analysis/proof/walk.h"
 #include "isa/passing.h"
 
-enum { OF_ONE_SIDE = 32 };
+enum { OF_ONE_SIDE = 32, STACK_ALIGNMENT = 16 };
 
 static uint64_t bit(unsigned number) {
   return UINT64_C(1) << number;
@@ -68,28 +68,36 @@ static bool marked_slots_agree(Walk *walk, int side, uint64_t marks) {
   return true;
 }
 
-static uint64_t mark_at(const Program *program, int32_t offset) {
-  size_t index = first_slot_after(program, offset);
-  const Slot *slot = index < program->slots.count ? &program->slots.items[index] : NULL;
-  return slot && slot->offset <= offset && slot->mark != UNKNOWN ? bit((unsigned)slot->mark) : 0;
+// The slots that have been stored to from the first place for an argument on, with no more between them than padding.
+static uint64_t filled_slots(const Walk *walk, int side, const Passing *passing) {
+  const Program *program = &walk->programs[side];
+  int32_t stack = step_of(walk, side)->before.stack;
+  if (!passing->may_use_stack || stack == NO_OFFSET) return 0;
+  uint64_t written = walk->state->history[side].written_slots & program->passed_slots;
+  uint64_t filled = 0;
+  int32_t reach = stack + passing->shadow_size;
+  for (size_t i = first_slot_after(program, stack); i < program->slots.count; i++) {
+    const Slot *slot = &program->slots.items[i];
+    if (slot->offset > reach) break;
+    if (slot->mark == UNKNOWN || !(written & bit((unsigned)slot->mark))) continue;
+    filled |= bit((unsigned)slot->mark);
+    reach = MAX_OF(reach, slot->offset + slot->size + WORD_BYTES - 1);
+  }
+  return filled;
 }
 
-// A callee owns the slots of its arguments, so they are among those that the caller does not read again. One that the
-// caller has read may still be an argument if the first place for one is filled.
 static uint64_t argument_slots(const Walk *walk, int side, const Passing *passing) {
-  const Program *program = &walk->programs[side];
-  const Step *step = step_of(walk, side);
-  const History *history = &walk->state->history[side];
-  uint64_t written = history->written_slots & program->passed_slots & ~step->live.slots;
-  uint64_t unread = history->unread.slots & ~step->live.slots;
-  bool fills_first = (written & mark_at(program, step->before.stack)) ||
-                     (written & mark_at(program, step->before.stack + passing->shadow_size));
-  if (walk->is_lenient) return fills_first && passing->has_signature && passing->may_use_stack ? unread & written : 0;
-  return passing->may_use_stack ? unread | (fills_first ? written : 0) : unread & program->passed_slots;
+  uint64_t unread = walk->state->history[side].unread.slots & ~step_of(walk, side)->live.slots;
+  uint64_t filled = filled_slots(walk, side, passing);
+  if (walk->is_lenient) return passing->has_signature ? unread & filled : 0;
+  return filled | (passing->may_use_stack ? unread : unread & walk->programs[side].passed_slots);
 }
 
 static bool stack_arguments_agree(Walk *walk, const Passing *passing) {
   const Program *programs = walk->programs;
+  bool is_aligned_alike =
+      !knows_stack(walk) || (step_of(walk, BASE)->before.stack - step_of(walk, DIFF)->before.stack) % STACK_ALIGNMENT == 0;
+  if (!is_aligned_alike && !walk->is_lenient) return walk_differs(walk, ZERO_BYTES);
   if (programs[BASE].stores_exposed_arguments || programs[DIFF].stores_exposed_arguments || !knows_stack(walk)) {
     bool may_pass = programs->is_exposed && !walk->is_lenient;
     return !may_pass || registers_agree(walk, bit(programs->stack_pointer), WORD_BYTES, 0);
@@ -155,13 +163,23 @@ static void clobber_registers(const Walk *walk, const Side *side, const Conventi
   side->history->unread.registers &= ~(call->clobbered.bits[0] | call->arguments.bits[0]);
 }
 
-static void clobber_slots(const Walk *walk, int number, const Passing *passing) {
+static void clobber_slots(const Walk *walk, int number, const Passing *passing, ValueName event) {
   Side side = side_of(walk->cells, walk->state, number);
   const Step *step = step_of(walk, number);
   const Program *program = side.program;
+  // A callee may also change its arguments.
+  uint64_t passed = walk->is_lenient ? 0 : filled_slots(walk, number, passing);
   for (size_t i = 0; step->before.stack != NO_OFFSET && i < program->slots.count; i++) {
-    if (program->slots.items[i].offset >= step->before.stack + (walk->is_lenient ? 0 : passing->shadow_size)) break;
-    side.own[walk->cells->slots + i] = name_of_one_side(number, i);
+    const Slot *slot = &program->slots.items[i];
+    ValueName *cell = &side.own[walk->cells->slots + i];
+    int32_t distance = slot->offset - step->before.stack;
+    if (distance < (walk->is_lenient ? 0 : passing->shadow_size)) {
+      *cell = name_of_one_side(number, i);
+    } else if (!passed) {
+      break;
+    } else if (slot->mark != UNKNOWN && (passed & bit((unsigned)slot->mark))) {
+      *cell = name_pair(name_from(event, (uint64_t)distance), *cell);
+    }
   }
   side.history->unread.slots &= step->live.slots;
   side.history->written_slots &= step->live.slots;
@@ -187,7 +205,7 @@ bool cross_call(Walk *walk, ValueName event) {
   for (int number = BASE; number < SIDES; number++) {
     Side side = side_of(walk->cells, walk->state, number);
     clobber_registers(walk, &side, &call, &passing, event);
-    clobber_slots(walk, number, &passing);
+    clobber_slots(walk, number, &passing, event);
     if (step_of(walk, number)->target != NO_STEP) clobber_by_funclet(walk, number, event);
   }
   return true;
@@ -234,6 +252,19 @@ static bool caller_registers_agree(Walk *walk) {
   return registers_agree(walk, registers, WORD_BYTES, preserved_vector_size(program->body));
 }
 
+static bool stack_above_agrees(Walk *walk, int32_t distance) {
+  for (int side = BASE; side < SIDES && knows_stack(walk); side++) {
+    const Program *program = &walk->programs[side];
+    int32_t stack = step_of(walk, side)->before.stack;
+    for (size_t i = first_slot_after(program, stack + distance); i < program->slots.count; i++) {
+      const Slot *slot = &program->slots.items[i];
+      if (stack <= FUNCLET_FRAME && slot->offset > FUNCLET_FRAME / 2) break;
+      if (!stack_agrees(walk, slot->offset - stack, slot->size)) return false;
+    }
+  }
+  return true;
+}
+
 // The callee may take all that lies above the stack pointer.
 bool cross_tail_call(Walk *walk) {
   Convention call;
@@ -241,15 +272,7 @@ bool cross_tail_call(Walk *walk) {
   if (!arguments_agree(walk, &call, &passing)) return false;
   if (walk->is_lenient && (step_of(walk, BASE)->before.stack || step_of(walk, DIFF)->before.stack)) return true;
   if (!caller_registers_agree(walk)) return false;
-  for (int side = BASE; side < SIDES && knows_stack(walk); side++) {
-    const Program *program = &walk->programs[side];
-    int32_t stack = step_of(walk, side)->before.stack;
-    if (walk->is_lenient && !(passing.has_signature && passing.may_use_stack)) break;
-    for (size_t i = first_slot_after(program, stack); i < program->slots.count; i++) {
-      if (!stack_agrees(walk, program->slots.items[i].offset - stack, program->slots.items[i].size)) return false;
-    }
-  }
-  return true;
+  return (walk->is_lenient && !(passing.has_signature && passing.may_use_stack)) || stack_above_agrees(walk, 0);
 }
 
 bool cross_return(Walk *walk) {
@@ -263,7 +286,10 @@ bool cross_return(Walk *walk) {
     if (!registers_agree(walk, registers, result.general_size, result.vector_size)) return false;
   }
   bool has_address_on_stack = link_register_of(walk->programs->body) == NO_FAMILY && knows_stack(walk);
-  return caller_registers_agree(walk) && (!has_address_on_stack || stack_agrees(walk, 0, WORD_BYTES));
+  if (!caller_registers_agree(walk) || (has_address_on_stack && !stack_agrees(walk, 0, WORD_BYTES))) return false;
+  // Where the method's own arguments end and its caller's frame begins is not known.
+  int32_t own = (has_address_on_stack ? WORD_BYTES : 0) + own_shadow_size(walk->programs->body, &walk->programs->convention);
+  return walk->is_lenient || continues_frame(walk->programs->body) || stack_above_agrees(walk, own);
 }
 
 // It gets the frame pointer and its arguments. What the other registers hold is not for it to read.

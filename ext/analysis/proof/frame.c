@@ -252,8 +252,8 @@ size_t first_slot_after(const Program *program, int32_t offset) {
 }
 
 // `push rax` before anything has set rax is a short way to make room.
-static void drop_padding_push(Program *program) {
-  for (Step *step = program->steps; step != program->steps + program->count; step++) {
+static void drop_padding_push(Program *program, uint32_t start) {
+  for (Step *step = program->steps + start; step != program->steps + program->count; step++) {
     if (step->action.pads_frame) {
       step->action = (Action){.kind = ACTION_COMPUTE, .base = NO_FAMILY, .index = NO_FAMILY, .output_count = 1};
       step->action.outputs[0] = register_spot(program->stack_pointer, WORD_BYTES, WORD_BYTES);
@@ -265,7 +265,10 @@ static void drop_padding_push(Program *program) {
 
 static void survey(Program *program) {
   const Body *body = program->body;
-  drop_padding_push(program);
+  drop_padding_push(program, 0);
+  for (size_t i = 0; i < program->entries.count; i++) {
+    if (program->entries.items[i].is_funclet) drop_padding_push(program, program->entries.items[i].step);
+  }
   // A funclet shares the frame, and OSR code takes over one whose addresses may be out already.
   if ((body->has_groups && program->entries.count) || continues_frame(body))
     program->is_exposed = program->is_fixed = true;

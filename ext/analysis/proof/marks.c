@@ -55,8 +55,10 @@ static Marks find_live_before(const Program *program, const BasicBlock *block, M
     Step *step = &program->steps[i];
     step->live = live;
     if (step->stop == STOP_CALL) live.registers &= ~program->convention.clobbered.bits[0];
+    // A pop into a scratch register that no one reads only gives back room.
+    bool is_idle = step->action.step > 0 && !(step->writes.registers & (live.registers | ~program->convention.clobbered.bits[0]));
     live.registers = (live.registers & ~step->writes.registers) | step->reads.registers;
-    live.slots = (live.slots & ~step->writes.slots) | step->reads.slots;
+    live.slots = (live.slots & ~step->writes.slots) | (is_idle ? 0 : step->reads.slots);
   }
   return live;
 }

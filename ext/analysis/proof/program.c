@@ -101,7 +101,7 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   Step *step = &program->steps[index];
   action_of(body, index, &step->action);
   const Target *target = &body->meanings[index].target;
-  step->form = hash_mix(key, item->annotation + (uint64_t)target->data);
+  step->form = hash_mix(key, item->annotation + (uint64_t)target->data + hash_linked_symbol(body, index));
   if (target->block == UNKNOWN && target->data == UNKNOWN && body->meanings[index].label.data)
     step->form = hash_mix(step->form, hash_text(body->meanings[index].label));
   const Operand *number = step->action.immediate;
@@ -176,6 +176,19 @@ static void finish_step(Program *program, uint32_t index) {
   if (!step->stop && is_seen) step->stop = STOP_EFFECT;
 }
 
+// The text does not show where a `try` begins and ends, but a group begins there too.
+static void note_groups(Program *program) {
+  uint32_t groups = 0;
+  uint32_t last = NO_STEP;
+  for (uint32_t i = 0; i < program->count; i++) {
+    Step *step = &program->steps[i];
+    if (step->stop != STOP_CALL && (step->stop != STOP_EFFECT || step->memory == MEMORY_EXPOSED)) continue;
+    uint32_t group = program->body->instructions.items[i].block;
+    step->group = groups += group != last;
+    last = group;
+  }
+}
+
 static bool have_same_entries(const Program programs[SIDES]) {
   if (programs[BASE].entries.count != programs[DIFF].entries.count) return false;
   for (size_t i = 0; i < programs[BASE].entries.count; i++) {
@@ -208,6 +221,7 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   if (!have_same_entries(programs) || !lay_out_frames(programs)) return false;
   for (Program *program = programs; program != programs + SIDES; program++) {
     for (uint32_t i = 0; i < program->count; i++) finish_step(program, i);
+    if (program->body->has_groups && program->entries.count) note_groups(program);
     if (!find_marks(program)) return false;
   }
   return true;

@@ -38,6 +38,7 @@ typedef struct {
   Pointers before, after;
   int32_t offset;        // of its address or sum, if that is in the frame; else NO_OFFSET
   uint32_t next, target; // steps, or NO_STEP
+  uint32_t group;        // in a method with handlers, it counts the groups that can throw
   uint8_t memory;        // a MemoryKind
   uint8_t stop;          // a Stop
   bool is_masked : 1;    // its constant stands for any address

@@ -80,6 +80,16 @@ static Proof follow_values(Workbench *bench) {
   return PROOF_DIVERGES | find_first_wrong_step(&lenient, &bench->arena) << 2;
 }
 
+// What `change` does not look at, where it finds the same code: the groups, which bound a `try`, and linked symbols.
+static bool are_placed_alike(const Body bodies[SIDES]) {
+  if (bodies[BASE].instructions.count != bodies[DIFF].instructions.count) return false;
+  for (size_t i = 0; i < bodies[BASE].instructions.count; i++) {
+    if (bodies[BASE].instructions.items[i].block != bodies[DIFF].instructions.items[i].block) return false;
+    if (hash_linked_symbol(&bodies[BASE], i) != hash_linked_symbol(&bodies[DIFF], i)) return false;
+  }
+  return true;
+}
+
 static bool has_extent(const Body bodies[SIDES], Extent extent) {
   return bodies[BASE].listing->extent == extent || bodies[DIFF].listing->extent == extent;
 }
@@ -90,7 +100,7 @@ bool prove(Workbench *bench, Rung change, Proof *proof, Error *error) {
   if (!workbench_prepare(bench, PART_MEANING, error)) return false;
   if (change == CHANGE_UNKNOWN || has_extent(bodies, EXTENT_EXCERPT)) return true;
   bool has_region = has_extent(bodies, EXTENT_REGION);
-  bool is_same_code = change <= RUNG_ADDRESSES;
+  bool is_same_code = change <= RUNG_ADDRESSES && are_placed_alike(bodies);
   if (!has_region && !is_same_code && sum_stops(&bodies[BASE]) != sum_stops(&bodies[DIFF])) return true;
   if (!is_understood(&bodies[BASE]) || !is_understood(&bodies[DIFF]) || !have_same_target(&bodies[BASE], &bodies[DIFF]))
     return true;

@@ -227,6 +227,7 @@ static bool pass_stop(Walker *walker) {
   const Step *base = step_of(walk, BASE);
   const Step *diff = step_of(walk, DIFF);
   if (base->stop != diff->stop || base->form != diff->form || base->memory != diff->memory) return meet_out_of_order(walk);
+  if (base->group != diff->group) return walk_gives_up(walk);
   bool may_deoptimise = shows_state(walk->programs[BASE].body, walk->at[BASE]) ||
                         shows_state(walk->programs[DIFF].body, walk->at[DIFF]);
   if (may_deoptimise && !walk->is_lenient && !show_state(walk)) return false;

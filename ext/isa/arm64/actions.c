@@ -112,8 +112,8 @@ void arm64_refine_action(const Body *body, size_t index, Action *action) {
   if (action->flags_read) action->flags_read = flags_tested(name, decoded);
   if (decoded->category == CATEGORY_CALL) return;
   action_add_implied(action, implied(row->reads, action), implied(row->writes, action), 0);
-  // What a numbered hint or a supervisor call reads is not in its row.
-  bool is_opaque = text_is_one_of(name, "svc hvc smc") || (text_equal(name, LITERAL("hint")) && decoded->writes.bits[0]);
+  // What a numbered hint or a supervisor call reads is not in its row, and `msr` may change how sums round.
+  bool is_opaque = text_is_one_of(name, "svc hvc smc msr") || (text_equal(name, LITERAL("hint")) && decoded->writes.bits[0]);
   if (is_opaque) action->kind = ACTION_UNKNOWN;
   if (action->kind == ACTION_UNKNOWN) return;
   const Operand *memory = find_operand(decoded, OPERAND_MEMORY);

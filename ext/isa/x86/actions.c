@@ -361,6 +361,9 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
     if (decoded->traits & (TRAIT_LOADS | TRAIT_STORES)) make_string(decoded, action);
     if (action->kind != ACTION_UNKNOWN && !refine_integer(&subject, sort)) refine_other(&subject, sort);
   }
+  // One changes what all arithmetic after it means, and the others read registers that their rows do not name.
+  bool is_system = decoded->category == CATEGORY_OTHER || decoded->category == CATEGORY_TRAP || action->loads;
+  if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int")) action->kind = ACTION_UNKNOWN;
   // These reach past the bytes that they name, and a segment makes any address another.
   bool reaches_far = text_starts(subject.name, LITERAL("bt")) && !action->immediate;
   if (action->has_address && (reaches_far || text_contains(instruction->operands, LITERAL("s:"))))
