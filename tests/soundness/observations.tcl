@@ -44,6 +44,7 @@ proc observations {lines} {
   foreach line $lines {
     regexp {^(\w+) (.*)} $line -> mnemonic text
     set operands [lmap operand [regexp -all -inline {(?:\[[^\]]*\]|[^,])+} $text] {string trim $operand}]
+    if {$mnemonic eq "test" && [lindex $operands 0] eq [lindex $operands 1]} {lassign [list cmp [lreplace $operands 1 1 0]] mnemonic operands}
     set role $::roles($mnemonic)
     if {$role eq "store"} {lassign [list copy [lreverse $operands]] role operands}
     if {$role eq "update" && [llength $operands] > 2} {set role compute}
@@ -64,4 +65,8 @@ proc observations {lines} {
     if {[info exists ::names_of($destination)]} {dict set values [lindex $::names_of($destination) 0] $result}
   }
   return $seen
+}
+
+proc seem_alike {before one other} {
+  expr {[lsort -unique [observations [concat $before $one]]] eq [lsort -unique [observations [concat $before $other]]]}
 }
