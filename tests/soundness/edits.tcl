@@ -60,7 +60,7 @@ proc swapped_operands {line} {
 
 # 64 bits become 32, or 32 become 64, outside the address.
 proc other_width {line} {
-  if {![regexp {^(mov|add|sub|and|x?orr?|eor|cmp|test|neg|ldr|str) } $line] || [regexp {xt|lsl|\m[re]?[sbf]p\M[^\]]*$} $line]} {return $line}
+  if {![regexp {^(mov|add|sub|and|x?orr?|eor|cmp|test|neg|ldr|str) } $line] || [regexp -nocase {xt|lsl|zr|\m[re]?[sbf]p\M[^\]]*$} $line]} {return $line}
   set mapping {qword dword dword qword}
   foreach register [registers_in $line] {
     set width [lsearch $::names_of($register) $register]
@@ -93,6 +93,8 @@ proc edited {lines first last} {
   if {[string match *: $line]} {return [list $lines none]}
   set near [lrange $lines [expr {max($first, $at - 6)}] [expr {min($last, $at + 6)}]]
   set kind [pick {register register register swapped_operands other_width other_condition other_offset drop move move repeat}]
+  # These operands take only certain registers.
+  if {[regexp {\m(ah|cl)\M} $line] && $kind in {register swapped_operands other_width}} {return [list $lines none]}
   switch $kind {
     register {lset lines $at [other_register $line [registers_in $near]]}
     drop {set lines [lreplace $lines $at $at]}
