@@ -47,6 +47,7 @@ typedef struct {
   bool stores : 1;
   bool has_address : 1;    // else it names no memory, or only by its inputs
   bool is_plain : 1;       // the base and displacement are all of the address
+  bool address_commutes : 1; // its base and index may change places
   bool is_observable : 1;  // it may fault, or has an effect, whatever memory it uses
   bool commutes : 1;       // in its first two inputs
   bool nearly_commutes : 1; // but for the payload of a NaN

@@ -35,6 +35,7 @@ static Text take_parameter(Text *parameters) {
 // RyuJIT's `Class:Method(int,ref):long:this`.
 static bool read_signature(const Body *body, Text name, Signature *signature) {
   if (body->syntax != SYNTAX_RYUJIT || text_count_char(name, '(') != 1) return false;
+  bool makes_string = text_is_one_of(name, "System.String:.ctor(* String:.ctor(*"); // it returns what is called `this`
   if (!text_find_char(text_take_until(&name, '('), ':') || !text_find_char(name, ')')) return false;
   *signature = (Signature){0};
   for (Text parameters = text_take_until(&name, ')'); parameters.length;) {
@@ -45,6 +46,7 @@ static bool read_signature(const Body *body, Text name, Signature *signature) {
   }
   signature->has_this = text_ends(name, LITERAL(":this"));
   if (signature->has_this) name.length -= LITERAL(":this").length;
+  signature->has_this &= !makes_string;
   signature->result = name.length && name.data[0] != ':' ? TYPE_ANY : type_of(text_from(name, 1));
   return true;
 }

@@ -120,7 +120,8 @@ static uint64_t argument_registers(const Walk *walk, const Passing *passing) {
   uint64_t unread[SIDES];
   for (int side = BASE; side < SIDES; side++)
     unread[side] = history[side].unread.registers & passing->if_unread.bits[0];
-  if (walk->is_lenient) return passing->certain.bits[0] | (unread[BASE] & unread[DIFF] & (possible | passing->hidden));
+  uint64_t likely = passing->hidden | (passing->has_signature ? 0 : possible);
+  if (walk->is_lenient) return passing->certain.bits[0] | (unread[BASE] & unread[DIFF] & likely);
   return passing->certain.bits[0] | possible | unread[BASE] | unread[DIFF];
 }
 

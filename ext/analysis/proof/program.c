@@ -227,7 +227,7 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   return true;
 }
 
-// What is only computed must also lie between the same joins, since no relation but equality is carried over one.
+// They must also lie between the same joins, since no relation but equality is carried over one.
 static uint64_t sum_forms(const Program *program) {
   uint64_t sum = 0;
   uint64_t joins = 0;
@@ -237,11 +237,8 @@ static uint64_t sum_forms(const Program *program) {
     bool is_in_frame = step->offset != NO_OFFSET;
     if (!step->is_reached || action->kind == ACTION_NOTHING || action->kind == ACTION_CLEAR_UPPERS) continue;
     if (is_in_frame && (action->sums || action->kind == ACTION_COPY) && action->inputs[0].kind != SPOT_ZERO) continue;
-    if (step->stop) {
-      sum += hash_mix(step->form, 0);
-    } else if (action->kind != ACTION_COPY || action->inputs[0].kind == SPOT_ZERO || step->memory == MEMORY_CONSTANT) {
-      sum += hash_mix(step->form, joins + 1);
-    }
+    bool only_copies = action->kind == ACTION_COPY && action->inputs[0].kind != SPOT_ZERO && !step->memory;
+    if (!only_copies) sum += hash_mix(step->form, joins);
   }
   return sum;
 }

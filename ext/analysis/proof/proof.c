@@ -57,8 +57,8 @@ static uint64_t sum_stops(const Body *body) {
   return sum;
 }
 
-static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is_lenient, Arena *arena) {
-  Walk walk = {.programs = programs, .cells = cells, .is_lenient = is_lenient};
+static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is_lenient, Rung change, Arena *arena) {
+  Walk walk = {.programs = programs, .cells = cells, .is_lenient = is_lenient, .blames_order = change <= CHANGE_ORDER};
   for (int side = BASE; side < SIDES; side++) walk.traces[side] = arena_zeros(arena, Trace, programs[side].count);
   if (arena->failed) {
     walk_gives_up(&walk);
@@ -68,14 +68,14 @@ static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is
   return walk;
 }
 
-static Proof follow_values(Workbench *bench) {
+static Proof follow_values(Workbench *bench, Rung change) {
   Program programs[SIDES];
   Cells cells;
   if (!programs_build(programs, bench) || !cells_init(&cells, programs, &bench->arena)) return PROOF_NONE;
-  Outcome outcome = walk_once(programs, &cells, false, &bench->arena).outcome;
+  Outcome outcome = walk_once(programs, &cells, false, change, &bench->arena).outcome;
   if (outcome == WALK_AGREES) return PROOF_EQUIVALENT;
   if (outcome == WALK_GIVES_UP || !programs_correspond(programs)) return PROOF_NONE;
-  Walk lenient = walk_once(programs, &cells, true, &bench->arena);
+  Walk lenient = walk_once(programs, &cells, true, change, &bench->arena);
   if (lenient.outcome != WALK_DIFFERS) return PROOF_NONE;
   return PROOF_DIVERGES | find_first_wrong_step(&lenient, &bench->arena) << 2;
 }
@@ -112,6 +112,6 @@ bool prove(Workbench *bench, Rung change, Proof *proof, Error *error) {
   }
   if (MAX_OF(bodies[BASE].instructions.count, bodies[DIFF].instructions.count) > MOST_INSTRUCTIONS) return true;
   if (!workbench_prepare(bench, rung_parts(RUNG_REGISTERS) | PART_BASIC_BLOCKS, error)) return false;
-  *proof = !has_region ? follow_values(bench) : regions_agree(bench) ? PROOF_EQUIVALENT : PROOF_NONE;
+  *proof = !has_region ? follow_values(bench, change) : regions_agree(bench) ? PROOF_EQUIVALENT : PROOF_NONE;
   return !bench->arena.failed || fail_memory(error);
 }

@@ -32,6 +32,13 @@ static unsigned size_of(Spot spot) {
   return spot.size ? spot.size : MOST_BYTES;
 }
 
+// Bytes that were never set, beside some that were, are a struct's padding.
+static void forgive_padding(ValueName *bytes, unsigned size) {
+  for (unsigned i = 1; i < size && bytes[0] != UNSET_BYTES; i++) {
+    if (bytes[i] == UNSET_BYTES) bytes[i] = ANY_BYTES;
+  }
+}
+
 static void read_spot(const Run *run, Spot spot, ValueName *bytes) {
   if (spot.kind == SPOT_REGISTER) {
     read_register(&run->machine->side, spot.family, spot.start, spot.size, bytes);
@@ -39,6 +46,7 @@ static void read_spot(const Run *run, Spot spot, ValueName *bytes) {
     spell_bytes(ZERO_BYTES, spot.size, bytes);
   } else if (run->step->memory == MEMORY_PRIVATE) {
     read_slots(&run->machine->side, run->step->offset + spot.start, spot.size, bytes);
+    if (run->machine->is_lenient) forgive_padding(bytes, spot.size);
   } else {
     spell_bytes(run->loaded + (run->loaded == ANY_BYTES ? 0 : spot.start), size_of(spot), bytes);
   }
@@ -73,7 +81,9 @@ static ValueName name_address(const Run *run) {
   ValueName base = step->offset == NO_OFFSET ? name_part_of_address(run, action->base, action->base_size)
                                              : name_frame_address(run->machine, step->offset);
   if (step->memory == MEMORY_EXPOSED) return base;
-  return name_pair(name_pair(step->form, base), name_part_of_address(run, action->index, action->index_size));
+  ValueName index = name_part_of_address(run, action->index, action->index_size);
+  bool swaps = action->address_commutes && base > index;
+  return name_pair(name_pair(step->form, swaps ? index : base), swaps ? base : index);
 }
 
 static ValueName name_flags(const Run *run, unsigned groups) {

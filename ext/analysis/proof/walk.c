@@ -133,6 +133,7 @@ static bool loads_agree(Walker *walker) {
     for (size_t i = 0; i < walker->loads[side].count; i++) {
       uint32_t step = walker->loads[side].steps[i];
       if (has_load_of(walker, SIDES - 1 - side, walk->traces[side][step].address)) continue;
+      if (walker->loads[BASE].count != walker->loads[DIFF].count && !walk->blames_order) return walk_gives_up(walk);
       if (side == DIFF) walk->at[DIFF] = step;
       return walk_differs(walk, ZERO_BYTES);
     }
@@ -168,6 +169,7 @@ static bool fork_to_cases(Walker *walker) {
 static bool meet_out_of_order(Walk *walk) {
   const Step *steps[SIDES] = {step_of(walk, BASE), step_of(walk, DIFF)};
   ValueName bases[SIDES];
+  if (!walk->blames_order) return walk_gives_up(walk);
   for (int side = BASE; side < SIDES; side++) {
     const Action *action = &steps[side]->action;
     if (steps[side]->stop > STOP_CALL && steps[SIDES - 1 - side]->stop > STOP_CALL) return walk_gives_up(walk);

@@ -9,6 +9,7 @@ typedef struct {
   const Program *programs;
   const Cells *cells;
   bool is_lenient;
+  bool blames_order; // the two have the same copies too, so no optimiser that knows more than we do has been at work
   Trace *traces[SIDES]; // for each step
   State *state;         // of the path that is being walked
   uint32_t at[SIDES];

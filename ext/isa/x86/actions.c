@@ -364,6 +364,8 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
   // One changes what all arithmetic after it means, and the others read registers that their rows do not name.
   bool is_system = decoded->category == CATEGORY_OTHER || decoded->category == CATEGORY_TRAP || action->loads;
   if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int")) action->kind = ACTION_UNKNOWN;
+  const Operand *memory = action->index == NO_FAMILY ? NULL : find_operand(decoded, OPERAND_MEMORY);
+  action->address_commutes = memory && memory->scale == 1 && action->base != NO_FAMILY && action->index < FIRST_VECTOR;
   // These reach past the bytes that they name, and a segment makes any address another.
   bool reaches_far = text_starts(subject.name, LITERAL("bt")) && !action->immediate;
   if (action->has_address && (reaches_far || text_contains(instruction->operands, LITERAL("s:"))))
