@@ -33,7 +33,7 @@ proc value_of {operand values} {
 # Zero has many spellings, so it is `?` too.
 proc name_for {mnemonic inputs} {
   if {$mnemonic eq "xor" && [lindex $inputs 0] eq [lindex $inputs 1]} {return ?}
-  if {$mnemonic ni {sub shl shr sar lsl lsr asr cmp}} {set inputs [lsort $inputs]}
+  if {$mnemonic ni {sub shl shr sar lsl lsr asr}} {set inputs [lsort $inputs]}
   return <[zlib crc32 "$mnemonic $inputs"]>
 }
 
@@ -53,8 +53,12 @@ proc observations {lines} {
       if {[is_heap $operand] && $mnemonic ne "lea" && [regexp {\[.*\]} $input address]} {lappend seen $address}
     }
     switch $role {
-      branch {lappend seen [list $mnemonic $inputs [expr {[regexp {^[ct]b} $mnemonic] ? "" : $flags}]]; continue}
-      compare {set flags [name_for $mnemonic $inputs]; continue}
+      branch {
+        set tested [expr {[regexp {^[ct]b} $mnemonic] ? "" : $mnemonic in {je jne beq bne} ? [lsort $flags] : $flags}]
+        lappend seen [list $mnemonic $inputs $tested]
+        continue
+      }
+      compare {set flags [list $mnemonic {*}[expr {$mnemonic eq "cmp" ? $inputs : [lsort $inputs]}]]; continue}
       copy {set result [lindex $inputs 1]}
       compute {set result [name_for $mnemonic [lrange $inputs 1 end]]}
       update {set flags [set result [name_for $mnemonic $inputs]]}
