@@ -51,9 +51,11 @@ typedef struct {
   bool is_observable : 1;  // it may fault, or has an effect, whatever memory it uses
   bool commutes : 1;       // in its first two inputs
   bool nearly_commutes : 1; // but for the payload of a NaN
+  bool may_commute : 1; // in any of its inputs, for all that we know
   bool zero_commutes : 1;  // only the zero flag does
   bool fills_rest : 1;     // a scalar: above its value, the output has the bytes of another vector
   bool leaves : 1; // it also sets the stack pointer to the end of its memory
+  bool needs_alignment : 1; // it faults unless its memory is as aligned as the stack is at a call
   bool pads_frame : 1;     // in a prolog, it only makes room
 } Action;
 

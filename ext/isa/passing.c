@@ -4,7 +4,7 @@
 #include "isa/arm64/arm64.h"
 #include "isa/x86/x86.h"
 
-enum { CELL_REGISTER = 11, ARM64_RESULT_BUFFER = 8, SHADOW_BYTES = 32 };
+enum { CELL_REGISTER = 11, ARM64_RESULT_BUFFER = 8, SHADOW_BYTES = 32, RED_ZONE_BYTES = 128 };
 
 typedef enum { TYPE_VOID, TYPE_INT, TYPE_WORD, TYPE_FLOAT, TYPE_DOUBLE, TYPE_ANY } Type;
 
@@ -69,7 +69,7 @@ static Families first_vectors(unsigned count) {
 static void apply_signature(const Body *body, const Convention *usual, const Signature *signature, Passing *passing) {
   bool is_windows = is_windows_x64(body, usual);
   bool is_arm64 = body->arch == ARCH_ARM64;
-  unsigned unnamed = 2U + (signature->result == TYPE_ANY ? 2U : 0);
+  unsigned unnamed = 2U + signature->has_this + (signature->result == TYPE_ANY);
   unsigned generals = signature->generals + 2 * signature->others + unnamed + (is_windows ? signature->reals : 0);
   unsigned vectors = signature->reals + 4 * signature->others;
   if (is_windows && vectors) vectors = generals;
@@ -101,7 +101,7 @@ static const uint8_t *order_of(const Body *body, const Convention *usual) {
   static const uint8_t system_v[] = {RDI, RSI, RDX, RCX, 8, 9, NO_FAMILY};
   static const uint8_t windows[] = {RCX, RDX, 8, 9, NO_FAMILY};
   static const uint8_t arm64[] = {0, 1, 2, 3, 4, 5, 6, 7, NO_FAMILY};
-  if (body->runtime == RUNTIME_JVM) return NULL;
+  if (body->runtime != RUNTIME_DOTNET) return NULL; // a C compiler may leave an argument unset that its callee ignores
   if (body->arch == ARCH_ARM64) return arm64;
   return is_windows_x64(body, usual) ? windows : families_have(&usual->clobbered, RDI) ? system_v : NULL;
 }
@@ -118,6 +118,8 @@ Passing passing_to_callee(const Body *body, const Convention *usual, const Conve
                      .vector_size = MOST_BYTES,
                      .shadow_size = is_x64 && !families_have(&usual->clobbered, RDI) ? SHADOW_BYTES : 0,
                      .may_use_stack = !is_helper || text_contains(callee, LITERAL("CALL"))};
+  passing.may_return_argument = is_helper && text_is_one_of(callee, "*CAST* *ISINST*");
+  passing.may_be_stub = !callee.data;
   if (is_x64) families_add(&passing.if_unread, RAX);
   Families ordinary = families_without(usual->arguments, usual->hidden);
   bool has_own_way = !families_are_empty(families_without(ordinary, call->arguments));
@@ -168,6 +170,10 @@ Passing passing_to_caller(const Body *body, const Convention *usual, bool is_fun
 
 uint8_t own_shadow_size(const Body *body, const Convention *usual) {
   return is_windows_x64(body, usual) ? SHADOW_BYTES : 0;
+}
+
+int32_t red_zone_size(const Body *body, const Convention *usual) {
+  return body->arch == ARCH_ARM64 || is_windows_x64(body, usual) ? 0 : RED_ZONE_BYTES;
 }
 
 // The exception and the parent's frame, and on arm64 the address to return to.

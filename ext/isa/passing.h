@@ -13,10 +13,12 @@ typedef struct {
   uint8_t shadow_size;               // the bytes above the stack pointer that the callee may overwrite
   bool may_use_stack;
   bool has_signature;
+  bool may_be_stub, may_return_argument;
 } Passing;
 
 Passing passing_to_callee(const Body *body, const Convention *usual, const Convention *call, size_t index);
 Passing passing_to_caller(const Body *body, const Convention *usual, bool is_funclet);
 uint8_t own_shadow_size(const Body *body, const Convention *usual); // the bytes that its caller leaves for it to use
+int32_t red_zone_size(const Body *body, const Convention *usual); // the bytes below the stack pointer that last
 Families funclet_arguments(const Body *body);
 uint8_t preserved_vector_size(const Body *body);

@@ -62,7 +62,6 @@ static bool marked_slots_agree(Walk *walk, int side, uint64_t marks) {
   for (size_t i = first_slot_after(program, stack); marks && i < program->slots.count; i++) {
     const Slot *slot = &program->slots.items[i];
     if (slot->mark == UNKNOWN || !(marks & bit((unsigned)slot->mark)) || slot->offset >= 0) continue;
-    marks &= ~bit((unsigned)slot->mark);
     if (!stack_agrees(walk, slot->offset - stack, slot->size)) return false;
   }
   return true;
@@ -98,9 +97,9 @@ static bool stack_arguments_agree(Walk *walk, const Passing *passing) {
   bool is_aligned_alike =
       !knows_stack(walk) || (step_of(walk, BASE)->before.stack - step_of(walk, DIFF)->before.stack) % STACK_ALIGNMENT == 0;
   if (!is_aligned_alike && !walk->is_lenient) return walk_differs(walk, ZERO_BYTES);
-  if (programs[BASE].stores_exposed_arguments || programs[DIFF].stores_exposed_arguments || !knows_stack(walk)) {
-    bool may_pass = programs->is_exposed && !walk->is_lenient;
-    return !may_pass || registers_agree(walk, bit(programs->stack_pointer), WORD_BYTES, 0);
+  if (programs->is_exposed) { // the stores were stops, so it is enough that the callee looks in the same place
+    bool may_pass = passing->may_use_stack || programs[BASE].stores_exposed_arguments || programs[DIFF].stores_exposed_arguments;
+    return !may_pass || walk->is_lenient || registers_agree(walk, bit(programs->stack_pointer), WORD_BYTES, 0);
   }
   uint64_t marks[SIDES] = {argument_slots(walk, BASE, passing), argument_slots(walk, DIFF, passing)};
   if (walk->is_lenient && (!marks[BASE] || !marks[DIFF])) return true;
@@ -122,6 +121,8 @@ static uint64_t argument_registers(const Walk *walk, const Passing *passing) {
     unread[side] = history[side].unread.registers & passing->if_unread.bits[0];
   uint64_t likely = passing->hidden | (passing->has_signature ? 0 : possible);
   if (walk->is_lenient) return passing->certain.bits[0] | (unread[BASE] & unread[DIFF] & likely);
+  if (passing->may_be_stub)
+    possible |= (history[BASE].unread_here | history[DIFF].unread_here) & walk->programs->convention.hidden.bits[0];
   return passing->certain.bits[0] | possible | unread[BASE] | unread[DIFF];
 }
 
@@ -152,7 +153,8 @@ static void clobber_registers(const Walk *walk, const Side *side, const Conventi
   for (unsigned family = 0; family < FAMILY_FLAGS; family++) {
     if (!families_have(&walk->cells->named, family)) continue;
     if (families_have(&call->results, family)) {
-      fill_register(side, family, 0, name_from(event, family));
+      bool is_in_doubt = walk->is_lenient && passing->may_return_argument;
+      fill_register(side, family, 0, is_in_doubt ? ANY_BYTES : name_from(event, family));
     } else if (families_have(&lost, family)) {
       scramble_register(side, family, 0, name_from(event, family));
     } else if (families_have(&call->half_preserved, family)) {
@@ -161,6 +163,7 @@ static void clobber_registers(const Walk *walk, const Side *side, const Conventi
   }
   for (uint32_t i = 0; i < FLAG_GROUPS; i++) side->own[walk->cells->flags + i] = event;
   side->history->clobbered = (side->history->clobbered | call->clobbered.bits[0]) & ~call->results.bits[0];
+  side->history->unread_here &= ~call->clobbered.bits[0];
   side->history->unread.registers &= ~(call->clobbered.bits[0] | call->arguments.bits[0]);
 }
 

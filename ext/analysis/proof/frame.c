@@ -7,6 +7,7 @@
 #include "analysis/flow/basic_blocks.h"
 #include "analysis/proof/program.h"
 #include "base/hash.h"
+#include "isa/passing.h"
 
 enum { LARGEST_FRAME = 1 << 28, MOST_SAVES = 128, MOST_ROUNDS = 64 };
 
@@ -176,7 +177,7 @@ static bool find_saves(Program *program, Saves *saves) {
     int32_t size = step->action.memory_size;
     int32_t known = bytes_saved(saves, step->offset, size);
     if (known != size && (known || saves->count == MOST_SAVES)) return false;
-    if (!known) saves->items[saves->count++] = (Slot){step->offset, size, UNKNOWN};
+    if (!known) saves->items[saves->count++] = (Slot){step->offset, size, false, UNKNOWN};
     if (step->offset >= program->anchor) program->room = MIN_OF(program->room, step->offset - program->anchor);
     bool is_pointer = step->action.inputs[0].family == program->frame_pointer;
     program->funclets_save |= step->offset < FUNCLET_FRAME && !is_pointer;
@@ -195,6 +196,10 @@ static bool sort_accesses(Program *program) {
       if (action->loads || action->stores) step->memory = MEMORY_ANY;
     } else {
       int32_t saved = bytes_saved(&saves, step->offset, action->memory_size);
+      // A signal or an exception may overwrite what lies below the stack.
+      bool reloads = action->kind == ACTION_COPY && action->loads && step->before.stack != NO_OFFSET;
+      if (reloads && step->offset < step->before.stack - red_zone_size(program->body, &program->convention)) return false;
+      program->misaligned_accesses += action->needs_alignment && (step->offset + WORD_BYTES) % SHORT_VECTOR_BYTES;
       if (saved && (saved != action->memory_size || (action->stores && !step->saves))) return false;
       step->memory = saved || !program->is_exposed ? MEMORY_PRIVATE : MEMORY_EXPOSED;
       program->stores_exposed_arguments |=
@@ -216,24 +221,46 @@ static int compare_cuts(const void *a, const void *b) {
   return (((const Cut *)a)->offset > ((const Cut *)b)->offset) - (((const Cut *)a)->offset < ((const Cut *)b)->offset);
 }
 
+typedef VECTOR(Cut) Cuts;
+
+static bool writes_narrow_registers(const Program *program) {
+  for (const Step *step = program->steps; step != program->steps + program->count; step++) {
+    const Spot *output = step->action.outputs;
+    if (step->action.output_count && output->kind == SPOT_REGISTER && output->size < 4) return true;
+  }
+  return false;
+}
+
+// A slot is also cut where a register is, so that it can hold all that the register does.
+static void cut_access(const Step *step, int32_t narrowest, Cuts *cuts, Arena *arena) {
+  const Action *action = &step->action;
+  bool is_pair = action->kind == ACTION_COPY && action->input_count == 2;
+  int32_t size = is_pair ? action->memory_size / 2 : action->memory_size;
+  for (int32_t start = step->offset; start < step->offset + action->memory_size; start += size) {
+    arena_push(arena, cuts, (Cut){start, 1});
+    arena_push(arena, cuts, (Cut){start + size, -1});
+    for (int32_t width = narrowest; action->stores && !step->saves && width < size; width *= 2)
+      arena_push(arena, cuts, (Cut){start + width, 0});
+  }
+}
+
 static bool cut_slots(Program *program) {
   Arena *arena = program->body->arena;
-  VECTOR(Cut) cuts = {0};
+  Cuts cuts = {0};
+  int32_t narrowest = writes_narrow_registers(program) ? 1 : 4;
   for (const Step *step = program->steps; step != program->steps + program->count; step++) {
-    const Action *action = &step->action;
-    if (step->memory != MEMORY_PRIVATE) continue;
-    arena_push(arena, &cuts, (Cut){step->offset, 1});
-    arena_push(arena, &cuts, (Cut){step->offset + action->memory_size, -1});
-    if (action->kind == ACTION_COPY && action->input_count == 2)
-      arena_push(arena, &cuts, (Cut){step->offset + action->memory_size / 2, 0});
+    if (step->memory == MEMORY_PRIVATE) cut_access(step, narrowest, &cuts, arena);
   }
   if (arena->failed) return false;
   if (cuts.count) qsort(cuts.items, cuts.count, sizeof(Cut), compare_cuts);
   int32_t depth = 0;
+  bool continues = true;
   for (size_t i = 0; i + 1 < cuts.count; i++) {
     depth += cuts.items[i].change;
+    continues &= !cuts.items[i].change;
     int32_t size = cuts.items[i + 1].offset - cuts.items[i].offset;
-    if (depth && size) arena_push(arena, &program->slots, (Slot){cuts.items[i].offset, size, UNKNOWN});
+    if (depth && size) arena_push(arena, &program->slots, (Slot){cuts.items[i].offset, size, continues, UNKNOWN});
+    continues |= size != 0;
   }
   return !arena->failed;
 }
@@ -286,6 +313,7 @@ bool lay_out_frames(Program programs[SIDES]) {
   base->is_fixed = diff->is_fixed = base->is_fixed || diff->is_fixed;
   if (base->is_fixed) base->anchor = diff->anchor = 0;
   if (!sort_accesses(base) || !sort_accesses(diff) || base->room != diff->room) return false;
+  if (base->misaligned_accesses != diff->misaligned_accesses) return false;
   // Funclets find the slots from the frame pointer, or from the stack pointer that the runtime hands them.
   bool has_funclets = base->body->has_groups && base->entries.count;
   if (has_funclets && memcmp(&base->in_body, &diff->in_body, sizeof(Pointers)) != 0) return false;

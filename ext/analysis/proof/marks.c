@@ -25,6 +25,10 @@ static void hand_out_marks(Program *program) {
   for (size_t i = 0; i < program->slots.count; i++) {
     Slot *slot = &program->slots.items[i];
     if (slot->mark == UNKNOWN) continue;
+    if (slot->continues) {
+      slot->mark = slot[-1].mark;
+      continue;
+    }
     program->has_unmarked_slots |= count == MARKED_SLOTS;
     slot->mark = count == MARKED_SLOTS ? UNKNOWN : count++;
   }

@@ -104,6 +104,10 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   step->form = hash_mix(key, item->annotation + (uint64_t)target->data + hash_linked_symbol(body, index));
   if (target->block == UNKNOWN && target->data == UNKNOWN && body->meanings[index].label.data)
     step->form = hash_mix(step->form, hash_text(body->meanings[index].label));
+  // The rest of an address goes to another register.
+  bool follows_address = index && (step[-1].is_masked || step[-1].action.kind == ACTION_NOTHING);
+  if (follows_address && (body->meanings[index].traits & TRAIT_EXTENDS_CONSTANT) && !families_meet(body_decoded(body, index)->writes, body_decoded(body, index - 1)->writes))
+    step->action.kind = ACTION_UNKNOWN;
   const Operand *number = step->action.immediate;
   const Decoded *decoded = body_decoded(body, index);
   step->is_masked = number && (item->handle || !number->has_value || number->value == PLACEHOLDER ||
@@ -189,6 +193,36 @@ static void note_groups(Program *program) {
   }
 }
 
+typedef struct {
+  uint32_t count;
+  uint64_t sum, sequence; // of their registers
+} MaskedConstants;
+
+static MaskedConstants survey_masked(const Program *program) {
+  MaskedConstants masked = {0};
+  for (const Step *step = program->steps; step != program->steps + program->count; step++) {
+    if (!step->is_masked || step->action.kind != ACTION_CONSTANT) continue;
+    masked.count++;
+    masked.sum += hash_mix(0, step->action.outputs[0].family);
+    masked.sequence = hash_mix(masked.sequence, step->action.outputs[0].family);
+  }
+  return masked;
+}
+
+// Any masked constant counts as equal to any other. But where the two sides set as many, and have not just changed
+// their order, each is taken for the one in its place, so that a register with another of them is the wrong one.
+static void number_masked_constants(Program programs[SIDES]) {
+  MaskedConstants base = survey_masked(&programs[BASE]);
+  MaskedConstants diff = survey_masked(&programs[DIFF]);
+  if (base.count != diff.count || (base.sum == diff.sum && base.sequence != diff.sequence)) return;
+  for (Program *program = programs; program != programs + SIDES; program++) {
+    uint32_t count = 0;
+    for (Step *step = program->steps; step != program->steps + program->count; step++) {
+      if (step->is_masked && step->action.kind == ACTION_CONSTANT) step->ordinal = ++count;
+    }
+  }
+}
+
 static bool have_same_entries(const Program programs[SIDES]) {
   if (programs[BASE].entries.count != programs[DIFF].entries.count) return false;
   for (size_t i = 0; i < programs[BASE].entries.count; i++) {
@@ -219,6 +253,7 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   if (!build(&programs[BASE], &outlines[BASE]) || !build(&programs[DIFF], &outlines[DIFF])) return false;
   if (memcmp(&programs[BASE].convention, &programs[DIFF].convention, sizeof(Convention)) != 0) return false;
   if (!have_same_entries(programs) || !lay_out_frames(programs)) return false;
+  number_masked_constants(programs);
   for (Program *program = programs; program != programs + SIDES; program++) {
     for (uint32_t i = 0; i < program->count; i++) finish_step(program, i);
     if (program->body->has_groups && program->entries.count) note_groups(program);

@@ -39,6 +39,7 @@ typedef struct {
   int32_t offset;        // of its address or sum, if that is in the frame; else NO_OFFSET
   uint32_t next, target; // steps, or NO_STEP
   uint32_t group;        // in a method with handlers, it counts the groups that can throw
+  uint32_t ordinal;      // tells a masked constant from the others, or is 0
   uint8_t memory;        // a MemoryKind
   uint8_t stop;          // a Stop
   bool is_masked : 1;    // its constant stands for any address
@@ -49,6 +50,7 @@ typedef struct {
 
 typedef struct {
   int32_t offset, size;
+  bool continues; // no access tells it from the one before, but a register would
   int32_t mark; // its bit in Marks.slots, or UNKNOWN
 } Slot;
 
@@ -75,6 +77,7 @@ typedef struct {
   bool is_fixed;    // what reaches into the frame counts from its top
   int32_t anchor;   // else from here: the lowest address that gets out
   int32_t room;     // from there to the saved registers
+  uint32_t misaligned_accesses;
   bool stores_exposed_arguments;
   bool funclets_save; // they hand back the registers that a callee must
   uint64_t written_by_funclets;

@@ -151,6 +151,7 @@ static bool merge_history(History *kept, const History *arriving) {
   History old = *kept;
   kept->unread.registers |= arriving->unread.registers;
   kept->unread.slots |= arriving->unread.slots;
+  kept->unread_here |= arriving->unread_here;
   kept->written_slots |= arriving->written_slots;
   kept->clobbered |= arriving->clobbered;
   return memcmp(&old, kept, sizeof old) != 0;

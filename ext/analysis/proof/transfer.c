@@ -103,6 +103,16 @@ static ValueName name_inputs(const ValueName *names, unsigned count, bool commut
   return all;
 }
 
+static void sort_names(ValueName *names, unsigned count) {
+  for (unsigned i = 1; i < count; i++) {
+    for (unsigned k = i; k && names[k - 1] > names[k]; k--) {
+      ValueName swapped = names[k];
+      names[k] = names[k - 1];
+      names[k - 1] = swapped;
+    }
+  }
+}
+
 static void write_flags(const Run *run, ValueName result, ValueName for_zero) {
   const Action *action = &run->step->action;
   const Side *side = &run->machine->side;
@@ -115,9 +125,10 @@ static void write_flags(const Run *run, ValueName result, ValueName for_zero) {
 }
 
 // A small number has the same name in a register of any width as in a slot.
-static void spell_constant(const Step *step, unsigned size, ValueName *bytes) {
+static void spell_constant(const Run *run, unsigned size, ValueName *bytes) {
+  const Step *step = run->step;
   if (step->is_masked) {
-    spell_bytes(name_from(A_NUMBER, step->form), size, bytes);
+    spell_bytes(name_from(A_NUMBER, step->form + (run->machine->is_lenient ? 0 : step->ordinal)), size, bytes);
     return;
   }
   uint64_t value = (uint64_t)step->action.immediate->value;
@@ -189,6 +200,7 @@ static void add_to_history(History *history, const Step *step) {
   // A pop into a register that no one reads only gives back room.
   uint64_t set = step->action.step > 0 && step->offset != NO_OFFSET ? 0 : step->writes.registers;
   history->unread.registers = (history->unread.registers & ~step->reads.registers & ~step->writes.registers) | set;
+  history->unread_here = (history->unread_here & ~step->reads.registers & ~step->writes.registers) | set;
   history->unread.slots = (history->unread.slots & ~step->reads.slots) | step->writes.slots;
   history->written_slots |= step->writes.slots;
   history->clobbered &= ~step->writes.registers;
@@ -212,6 +224,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
   }
   ValueName flags = name_flags(&run, action->flags_read);
   bool commutes = action->commutes || (action->nearly_commutes && machine->is_lenient);
+  if (action->may_commute && machine->is_lenient) sort_names(names, count);
   trace->inputs = name_inputs(names, count, commutes, flags);
   trace->result = step->memory > MEMORY_PRIVATE && action->loads ? run.loaded : ZERO_BYTES;
   if (action->kind == ACTION_COMPUTE) {
@@ -219,7 +232,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
   } else if (action->kind == ACTION_CLEAR_UPPERS) {
     clear_uppers(side);
   } else {
-    if (action->kind == ACTION_CONSTANT) spell_constant(step, size_of(action->outputs[0]), bytes[0]);
+    if (action->kind == ACTION_CONSTANT) spell_constant(&run, size_of(action->outputs[0]), bytes[0]);
     for (unsigned i = 0; i < action->output_count; i++) write_spot(&run, action->outputs[i], bytes[i]);
     write_flags(&run, name_from(FLAGS_OF_ZEROING, 0), name_from(FLAGS_OF_ZEROING, 0));
   }

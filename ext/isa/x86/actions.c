@@ -19,6 +19,8 @@ typedef enum {
   IS_COMMUTATIVE,
   IS_VECTOR_COMMUTATIVE,
   IS_REAL_COMMUTATIVE,
+  IS_VECTOR_TEST,
+  IS_TERNARY,
   IS_MULTIPLY,
   IS_DIVIDE,
   IS_INCREMENT,
@@ -70,6 +72,8 @@ static const struct {
   {"sqrtss sqrtsd roundss roundsd cvtsi2ss* cvtsi2sd* cvtss2sd cvtsd2ss", IS_SCALAR_UNARY},
   {"ucomiss ucomisd comiss comisd cvttss2si* cvttsd2si* cvtss2si* cvtsd2si*", IS_SCALAR_READER},
   {"padd* pand pandd pandq por pord porq pmull* pcmpeq* pmin* pmax* andps andpd orps orpd", IS_VECTOR_COMMUTATIVE},
+  {"ptest", IS_VECTOR_TEST},
+  {"pternlog* fmadd* fmsub* fnmadd* fnmsub*", IS_TERNARY},
   {"addps addpd mulps mulpd", IS_REAL_COMMUTATIVE},
 };
 // clang-format on
@@ -288,6 +292,8 @@ static void refine_other(Subject *subject, Sort sort) {
     break;
   case IS_VECTOR_COMMUTATIVE: action->commutes = action->input_count == 2; break;
   case IS_REAL_COMMUTATIVE: action->nearly_commutes = action->input_count == 2; break;
+  case IS_VECTOR_TEST: action->zero_commutes = action->input_count == 2; break;
+  case IS_TERNARY: action->may_commute = true; break;
   case IS_BIT_TEST: action->flags_kept = FLAG_ZERO; break;
   case IS_EXCHANGE:
     if (action->has_address) break;
@@ -366,6 +372,7 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
   if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int")) action->kind = ACTION_UNKNOWN;
   const Operand *memory = action->index == NO_FAMILY ? NULL : find_operand(decoded, OPERAND_MEMORY);
   action->address_commutes = memory && memory->scale == 1 && action->base != NO_FAMILY && action->index < FIRST_VECTOR;
+  action->needs_alignment = sort == IS_VECTOR_MOVE && text_is_one_of(subject.name, "movap* movdqa*");
   // These reach past the bytes that they name, and a segment makes any address another.
   bool reaches_far = text_starts(subject.name, LITERAL("bt")) && !action->immediate;
   if (action->has_address && (reaches_far || text_contains(instruction->operands, LITERAL("s:"))))
