@@ -83,7 +83,8 @@ proc other_condition {line} {
 proc other_offset {line} {
   if {![regexp {^(.*\[.*(?:[-+]|, ?#))(0x[0-9A-F]+|\d+)(\].*)$} $line -> start offset rest]} {return $line}
   set steps [expr {[regexp {^(ld|st)p } $line] ? {8 -8} : {8 -8 8 -8 4 -4}}]
-  format %s0x%02X%s $start [expr {abs($offset + [pick $steps])}] $rest
+  set moved [expr {$offset + [pick $steps]}]
+  expr {$moved < 0 ? $line : [format %s0x%02X%s $start $moved $rest]}
 }
 
 # The lines with one edit between two indexes, and its name. The edit may change nothing.
