@@ -35,28 +35,29 @@ typedef struct {
   int32_t step; // is added to the base afterwards
   uint8_t base, index;
   uint8_t base_size, index_size; // the bytes of them that count
-  uint8_t kind; // an ActionKind
+  uint8_t kind;                  // an ActionKind
   uint8_t input_count, output_count;
   Spot inputs[MOST_INPUTS], outputs[MOST_OUTPUTS];
   uint8_t flags_read, flags_written;
-  uint8_t flags_kept;      // of those written, the ones that may also stay as they were
+  uint8_t flags_kept;   // of those written, the ones that may also stay as they were
   uint8_t rest_from[2]; // with `fills_rest`
-  uint8_t memory_size;     // of all its spots; 0 if not known
-  bool sums : 1;           // its one output is exactly base + displacement
+  uint8_t memory_size;  // of all its spots; 0 if not known
+  bool sums : 1;        // its one output is exactly base + displacement
   bool loads : 1;
   bool stores : 1;
-  bool has_address : 1;    // else it names no memory, or only by its inputs
-  bool is_plain : 1;       // the base and displacement are all of the address
-  bool address_commutes : 1; // its base and index may change places
-  bool is_observable : 1;  // it may fault, or has an effect, whatever memory it uses
-  bool commutes : 1;       // in its first two inputs
-  bool nearly_commutes : 1; // but for the payload of a NaN
-  bool may_commute : 1; // in any of its inputs, for all that we know
-  bool zero_commutes : 1;  // only the zero flag does
-  bool fills_rest : 1;     // a scalar: above its value, the output has the bytes of another vector
-  bool leaves : 1; // it also sets the stack pointer to the end of its memory
-  bool needs_alignment : 1; // it faults unless its memory is as aligned as the stack is at a call
-  bool pads_frame : 1;     // in a prolog, it only makes room
+  bool has_address : 1;       // else it names no memory, or only by its inputs
+  bool is_plain : 1;          // the base and displacement are all of the address
+  bool address_commutes : 1;  // its base and index may change places
+  bool is_observable : 1;     // it may fault, or has an effect, whatever memory it uses
+  bool commutes : 1;          // in its first two inputs
+  bool nearly_commutes : 1;   // but for the payload of a NaN
+  bool may_commute : 1;       // in any of its inputs, for all that we know
+  bool zero_commutes : 1;     // only the zero flag does
+  bool is_taken_if_equal : 1; // of a branch that reads only the zero flag
+  bool fills_rest : 1;        // a scalar: above its value, the output has the bytes of another vector
+  bool leaves : 1;            // it also sets the stack pointer to the end of its memory
+  bool needs_alignment : 1;   // it faults unless its memory is as aligned as the stack is at a call
+  bool pads_frame : 1;        // in a prolog, it only makes room
 } Action;
 
 void action_of(const Body *body, size_t index, Action *action);
@@ -65,7 +66,7 @@ uint8_t frame_pointer_of(const Body *body);
 bool have_same_target(const Body *a, const Body *b);
 // A linker's addresses last, so in native code the symbol that a comment gives one tells it from others. Else 0.
 uint64_t hash_linked_symbol(const Body *body, size_t index);
-bool continues_frame(const Body *body); // it runs in the frame of the code that it replaces
+bool continues_frame(const Body *body);     // it runs in the frame of the code that it replaces
 uint8_t link_register_of(const Body *body); // NO_FAMILY where a call leaves its return address on the stack
 
 // For the architectures, which refine what the roles of the operands give.

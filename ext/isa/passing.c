@@ -40,9 +40,9 @@ static bool read_signature(const Body *body, Text name, Signature *signature) {
   *signature = (Signature){0};
   for (Text parameters = text_take_until(&name, ')'); parameters.length;) {
     Type type = type_of(take_parameter(&parameters));
-    ++*(type == TYPE_INT || type == TYPE_WORD        ? &signature->generals
+    ++*(type == TYPE_INT || type == TYPE_WORD       ? &signature->generals
         : type == TYPE_FLOAT || type == TYPE_DOUBLE ? &signature->reals
-                                                     : &signature->others);
+                                                    : &signature->others);
   }
   signature->has_this = text_ends(name, LITERAL(":this"));
   if (signature->has_this) name.length -= LITERAL(":this").length;
@@ -156,7 +156,9 @@ static Type result_type(const Body *body) {
 Passing passing_to_caller(const Body *body, const Convention *usual, bool is_funclet) {
   Type type = is_funclet ? TYPE_WORD : result_type(body);
   Passing passing = {.general_size = type == TYPE_INT ? 4 : WORD_BYTES,
-                     .vector_size = type == TYPE_FLOAT ? 4 : type == TYPE_DOUBLE ? WORD_BYTES : MOST_BYTES,
+                     .vector_size = type == TYPE_FLOAT    ? 4
+                                    : type == TYPE_DOUBLE ? WORD_BYTES
+                                                          : MOST_BYTES,
                      .has_signature = type != TYPE_ANY};
   if (type == TYPE_INT || type == TYPE_WORD) families_add(&passing.certain, FIRST_GENERAL);
   if (type == TYPE_FLOAT || type == TYPE_DOUBLE) families_add(&passing.certain, FIRST_VECTOR);

@@ -25,7 +25,8 @@ static uint32_t maker_of(const HashMap makers[SIDES], ValueName byte) {
 uint32_t find_first_wrong_step(const Walk *walk, Arena *arena) {
   HashMap makers[SIDES];
   uint32_t blamed = walk->blamed;
-  if (!index_results(walk, BASE, &makers[BASE], arena) || !index_results(walk, DIFF, &makers[DIFF], arena)) return blamed;
+  if (!index_results(walk, BASE, &makers[BASE], arena) || !index_results(walk, DIFF, &makers[DIFF], arena))
+    return blamed;
   if (walk->wrong_value) {
     uint32_t maker = maker_of(makers, walk->wrong_value);
     if (maker == NO_STEP) return blamed;

@@ -95,10 +95,12 @@ static uint64_t argument_slots(const Walk *walk, int side, const Passing *passin
 static bool stack_arguments_agree(Walk *walk, const Passing *passing) {
   const Program *programs = walk->programs;
   bool is_aligned_alike =
-      !knows_stack(walk) || (step_of(walk, BASE)->before.stack - step_of(walk, DIFF)->before.stack) % STACK_ALIGNMENT == 0;
+      !knows_stack(walk) ||
+      (step_of(walk, BASE)->before.stack - step_of(walk, DIFF)->before.stack) % STACK_ALIGNMENT == 0;
   if (!is_aligned_alike && !walk->is_lenient) return walk_differs(walk, ZERO_BYTES);
   if (programs->is_exposed) { // the stores were stops, so it is enough that the callee looks in the same place
-    bool may_pass = passing->may_use_stack || programs[BASE].stores_exposed_arguments || programs[DIFF].stores_exposed_arguments;
+    bool may_pass =
+        passing->may_use_stack || programs[BASE].stores_exposed_arguments || programs[DIFF].stores_exposed_arguments;
     return !may_pass || walk->is_lenient || registers_agree(walk, bit(programs->stack_pointer), WORD_BYTES, 0);
   }
   uint64_t marks[SIDES] = {argument_slots(walk, BASE, passing), argument_slots(walk, DIFF, passing)};
@@ -292,7 +294,8 @@ bool cross_return(Walk *walk) {
   bool has_address_on_stack = link_register_of(walk->programs->body) == NO_FAMILY && knows_stack(walk);
   if (!caller_registers_agree(walk) || (has_address_on_stack && !stack_agrees(walk, 0, WORD_BYTES))) return false;
   // Where the method's own arguments end and its caller's frame begins is not known.
-  int32_t own = (has_address_on_stack ? WORD_BYTES : 0) + own_shadow_size(walk->programs->body, &walk->programs->convention);
+  int32_t own =
+      (has_address_on_stack ? WORD_BYTES : 0) + own_shadow_size(walk->programs->body, &walk->programs->convention);
   return walk->is_lenient || continues_frame(walk->programs->body) || stack_above_agrees(walk, own);
 }
 
@@ -321,6 +324,7 @@ void resume_method(Walk *walk) {
     const Program *program = machine.side.program;
     set_pointers(&machine, program->in_body);
     machine.side.own[walk->cells->memory] = event;
-    *machine.side.history = (History){.clobbered = program->body->has_groups ? program->convention.clobbered.bits[0] : 0};
+    *machine.side.history =
+        (History){.clobbered = program->body->has_groups ? program->convention.clobbered.bits[0] : 0};
   }
 }

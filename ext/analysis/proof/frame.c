@@ -57,7 +57,8 @@ static void follow_step(const Program *program, Step *step, Arrival *now) {
   for (const Spot *spot = action->outputs; spot != action->outputs + action->output_count; spot++) {
     if (spot->kind != SPOT_REGISTER || spot->family >= FIRST_MASK) continue;
     now->written |= UINT64_C(1) << spot->family;
-    set_pointer(program, &step->after, spot->family, action->sums && spot->size == WORD_BYTES ? step->offset : NO_OFFSET);
+    set_pointer(program, &step->after, spot->family,
+                action->sums && spot->size == WORD_BYTES ? step->offset : NO_OFFSET);
   }
   if (step->stop == STOP_CALL) now->written |= program->convention.clobbered.bits[0];
   now->pointers = step->after;
@@ -198,7 +199,8 @@ static bool sort_accesses(Program *program) {
       int32_t saved = bytes_saved(&saves, step->offset, action->memory_size);
       // A signal or an exception may overwrite what lies below the stack.
       bool reloads = action->kind == ACTION_COPY && action->loads && step->before.stack != NO_OFFSET;
-      if (reloads && step->offset < step->before.stack - red_zone_size(program->body, &program->convention)) return false;
+      if (reloads && step->offset < step->before.stack - red_zone_size(program->body, &program->convention))
+        return false;
       program->misaligned_accesses += action->needs_alignment && (step->offset + WORD_BYTES) % SHORT_VECTOR_BYTES;
       if (saved && (saved != action->memory_size || (action->stores && !step->saves))) return false;
       step->memory = saved || !program->is_exposed ? MEMORY_PRIVATE : MEMORY_EXPOSED;
@@ -207,7 +209,8 @@ static bool sort_accesses(Program *program) {
     }
     bool sets_pointer = action->sums && offset_in(program, step->after, action->outputs[0].family) != NO_OFFSET;
     if (step->memory != MEMORY_PRIVATE && !sets_pointer)
-      program->layout = hash_mix(program->layout, (uint64_t)(step->offset - program->anchor) << 8 | action->memory_size);
+      program->layout =
+          hash_mix(program->layout, (uint64_t)(step->offset - program->anchor) << 8 | action->memory_size);
   }
   return true;
 }

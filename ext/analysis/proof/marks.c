@@ -43,7 +43,8 @@ static void mark_step(Program *program, Step *step) {
   for (const Spot *spot = action->outputs; spot != action->outputs + action->output_count; spot++) {
     if (spot->kind == SPOT_REGISTER) step->writes.registers |= mark_register(program, spot->family);
   }
-  for (size_t i = 0; action->fills_rest && i < COUNT_OF(action->rest_from); i++) mark_register(program, action->rest_from[i]);
+  for (size_t i = 0; action->fills_rest && i < COUNT_OF(action->rest_from); i++)
+    mark_register(program, action->rest_from[i]);
   if (step->memory != MEMORY_PRIVATE) return;
   uint64_t slots = 0;
   for (size_t i = first_slot_after(program, step->offset); is_part_of(program, i, step); i++) {
@@ -60,7 +61,8 @@ static Marks find_live_before(const Program *program, const BasicBlock *block, M
     step->live = live;
     if (step->stop == STOP_CALL) live.registers &= ~program->convention.clobbered.bits[0];
     // A pop into a scratch register that no one reads only gives back room.
-    bool is_idle = step->action.step > 0 && !(step->writes.registers & (live.registers | ~program->convention.clobbered.bits[0]));
+    bool is_idle =
+        step->action.step > 0 && !(step->writes.registers & (live.registers | ~program->convention.clobbered.bits[0]));
     live.registers = (live.registers & ~step->writes.registers) | step->reads.registers;
     live.slots = (live.slots & ~step->writes.slots) | (is_idle ? 0 : step->reads.slots);
   }
@@ -74,7 +76,8 @@ bool find_marks(Program *program) {
   hand_out_marks(program);
   for (Step *step = program->steps; step != program->steps + program->count; step++) {
     if (step->is_reached && step->action.kind != ACTION_NOTHING) mark_step(program, step);
-    if (is_in_funclet(program, (uint32_t)(step - program->steps))) program->written_by_funclets |= step->writes.registers;
+    if (is_in_funclet(program, (uint32_t)(step - program->steps)))
+      program->written_by_funclets |= step->writes.registers;
   }
   // To stop early is safe: what seems unread must agree.
   bool has_grown = true;

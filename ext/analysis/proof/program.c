@@ -1,9 +1,9 @@
 #include "analysis/proof/program.h"
 
 #include "analysis/flow/basic_blocks.h"
+#include "analysis/flow/unseen_flow.h"
 #include "base/hash.h"
 #include "isa/numbers.h"
-#include "analysis/flow/unseen_flow.h"
 
 static uint32_t step_at(const Body *body, int32_t block) {
   return block == UNKNOWN || body->blocks.items[block].first >= body->instructions.count
@@ -106,7 +106,8 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
     step->form = hash_mix(step->form, hash_text(body->meanings[index].label));
   // The rest of an address goes to another register.
   bool follows_address = index && (step[-1].is_masked || step[-1].action.kind == ACTION_NOTHING);
-  if (follows_address && (body->meanings[index].traits & TRAIT_EXTENDS_CONSTANT) && !families_meet(body_decoded(body, index)->writes, body_decoded(body, index - 1)->writes))
+  if (follows_address && (body->meanings[index].traits & TRAIT_EXTENDS_CONSTANT) &&
+      !families_meet(body_decoded(body, index)->writes, body_decoded(body, index - 1)->writes))
     step->action.kind = ACTION_UNKNOWN;
   const Operand *number = step->action.immediate;
   const Decoded *decoded = body_decoded(body, index);
@@ -176,7 +177,8 @@ static void finish_step(Program *program, uint32_t index) {
   }
   bool is_in_reach = step->memory == MEMORY_NONE || step->memory == MEMORY_PRIVATE;
   if (action->operation && is_in_reach && !step->is_masked) step->form = action->operation;
-  bool is_seen = action->is_observable || step->memory == MEMORY_ANY || (step->memory == MEMORY_EXPOSED && action->stores);
+  bool is_seen =
+      action->is_observable || step->memory == MEMORY_ANY || (step->memory == MEMORY_EXPOSED && action->stores);
   if (!step->stop && is_seen) step->stop = STOP_EFFECT;
 }
 
@@ -231,13 +233,12 @@ static bool have_same_entries(const Program programs[SIDES]) {
   return true;
 }
 
-// Calls and branches must have the same forms whatever else differs, and their keys need no decoding.
-static uint64_t sum_transfers(const Outline *outline) {
+// Stops must have the same forms whatever else differs, and their keys need no decoding.
+static uint64_t sum_stop_keys(const Outline *outline) {
   uint64_t sum = 0;
   for (size_t i = 0; i < outline->count; i++) {
     int32_t index = outline->items[i].instruction;
-    Category category = index == UNKNOWN ? CATEGORY_OTHER : outline->body->meanings[index].category;
-    if (category == CATEGORY_CALL || category == CATEGORY_BRANCH) sum += outline->keys[i];
+    if (index != UNKNOWN && is_sure_to_stop(&outline->body->meanings[index])) sum += outline->keys[i];
   }
   return sum;
 }
@@ -247,7 +248,7 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   for (int side = BASE; side < SIDES; side++) {
     if (!outline_build(&outlines[side], bench, side, RUNG_REGISTERS)) return false;
   }
-  if (sum_transfers(&outlines[BASE]) != sum_transfers(&outlines[DIFF])) return false;
+  if (sum_stop_keys(&outlines[BASE]) != sum_stop_keys(&outlines[DIFF])) return false;
   if (hash_data(&outlines[BASE]) != hash_data(&outlines[DIFF])) return false;
   unite_handles(outlines);
   if (!build(&programs[BASE], &outlines[BASE]) || !build(&programs[DIFF], &outlines[DIFF])) return false;
@@ -279,5 +280,5 @@ static uint64_t sum_forms(const Program *program) {
 }
 
 bool programs_correspond(const Program programs[SIDES]) {
-  return sum_forms(&programs[BASE]) == sum_forms(&programs[DIFF]);
+  return programs[BASE].layout == programs[DIFF].layout && sum_forms(&programs[BASE]) == sum_forms(&programs[DIFF]);
 }

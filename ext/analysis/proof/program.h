@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
   int32_t offset, size;
   bool continues; // no access tells it from the one before, but a register would
-  int32_t mark; // its bit in Marks.slots, or UNKNOWN
+  int32_t mark;   // its bit in Marks.slots, or UNKNOWN
 } Slot;
 
 // A place where the runtime enters the method, other than its start.
@@ -81,14 +81,15 @@ typedef struct {
   bool stores_exposed_arguments;
   bool funclets_save; // they hand back the registers that a callee must
   uint64_t written_by_funclets;
-  uint64_t layout;    // a hash of the uses of exposed slots, in order
+  uint64_t layout; // a hash of the uses of exposed slots, in order
 } Program;
 
 // These return false for what the proof does not model, and without memory.
 
 // program.c
 bool programs_build(Program programs[SIDES], Workbench *bench);
-bool programs_correspond(const Program programs[SIDES]); // they have the same instructions, but for copies
+bool programs_correspond(
+    const Program programs[SIDES]); // they have the same instructions and exposed slots, but for copies
 
 // frame.c
 bool follow_pointers(Program *program);
@@ -98,6 +99,11 @@ size_t first_slot_after(const Program *program, int32_t offset); // the first th
 // marks.c
 bool find_marks(Program *program);
 
+static inline bool is_sure_to_stop(const Meaning *meaning) {
+  bool may_fault =
+      (meaning->reads_memory || meaning->writes_memory) && !meaning->uses_stack && meaning->target.data == UNKNOWN;
+  return may_fault || meaning->category == CATEGORY_CALL || meaning->category == CATEGORY_BRANCH;
+}
 static inline int32_t offset_in(const Program *program, Pointers pointers, unsigned family) {
   return family == program->stack_pointer   ? pointers.stack
          : family == program->frame_pointer ? pointers.frame

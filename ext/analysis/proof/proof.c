@@ -23,7 +23,7 @@
 //
 // A failure proves nothing, so `diverges` takes a second, lenient walk, and only listings with the same instructions
 // get one. It gives the benefit of each doubt: high bytes, the payloads of NaNs, registers that may be no arguments,
-// frames that are laid out differently, loads that change places. What still differs is traced back (blame.c).
+// values that a branch has found equal, loads that change places. What still differs is traced back (blame.c).
 //
 // It cannot prove what takes algebra, or knowledge of memory or of a condition: other instructions for one value, a
 // load that is left out, a branch the other way round, a computation that moves past a join. Nor does it model x87,
@@ -49,10 +49,8 @@ static bool is_understood(const Body *body) {
 static uint64_t sum_stops(const Body *body) {
   uint64_t sum = 0;
   for (const Meaning *meaning = body->meanings; meaning != body->meanings + body->instructions.count; meaning++) {
-    bool is_seen = meaning->category == CATEGORY_CALL || meaning->category == CATEGORY_BRANCH;
-    bool may_fault = (meaning->reads_memory || meaning->writes_memory) && !meaning->uses_stack &&
-                     meaning->target.data == UNKNOWN;
-    if (is_seen || may_fault) sum += hash_mix((uintptr_t)meaning->mnemonic, (uint64_t)(meaning->writes_memory == 1));
+    if (is_sure_to_stop(meaning))
+      sum += hash_mix((uintptr_t)meaning->mnemonic, (uint64_t)(meaning->writes_memory == 1));
   }
   return sum;
 }

@@ -14,7 +14,8 @@ typedef struct {
   int64_t count;
 } Region;
 
-// A branch out of the region is known by its distance from the region's start, which is not the same place on both sides.
+// A branch out of the region is known by its distance from the region's start, which is not the same place on both
+// sides.
 static bool read_region(Region *region, Workbench *bench, int side) {
   Body *body = &bench->bodies[side];
   Meaning *meanings = body->meanings;
@@ -91,7 +92,8 @@ static bool agree_with_shift(const Region regions[SIDES], int64_t shift) {
   for (int64_t position = first; position < end; position++) {
     if (!items_agree(regions, position, shift)) return false;
   }
-  return first < end && may_be_cut(&regions[BASE], first, end) && may_be_cut(&regions[DIFF], first + shift, end + shift);
+  return first < end && may_be_cut(&regions[BASE], first, end) &&
+         may_be_cut(&regions[DIFF], first + shift, end + shift);
 }
 
 bool regions_agree(Workbench *bench) {

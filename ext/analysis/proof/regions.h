@@ -3,5 +3,6 @@
 
 #include "analysis/diff/couple.h"
 
-// Whether they have the same instructions where they overlap, and little else. The bench has rung_parts(RUNG_ADDRESSES).
+// Whether they have the same instructions where they overlap, and little else. The bench has
+// rung_parts(RUNG_ADDRESSES).
 bool regions_agree(Workbench *bench);

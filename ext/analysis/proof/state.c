@@ -99,7 +99,8 @@ void scramble_register(const Side *side, unsigned family, unsigned start, ValueN
 }
 
 static ValueName byte_on_entry(int32_t offset) {
-  return offset < 0 ? UNSET_BYTES : name_from(ARGUMENT_BYTES, (uint64_t)offset / MOST_BYTES) + (uint64_t)offset % MOST_BYTES;
+  return offset < 0 ? UNSET_BYTES
+                    : name_from(ARGUMENT_BYTES, (uint64_t)offset / MOST_BYTES) + (uint64_t)offset % MOST_BYTES;
 }
 
 void read_slots(const Side *side, int32_t offset, unsigned size, ValueName *bytes) {
@@ -108,7 +109,8 @@ void read_slots(const Side *side, int32_t offset, unsigned size, ValueName *byte
   for (int32_t at = offset; at < offset + (int32_t)size; at++) {
     const Slot *slot = index < program->slots.count ? &program->slots.items[index] : NULL;
     bool is_inside = slot && at >= slot->offset;
-    *bytes++ = is_inside ? name_at(side->own[side->cells->slots + index], (unsigned)(at - slot->offset)) : byte_on_entry(at);
+    *bytes++ =
+        is_inside ? name_at(side->own[side->cells->slots + index], (unsigned)(at - slot->offset)) : byte_on_entry(at);
     index += is_inside && at + 1 == slot->offset + slot->size;
   }
 }
@@ -147,6 +149,12 @@ void state_enter(const Cells *cells, State *state) {
   }
 }
 
+void state_rename(const Cells *cells, State *state, ValueName from, ValueName to) {
+  for (ValueName *cell = state->cells; cell != state->cells + cells->side_start[SIDES]; cell++) {
+    if (*cell - from < WORD_BYTES) *cell += to - from;
+  }
+}
+
 static bool merge_history(History *kept, const History *arriving) {
   History old = *kept;
   kept->unread.registers |= arriving->unread.registers;
@@ -161,7 +169,8 @@ static bool merge_history(History *kept, const History *arriving) {
 // has the pair. A value stays in a row if it is on both ways.
 static ValueName name_at_join(const Cells *cells, ValueName old, ValueName new, uint32_t join, uint32_t cell) {
   uint64_t position = (old < FIRST_OWN_NAME ? new : old) & 0xFF;
-  uint64_t key = hash_mix(hash_mix(0, old < FIRST_OWN_NAME ? old : old - position), new < FIRST_OWN_NAME ? new : new - position);
+  uint64_t key =
+      hash_mix(hash_mix(0, old < FIRST_OWN_NAME ? old : old - position), new < FIRST_OWN_NAME ? new : new - position);
   size_t at = key & cells->pair_mask;
   while (cells->pair_cells[at] && cells->pair_keys[at] != key) at = (at + 1) & cells->pair_mask;
   if (!cells->pair_cells[at]) cells->pair_cells[at] = cell + 1;
@@ -171,12 +180,13 @@ static ValueName name_at_join(const Cells *cells, ValueName old, ValueName new, 
 
 bool state_merge(const Cells *cells, State *kept, const State *arriving, uint32_t join) {
   bool has_changed = false;
-  for (int side = BASE; side < SIDES; side++) has_changed |= merge_history(&kept->history[side], &arriving->history[side]);
+  for (int side = BASE; side < SIDES; side++)
+    has_changed |= merge_history(&kept->history[side], &arriving->history[side]);
   memset(cells->pair_cells, 0, (cells->pair_mask + 1) * sizeof *cells->pair_cells);
   for (uint32_t i = 0; i < cells->side_start[SIDES]; i++) {
     ValueName old = kept->cells[i];
     ValueName new = arriving->cells[i];
-    if (old == new && old >> 32 != join) continue;
+    if (old == new &&old >> 32 != join) continue;
     kept->cells[i] = old == ANY_BYTES || new == ANY_BYTES ? ANY_BYTES : name_at_join(cells, old, new, join, i);
     has_changed |= kept->cells[i] != old;
   }

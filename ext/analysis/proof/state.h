@@ -72,6 +72,8 @@ void state_enter(const Cells *cells, State *state); // both sides hold what the 
 // Keeps only the equalities that `arriving` has too. True if that loses any. `join` numbers the place, from 1.
 bool state_merge(const Cells *cells, State *kept, const State *arriving, uint32_t join);
 
+void state_rename(const Cells *cells, State *state, ValueName from, ValueName to); // for the bytes of a word
+
 void spell_bytes(ValueName first, unsigned size, ValueName *bytes);
 ValueName name_bytes(const ValueName *bytes, unsigned size);
 void read_register(const Side *side, unsigned family, unsigned start, unsigned size, ValueName *bytes);

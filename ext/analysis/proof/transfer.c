@@ -10,7 +10,6 @@ typedef struct {
 } Run;
 
 ValueName name_frame_address(const Machine *machine, int32_t offset) {
-  if (machine->ignores_exposure && offset) return ANY_BYTES;
   return offset >= 0 ? name_from(ABOVE_FRAME, (uint64_t)offset)
                      : name_from(IN_FRAME, (uint64_t)(offset - machine->side.program->anchor));
 }
@@ -166,7 +165,9 @@ static void compute(const Run *run, const ValueName *names, ValueName flags) {
   for (unsigned i = 0; i < action->output_count; i++) {
     ValueName bytes[MOST_BYTES];
     Spot spot = action->outputs[i];
-    spell_bytes(is_frame_address ? name_frame_address(run->machine, step->offset) : i ? name_pair(result, i) : result,
+    spell_bytes(is_frame_address ? name_frame_address(run->machine, step->offset)
+                : i              ? name_pair(result, i)
+                                 : result,
                 size_of(spot), bytes);
     if (action->fills_rest) {
       spell_bytes(name_rest(run), SHORT_VECTOR_BYTES - spot.size, bytes + spot.size);

@@ -16,8 +16,7 @@ typedef struct {
 
 typedef struct {
   Side side;
-  bool is_lenient;       // see proof.c
-  bool ignores_exposure; // a lenient walk, where the frames are not laid out alike
+  bool is_lenient; // see proof.c
 } Machine;
 
 // `loaded` names what it finds in memory that is not private, or is ZERO_BYTES if that follows from the address.

@@ -93,7 +93,6 @@ static bool is_plain_load(const Step *step) {
 static bool must_stop(Walker *walker, int side, const Machine *machine) {
   const Step *step = step_of(walker->walk, side);
   if (!step->stop || !machine->is_lenient) return step->stop;
-  if (machine->ignores_exposure && step->memory == MEMORY_EXPOSED && step->stop == STOP_EFFECT) return false;
   if (!is_plain_load(step)) return true;
   Loads *loads = &walker->loads[side];
   if (loads->count < MOST_LOADS) loads->steps[loads->count] = walker->walk->at[side];
@@ -208,6 +207,18 @@ static bool run_stop(Walker *walker, ValueName event) {
   return walk_differs(walk, ZERO_BYTES);
 }
 
+// On the way where a comparison has found two values equal, a compiler may use either.
+static void assume_equal(const Walk *walk, State *state) {
+  const Step *steps = walk->programs[BASE].steps;
+  uint32_t at = walk->at[BASE];
+  while (at && !steps[at].action.flags_written && !steps[at].is_join) at--;
+  const Trace *trace = &walk->traces[BASE][at];
+  if (!steps[at].action.zero_commutes || trace->source_count < 2) return;
+  const ValueName *compared = &trace->sources[trace->source_count - 2];
+  if (compared[0] >= FIRST_OWN_NAME && compared[1] >= FIRST_OWN_NAME)
+    state_rename(walk->cells, state, compared[0], compared[1]);
+}
+
 static bool take_branch(Walker *walker) {
   Walk *walk = walker->walk;
   // What the method reads on one of the two ways was not set for a callee on the other.
@@ -220,7 +231,11 @@ static bool take_branch(Walker *walker) {
   uint32_t base = step_of(walk, BASE)->target;
   uint32_t diff = step_of(walk, DIFF)->target;
   if (base == NO_STEP && diff == NO_STEP) return cross_tail_call(walk);
-  return fork_to(walker, base, diff);
+  if (!fork_to(walker, base, diff)) return false;
+  const Action *action = &step_of(walk, BASE)->action;
+  if (walk->is_lenient && action->flags_read == FLAG_ZERO)
+    assume_equal(walk, action->is_taken_if_equal ? walker->forks.items[walker->fork_count - 1].state : walk->state);
+  return true;
 }
 
 // False where the path ends, for better or worse.
@@ -228,10 +243,11 @@ static bool pass_stop(Walker *walker) {
   Walk *walk = walker->walk;
   const Step *base = step_of(walk, BASE);
   const Step *diff = step_of(walk, DIFF);
-  if (base->stop != diff->stop || base->form != diff->form || base->memory != diff->memory) return meet_out_of_order(walk);
+  if (base->stop != diff->stop || base->form != diff->form || base->memory != diff->memory)
+    return meet_out_of_order(walk);
   if (base->group != diff->group) return walk_gives_up(walk);
-  bool may_deoptimise = shows_state(walk->programs[BASE].body, walk->at[BASE]) ||
-                        shows_state(walk->programs[DIFF].body, walk->at[DIFF]);
+  bool may_deoptimise =
+      shows_state(walk->programs[BASE].body, walk->at[BASE]) || shows_state(walk->programs[DIFF].body, walk->at[DIFF]);
   if (may_deoptimise && !walk->is_lenient && !show_state(walk)) return false;
   if (base->stop == STOP_EFFECT && base->memory != MEMORY_EXPOSED && !note_throw(walker)) return false;
   ValueName event = name_from(AN_EVENT, ++walk->events);

@@ -9,7 +9,7 @@ typedef struct {
   const Program *programs;
   const Cells *cells;
   bool is_lenient;
-  bool blames_order; // the two have the same copies too, so no optimiser that knows more than we do has been at work
+  bool blames_order;    // the two have the same copies too, so no optimiser that knows more than we do has been at work
   Trace *traces[SIDES]; // for each step
   State *state;         // of the path that is being walked
   uint32_t at[SIDES];
@@ -23,8 +23,7 @@ typedef struct {
 void walk_programs(Walk *walk, Arena *arena);
 
 static inline Machine machine_of(const Walk *walk, int side) {
-  bool is_alike = walk->programs[BASE].layout == walk->programs[DIFF].layout;
-  return (Machine){side_of(walk->cells, walk->state, side), walk->is_lenient, walk->is_lenient && !is_alike};
+  return (Machine){side_of(walk->cells, walk->state, side), walk->is_lenient};
 }
 static inline const Step *step_of(const Walk *walk, int side) {
   return &walk->programs[side].steps[walk->at[side]];

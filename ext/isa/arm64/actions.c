@@ -38,7 +38,8 @@ static void make_transfer(Action *action, bool is_load) {
   Spot *registers = is_load ? action->outputs : action->inputs;
   Spot *parts = is_load ? action->inputs : action->outputs;
   uint8_t count = is_load ? action->output_count : action->input_count;
-  if (!action->memory_size || !count || count > 2 || (is_load ? action->input_count : action->output_count) != 1) return;
+  if (!action->memory_size || !count || count > 2 || (is_load ? action->input_count : action->output_count) != 1)
+    return;
   uint8_t size = action->memory_size / count;
   for (uint8_t i = 0; i < count; i++) {
     registers[i].size = size;
@@ -99,7 +100,8 @@ static Families implied(uint32_t registers, Action *action) {
 
 static uint8_t flags_tested(Text name, const Decoded *decoded) {
   if (decoded->category == CATEGORY_BRANCH) return text_is_one_of(name, "beq bne b.eq b.ne") ? FLAG_ZERO : ALL_FLAGS;
-  bool tests_zero = decoded->operand_count && text_is_one_of(decoded->operands[decoded->operand_count - 1].text, "eq ne");
+  bool tests_zero =
+      decoded->operand_count && text_is_one_of(decoded->operands[decoded->operand_count - 1].text, "eq ne");
   return tests_zero ? FLAG_ZERO : ALL_FLAGS;
 }
 
@@ -110,10 +112,12 @@ void arm64_refine_action(const Body *body, size_t index, Action *action) {
   Text name = instruction->mnemonic;
   action_add_operands(action, instruction, decoded, spot_of);
   if (action->flags_read) action->flags_read = flags_tested(name, decoded);
+  action->is_taken_if_equal = text_last(name) == 'q';
   if (decoded->category == CATEGORY_CALL) return;
   action_add_implied(action, implied(row->reads, action), implied(row->writes, action), 0);
   // What a numbered hint or a supervisor call reads is not in its row, and `msr` may change how sums round.
-  bool is_opaque = text_is_one_of(name, "svc hvc smc msr") || (text_equal(name, LITERAL("hint")) && decoded->writes.bits[0]);
+  bool is_opaque =
+      text_is_one_of(name, "svc hvc smc msr") || (text_equal(name, LITERAL("hint")) && decoded->writes.bits[0]);
   if (is_opaque) action->kind = ACTION_UNKNOWN;
   if (action->kind == ACTION_UNKNOWN) return;
   const Operand *memory = find_operand(decoded, OPERAND_MEMORY);

@@ -27,6 +27,7 @@ typedef enum {
   IS_SHIFT,
   IS_BIT_TEST,
   IS_SIGN_SPREAD,
+  IS_WIDENING,
   IS_PUSH,
   IS_POP,
   IS_LEAVE,
@@ -54,6 +55,7 @@ static const Sorted general_sorts[] = {
   SORTED(SHIFT, "sar"), SORTED(SHIFT, "sal"), SORTED(MULTIPLY, "imul"), SORTED(MULTIPLY, "mul"), SORTED(DIVIDE, "div"),
   SORTED(DIVIDE, "idiv"), SORTED(MOVE, "movabs"), SORTED(EXTENSION, "movslq"), SORTED(BIT_TEST, "bt"),
   SORTED(SIGN_SPREAD, "cdq"), SORTED(SIGN_SPREAD, "cqo"), SORTED(SIGN_SPREAD, "cltd"), SORTED(SIGN_SPREAD, "cqto"),
+  SORTED(WIDENING, "cdqe"), SORTED(WIDENING, "cltq"),
   SORTED(LEAVE, "leave"), SORTED(EXCHANGE, "xchg"), SORTED(ZERO_UPPER, "vzeroupper"), SORTED(ORDINARY, "neg"),
   SORTED(ORDINARY, "not"), SORTED(ORDINARY, "adc"), SORTED(ORDINARY, "sbb"), SORTED(ORDINARY, "popcnt"),
   SORTED(ORDINARY, "lzcnt"), SORTED(ORDINARY, "tzcnt"), SORTED(ORDINARY, "andn"), SORTED(ORDINARY, "blsr"),
@@ -140,7 +142,8 @@ static void make_move(Action *action) {
   if (action->immediate && !action->input_count) action->kind = ACTION_CONSTANT;
   if (action->input_count != 1 || action->inputs[0].size != action->outputs[0].size) return;
   action->kind = ACTION_COPY;
-  if (!action->has_address && action->inputs[0].size == WORD_BYTES) action_make_sum(action, action->inputs[0].family, 0);
+  if (!action->has_address && action->inputs[0].size == WORD_BYTES)
+    action_make_sum(action, action->inputs[0].family, 0);
 }
 
 // With memory, or with a general register, it moves the low bytes and clears the rest of the xmm register.
@@ -180,7 +183,8 @@ static void make_scalar(const Subject *subject, Sort sort) {
   }
   narrow_vectors(action->inputs, action->input_count, from == 's' ? 4 : WORD_BYTES);
   narrow_vectors(action->outputs, action->output_count, to == 's' ? 4 : WORD_BYTES);
-  action->fills_rest = sort != IS_SCALAR_READER && action->output_count == 1 && is_vector_family(action->outputs[0].family);
+  action->fills_rest =
+      sort != IS_SCALAR_READER && action->output_count == 1 && is_vector_family(action->outputs[0].family);
   action->nearly_commutes = sort == IS_SCALAR_COMMUTATIVE;
   action->flags_kept = 0;
   name_operation(subject);
@@ -269,6 +273,10 @@ static bool refine_integer(Subject *subject, Sort sort) {
   case IS_SHIFT:
     if (!surely_shifts(subject)) return true;
     break;
+  case IS_WIDENING:
+    subject->name = LITERAL("movsxd");
+    action->inputs[0].size = 4;
+    break;
   case IS_DIVIDE:
   case IS_EXTENSION:
   case IS_ORDINARY: break;
@@ -353,6 +361,7 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
   Subject subject = {decoded, x86_bare_mnemonic(instruction->mnemonic), action};
   action_add_operands(action, instruction, decoded, spot_of);
   if (action->flags_read) action->flags_read = flags_tested(subject.name);
+  action->is_taken_if_equal = decoded->category == CATEGORY_BRANCH && text_at(subject.name, 1) != 'n';
   if (decoded->category == CATEGORY_CALL || decoded->category == CATEGORY_RETURN) return;
   // A prefix or a mask makes it another instruction, and so does a rounding mode, which only the text shows.
   bool is_bare = subject.name.length == instruction->mnemonic.length && !text_find_char(instruction->operands, '{');
@@ -369,7 +378,8 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
   }
   // One changes what all arithmetic after it means, and the others read registers that their rows do not name.
   bool is_system = decoded->category == CATEGORY_OTHER || decoded->category == CATEGORY_TRAP || action->loads;
-  if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int")) action->kind = ACTION_UNKNOWN;
+  if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int"))
+    action->kind = ACTION_UNKNOWN;
   const Operand *memory = action->index == NO_FAMILY ? NULL : find_operand(decoded, OPERAND_MEMORY);
   action->address_commutes = memory && memory->scale == 1 && action->base != NO_FAMILY && action->index < FIRST_VECTOR;
   action->needs_alignment = sort == IS_VECTOR_MOVE && text_is_one_of(subject.name, "movap* movdqa*");
