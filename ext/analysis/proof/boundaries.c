@@ -188,7 +188,7 @@ static void clobber_slots(const Walk *walk, int number, const Passing *passing, 
     }
   }
   side.history->unread.slots &= step->live.slots;
-  side.history->written_slots &= step->live.slots;
+  if (passing->may_use_stack) side.history->written_slots &= step->live.slots;
 }
 
 // Where funclets save nothing, a `finally` may change any register that it names.

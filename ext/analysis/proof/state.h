@@ -20,7 +20,7 @@ enum {
 typedef struct {
   Marks unread;           // written, and not read since
   uint64_t unread_here;   // registers likewise, though they may be read on another way of a branch
-  uint64_t written_slots; // since the last call
+  uint64_t written_slots; // since the last call that may have taken them
   uint64_t clobbered;     // registers that a call has left junk in
 } History;
 
