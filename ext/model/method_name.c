@@ -170,7 +170,7 @@ static Text without_clone_suffix(Text name) {
 }
 
 static void remove_ordinals(Buffer *buffer, size_t start) {
-  if (buffer->failed || buffer->length == start) return;
+  if (buffer->failed || !buffer->data) return;
   Text name = text_from(buffer_text(buffer), start);
   char *kept = buffer->data + start;
   for (size_t i = 0; i < name.length;) {

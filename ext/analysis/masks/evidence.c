@@ -12,6 +12,10 @@ bool is_pattern(uint64_t value) {
   return !(run & (run + 1)) || value == repeated || !(value & 0xFFFFFF80FF80FF80U);
 }
 
+bool is_round(uint64_t value) {
+  return value >> 32 ? value % 100000000 == 0 : value % 10000 == 0 || value % 0x10000 == 0;
+}
+
 void mask_number(Body *body, const Number *number) {
   Evidence *evidence = body->evidence;
   assert(number->first < number->end && number->end <= body->instructions.count);

@@ -35,6 +35,7 @@ void mask_hidden_parts(Body *body, const Number *number);
 
 // Masks, repeated bytes and up to three UTF-16 letters are constants that happen to be as large as an address.
 bool is_pattern(uint64_t value);
+bool is_round(uint64_t value);
 
 static inline const Number *masked_number(const Body *body, size_t index) {
   return body->evidence && body->evidence->masked ? body->evidence->masked[index] : NULL;

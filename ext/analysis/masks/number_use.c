@@ -57,20 +57,25 @@ static bool repeats_register(const Decoded *decoded) {
          decoded->operands[0].reg.family == decoded->operands[1].reg.family;
 }
 
+// A profile of a JIT's code names no helper, so there a handle must also look like one.
+static bool is_handle_for(const Body *body, Text callee, Families passed, uint64_t value) {
+  if (!callee.data)
+    return !body->has_groups && value >= PAST_ANY_OFFSET && value % 8 == 0 && !is_pattern(value) && !is_round(value);
+  if (value >= LOWEST_WIDE) return takes_no_wide_number(callee);
+  return takes_handle_first(callee) && has_first_argument(body, passed);
+}
+
 // A number that waits in an argument's register, and has no other use, is there for the call.
 static void follow_arguments(Search *search, Path *path, const Decoded *decoded) {
   const Body *body = search->body;
   search->is_read_after_call |= families_meet(path->passed, decoded->reads) && !repeats_register(decoded);
   Text callee = body->meanings[path->next].callee;
-  if (!callee.data || families_are_empty(path->unread)) return;
+  if ((!callee.data && decoded->category != CATEGORY_CALL) || families_are_empty(path->unread)) return;
   Convention usual = convention_of(body);
   Families passed = families_common(path->unread, convention_of_call(body, &usual, path->next).arguments);
-  if (families_are_empty(passed)) return;
-  bool is_handle = search->number->value >= LOWEST_WIDE
-                       ? takes_no_wide_number(callee)
-                       : takes_handle_first(callee) && has_first_argument(body, passed);
-  if (is_handle) path->passed = families_union(path->passed, passed);
-  search->is_passed |= is_handle;
+  if (families_are_empty(passed) || !is_handle_for(body, callee, passed, search->number->value)) return;
+  path->passed = families_union(path->passed, passed);
+  search->is_passed = true;
 }
 
 static bool only_adds(const Decoded *decoded) {

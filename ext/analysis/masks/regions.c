@@ -11,10 +11,6 @@ static bool is_in_telling_range(const Body *body, uint64_t value) {
   return has_narrow_addresses(body) ? value >> 20 && !(value >> 32) : value >> 32 && !(value >> 48);
 }
 
-static bool is_round(uint64_t value) {
-  return value >> 32 ? value % 100000000 == 0 : value % 10000 == 0 || value % 0x10000 == 0;
-}
-
 static bool may_be_address(const Body *body, uint64_t value) {
   return is_in_telling_range(body, value) && !is_pattern(value) && !is_round(value);
 }
