@@ -5,8 +5,8 @@
 typedef struct {
   int32_t blocks[SIDES];
   uint32_t shared, equal; // the counterparts, and how many of them are partners
-  uint64_t best;  // the greatest weight of links up to this one that share no block
-  int32_t before; // the last link that shares no block with this one, or UNKNOWN
+  uint64_t best;          // the greatest weight of links up to this one that share no block
+  int32_t before;         // the last link that shares no block with this one, or UNKNOWN
 } Link;
 
 typedef VECTOR(Link) Links;

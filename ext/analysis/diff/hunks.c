@@ -53,6 +53,12 @@ typedef struct {
 
 typedef VECTOR(Piece) Pieces;
 
+// Also a spill or a reload.
+static bool is_copy(const Meaning *meaning) {
+  return meaning->category == CATEGORY_MOVE &&
+         (meaning->uses_stack == 1 || (!meaning->reads_memory && !meaning->writes_memory));
+}
+
 static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
   const Outline *outline = &cutter->alignment->outlines[side];
   const Body *body = outline->body;
@@ -66,8 +72,9 @@ static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
       ends = ends_flow(&body->meanings[item->instruction]) ||
              (reach == WITHIN_BLOCKS && (uint32_t)item->instruction + 1 == block->first + block->count);
     }
-    // One instruction is too little to be known again without its registers.
-    if (piece.to == i + 1) piece.key = hash_mix(piece.key, outline->keys[i]);
+    // One instruction is too little to be known again without its registers, unless they are all that it is about.
+    if (piece.to == i + 1 && !is_copy(&body->meanings[outline->items[i].instruction]))
+      piece.key = hash_mix(piece.key, outline->keys[i]);
     arena_push(cutter->arena, &pieces, piece);
     i = piece.to - 1;
   }

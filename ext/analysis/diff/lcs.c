@@ -182,7 +182,11 @@ void lcs_mark(Sequence a, Sequence b, Arena *arena) {
   for (ptrdiff_t i = box.low.b; sifts && i < box.high.b; i++) *hash_map_slot(&sides, b.keys[i]) |= 2;
   Search search = {sift(a, box.low.a, box.high.a, sifts ? &sides : NULL, arena),
                    sift(b, box.low.b, box.high.b, sifts ? &sides : NULL, arena),
-                   MIN_OF(MIN_OF(length, LARGEST_BUDGET), MAX_OF(TOTAL_WORK / length, SMALLEST_BUDGET)), NULL, NULL, NULL, NULL};
+                   MIN_OF(MIN_OF(length, LARGEST_BUDGET), MAX_OF(TOTAL_WORK / length, SMALLEST_BUDGET)),
+                   NULL,
+                   NULL,
+                   NULL,
+                   NULL};
   Point table = {MIN_OF(search.a.count, LARGEST_TABLE), MIN_OF(search.b.count, LARGEST_TABLE)};
   search.masks = arena_array(arena, uint64_t, (size_t)(table.a + 1) * words_for(table.a));
   search.rows = arena_array(arena, uint64_t, (size_t)(table.b + 1) * words_for(table.a));

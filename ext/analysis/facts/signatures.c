@@ -36,8 +36,11 @@ static bool write_side(const Hunks *hunks, const Run *run, int side, Buffer *scr
     if (is_unread(item)) return false;
     if (into->length) buffer_append_char(into, '\n');
     buffer_append_char(into, side == BASE ? '-' : '+');
-    Normaliser normaliser = {
-        .body = outline->body, .rung = RUNG_REGISTERS, .spelling = outline->spelling, .scratch = scratch, .shown = into};
+    Normaliser normaliser = {.body = outline->body,
+                             .rung = RUNG_REGISTERS,
+                             .spelling = outline->spelling,
+                             .scratch = scratch,
+                             .shown = into};
     if (item->data != UNKNOWN) {
       normalise_data(&normaliser, (size_t)item->data);
     } else {

@@ -39,9 +39,9 @@ static Families frame_bases_in(const Body *body, const Decoded *decoded) {
 // Only a JIT says whether it keeps one.
 static bool sets_frame_pointer(const Body *body, const Decoded *decoded) {
   const Operand *operands = decoded->operands;
-  return (body->has_frame_pointer || !body->has_groups) && decoded->operand_count >= 2 && operands[0].kind == OPERAND_REGISTER &&
-         operands[0].access == ACCESS_WRITE && has_role(operands[0].reg, ROLE_FRAME_POINTER) &&
-         has_role(operands[1].reg, ROLE_STACK_POINTER);
+  return (body->has_frame_pointer || !body->has_groups) && decoded->operand_count >= 2 &&
+         operands[0].kind == OPERAND_REGISTER && operands[0].access == ACCESS_WRITE &&
+         has_role(operands[0].reg, ROLE_FRAME_POINTER) && has_role(operands[1].reg, ROLE_STACK_POINTER);
 }
 
 // A store far below the stack pointer only makes sure that the page is there.
@@ -91,7 +91,8 @@ static bool cancels_itself(const Decoded *decoded) {
 // For a store of made values to the frame. A JIT's prolog holds none of the program's own, and a compiler's may.
 static bool note_initialisation(Scan *scan, size_t index) {
   const Decoded *decoded = body_decoded(scan->body, index);
-  bool stores_constant = has_zero_operand(decoded) && (scan->body->has_groups || !find_operand(decoded, OPERAND_IMMEDIATE));
+  bool stores_constant =
+      has_zero_operand(decoded) && (scan->body->has_groups || !find_operand(decoded, OPERAND_IMMEDIATE));
   bool zeroes = stores_constant || overlap(decoded->reads, scan->zeros);
   scan->frame->zeroing_instructions += zeroes;
   if (zeroes) scan->frame->zeroing_mnemonics += hash_text(scan->body->instructions.items[index].mnemonic);
@@ -202,7 +203,8 @@ static bool scan_epilog(const Scan *scan, size_t exit) {
 }
 
 static bool is_exit(const Meaning *meaning) {
-  return meaning->category == CATEGORY_RETURN || (meaning->category == CATEGORY_JUMP && meaning->target.block == UNKNOWN);
+  return meaning->category == CATEGORY_RETURN ||
+         (meaning->category == CATEGORY_JUMP && meaning->target.block == UNKNOWN);
 }
 
 bool find_frame_code(const Body *body, FrameCode *frame) {
