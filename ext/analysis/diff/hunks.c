@@ -16,7 +16,8 @@ typedef struct {
   Hunks *hunks;
   const Alignment *alignment;
   Arena *arena;
-  uint8_t *kinds[SIDES]; // for each item; NO_KIND if it has a partner
+  uint8_t *kinds[SIDES];        // for each item; NO_KIND if it has a partner
+  VECTOR(uint32_t) lone[SIDES]; // the items without counterparts
   size_t item[SIDES], block[SIDES];
   int32_t hunk_count, frame_hunk;
   bool is_open; // no paired line has come since the last run
@@ -29,18 +30,6 @@ static bool is_alone(const Cutter *cutter, int side, size_t item) {
 // An instruction without a counterpart that is so far taken for real code.
 static bool is_unexplained(const Cutter *cutter, int side, size_t item) {
   return cutter->kinds[side][item] == HUNK_CODE && cutter->alignment->outlines[side].items[item].instruction != UNKNOWN;
-}
-
-// The first such from `item` on, or the end.
-static uint32_t next_unexplained(const Cutter *cutter, int side, size_t item) {
-  size_t count = cutter->alignment->outlines[side].count;
-  for (; item < count; item++) {
-    const uint8_t *kind = memchr(cutter->kinds[side] + item, HUNK_CODE, count - item);
-    if (!kind) break;
-    item = (size_t)(kind - cutter->kinds[side]);
-    if (is_unexplained(cutter, side, item)) return (uint32_t)item;
-  }
-  return (uint32_t)count;
 }
 
 // Unexplained instructions, up to one that control does not pass, or also up to the end of their block.
@@ -63,7 +52,9 @@ static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
   const Outline *outline = &cutter->alignment->outlines[side];
   const Body *body = outline->body;
   Pieces pieces = {0};
-  for (uint32_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
+  for (size_t lone = 0; lone < cutter->lone[side].count; lone++) {
+    uint32_t i = cutter->lone[side].items[lone];
+    if (!is_unexplained(cutter, side, i)) continue;
     Piece piece = {i, i, 0};
     for (bool ends = false; !ends && piece.to < outline->count && is_unexplained(cutter, side, piece.to); piece.to++) {
       const Item *item = &outline->items[piece.to];
@@ -76,7 +67,7 @@ static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
     if (piece.to == i + 1 && !is_copy(&body->meanings[outline->items[i].instruction]))
       piece.key = hash_mix(piece.key, outline->keys[i]);
     arena_push(cutter->arena, &pieces, piece);
-    i = piece.to - 1;
+    lone += piece.to - i - 1;
   }
   return pieces;
 }
@@ -103,17 +94,21 @@ static bool is_frame_code(const Cutter *cutter, int side, size_t item) {
   return instruction != UNKNOWN && cutter->hunks->frames[side].is_frame_code[instruction];
 }
 
-static bool has_kind(const Cutter *cutter, HunkKind kind) {
-  return memchr(cutter->kinds[BASE], kind, cutter->alignment->outlines[BASE].count) ||
-         memchr(cutter->kinds[DIFF], kind, cutter->alignment->outlines[DIFF].count);
+static bool has_lone_item(const Cutter *cutter, HunkKind kind) {
+  for (int side = BASE; side < SIDES; side++) {
+    for (size_t i = 0; i < cutter->lone[side].count; i++) {
+      if (cutter->kinds[side][cutter->lone[side].items[i]] == kind) return true;
+    }
+  }
+  return false;
 }
 
 // Counterparts may name places that do not pair. Where other code was edited or moved, that may well be why. And where
 // the frame changed, its other registers and its other size are a part of that.
 static void mark_counterparts(const Cutter *cutter) {
   const Alignment *alignment = cutter->alignment;
-  bool has_other_edits = has_kind(cutter, HUNK_CODE) || has_kind(cutter, HUNK_MOVE);
-  bool has_other_frame = has_kind(cutter, HUNK_FRAME);
+  bool has_other_edits = has_lone_item(cutter, HUNK_CODE) || has_lone_item(cutter, HUNK_MOVE);
+  bool has_other_frame = has_lone_item(cutter, HUNK_FRAME);
   for (size_t b = 0; b < alignment->outlines[BASE].count; b++) {
     int32_t d = alignment->counterparts[BASE][b];
     if (d == alignment->item_partners[BASE][b]) continue;
@@ -128,8 +123,10 @@ static bool mark_frames(const Cutter *cutter) {
   for (int side = BASE; side < SIDES; side++) {
     const Outline *outline = &cutter->alignment->outlines[side];
     if (!find_frame_code(outline->body, &cutter->hunks->frames[side])) return false;
-    for (size_t i = 0; (i = next_unexplained(cutter, side, i)) < outline->count; i++) {
-      if (is_frame_code(cutter, side, i)) cutter->kinds[side][i] = HUNK_FRAME;
+    for (size_t i = 0; i < cutter->lone[side].count; i++) {
+      uint32_t item = cutter->lone[side].items[i];
+      if (is_unexplained(cutter, side, item) && is_frame_code(cutter, side, item))
+        cutter->kinds[side][item] = HUNK_FRAME;
     }
   }
   return true;
@@ -141,9 +138,15 @@ static bool find_kinds(Cutter *cutter) {
     const int32_t *counterparts = cutter->alignment->counterparts[side];
     uint8_t *kinds = cutter->kinds[side] = arena_array(cutter->arena, uint8_t, count + 1);
     if (!kinds) return false;
-    for (size_t i = 0; i < count; i++) kinds[i] = counterparts[i] == UNKNOWN ? HUNK_CODE : NO_KIND;
+    memset(kinds, NO_KIND, count);
+    for (uint32_t i = 0; i < count; i++) {
+      if (counterparts[i] != UNKNOWN) continue;
+      kinds[i] = HUNK_CODE;
+      arena_push(cutter->arena, &cutter->lone[side], i);
+    }
   }
-  if (has_kind(cutter, HUNK_CODE)) {
+  if (cutter->arena->failed) return false;
+  if (has_lone_item(cutter, HUNK_CODE)) {
     // An epilog that only moved is no change of the frame, and one that changed does not hide the move of its block.
     mark_moves(cutter, WITHIN_BLOCKS);
     if (!mark_frames(cutter)) return false;
