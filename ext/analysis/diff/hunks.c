@@ -188,10 +188,12 @@ static void take_lone_lines(Cutter *cutter, int side) {
 }
 
 static void add_run(Cutter *cutter, Run run) {
-  Run *last = cutter->is_open ? vector_last(&cutter->hunks->runs) : NULL;
-  if (last && last->kind == run.kind && last->is_lined_up == run.is_lined_up) {
-    memcpy(last->to, run.to, sizeof run.to);
-    return;
+  if (cutter->is_open) {
+    Run *last = vector_last(&cutter->hunks->runs);
+    if (last->kind == run.kind && last->is_lined_up == run.is_lined_up) {
+      memcpy(last->to, run.to, sizeof run.to);
+      return;
+    }
   }
   run.hunk = run.kind == HUNK_FRAME && cutter->frame_hunk ? cutter->frame_hunk : ++cutter->hunk_count;
   if (run.kind == HUNK_FRAME) cutter->frame_hunk = run.hunk;
