@@ -134,6 +134,14 @@ void action_make_zero(Action *action) {
   action->inputs[0] = (Spot){.kind = SPOT_ZERO, .size = action->outputs[0].size};
 }
 
+// Text can name operands that no instruction has together.
+static bool fits_its_registers(const Action *action) {
+  for (const Spot *spot = action->inputs; spot != action->inputs + action->input_count; spot++) {
+    if (spot->kind == SPOT_REGISTER && spot->start + spot->size > register_size(spot->family)) return false;
+  }
+  return action->index == NO_FAMILY || action->index < FAMILY_FLAGS;
+}
+
 void action_of(const Body *body, size_t index, Action *action) {
   const Decoded *decoded = body_decoded(body, index);
   *action = (Action){.base = NO_FAMILY, .index = NO_FAMILY, .base_size = WORD_BYTES};
@@ -149,4 +157,5 @@ void action_of(const Body *body, size_t index, Action *action) {
   } else {
     x86_refine_action(body, index, action);
   }
+  if (!fits_its_registers(action)) action->kind = ACTION_UNKNOWN;
 }

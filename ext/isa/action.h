@@ -77,6 +77,9 @@ static inline Spot register_spot(unsigned family, unsigned size, unsigned end) {
 static inline bool is_vector_family(unsigned family) {
   return family >= FIRST_VECTOR && family < FIRST_MASK;
 }
+static inline unsigned register_size(unsigned family) {
+  return is_vector_family(family) ? MOST_BYTES : WORD_BYTES;
+}
 void action_add_input(Action *action, Spot spot);
 void action_add_output(Action *action, Spot spot);
 void action_set_address(Action *action, const Operand *memory);

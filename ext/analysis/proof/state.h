@@ -63,9 +63,6 @@ static inline ValueName name_pair(ValueName a, ValueName b) {
 static inline Side side_of(const Cells *cells, State *state, int side) {
   return (Side){cells, &cells->programs[side], state->cells + cells->side_start[side], &state->history[side]};
 }
-static inline unsigned register_size(unsigned family) {
-  return is_vector_family(family) ? MOST_BYTES : WORD_BYTES;
-}
 
 bool cells_init(Cells *cells, const Program programs[SIDES], Arena *arena);
 void state_enter(const Cells *cells, State *state); // both sides hold what the caller gave

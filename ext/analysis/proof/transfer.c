@@ -97,7 +97,7 @@ static ValueName name_flags(const Run *run, unsigned groups) {
 
 static ValueName name_inputs(const ValueName *names, unsigned count, bool commutes, ValueName flags) {
   ValueName all = flags;
-  bool swaps = commutes && names[0] > names[1];
+  bool swaps = commutes && count >= 2 && names[0] > names[1];
   for (unsigned i = 0; i < count; i++) all = name_pair(all, names[swaps && i < 2 ? 1 - i : i]);
   return all;
 }
@@ -134,7 +134,8 @@ static void spell_constant(const Run *run, unsigned size, ValueName *bytes) {
   // A disassembler may print a negative number as 32 bits, though the processor extends it.
   bool is_in_doubt = size == WORD_BYTES && value >> 31 == 1 && step->action.has_address;
   for (unsigned i = 0; i < size; i += 4) {
-    uint32_t part = (uint32_t)(value >> 8 * i) & (size < 4 ? (1U << 8 * size) - 1 : UINT32_MAX);
+    uint32_t part =
+        (uint32_t)(i < WORD_BYTES ? value >> 8 * i : value) & (size < 4 ? (1U << 8 * size) - 1 : UINT32_MAX);
     ValueName name = i && is_in_doubt ? name_from(THE_REST, value) : part ? name_from(A_NUMBER, part) : ZERO_BYTES;
     spell_bytes(name, MIN_OF(size, 4U), bytes + i);
   }
