@@ -79,7 +79,7 @@ void write_register(const Side *side, unsigned family, unsigned start, unsigned 
 }
 
 ValueName name_register(const Side *side, unsigned family, unsigned size) {
-  ValueName bytes[MOST_BYTES];
+  ValueName bytes[MOST_BYTES] = {0};
   read_register(side, family, 0, size, bytes);
   return name_bytes(bytes, size);
 }
@@ -126,12 +126,6 @@ void write_slots(const Side *side, int32_t offset, unsigned size, const ValueNam
   }
 }
 
-ValueName name_slots(const Side *side, int32_t offset, unsigned size) {
-  ValueName bytes[MOST_BYTES];
-  read_slots(side, offset, size, bytes);
-  return name_bytes(bytes, size);
-}
-
 void state_enter(const Cells *cells, State *state) {
   for (int number = BASE; number < SIDES; number++) {
     Side side = side_of(cells, state, number);
@@ -142,7 +136,7 @@ void state_enter(const Cells *cells, State *state) {
     for (uint32_t i = cells->flags; i < cells->slots; i++) side.own[i] = name_from(ON_ENTRY, FAMILY_FLAGS + i);
     for (size_t i = 0; i < side.program->slots.count; i++) {
       const Slot *slot = &side.program->slots.items[i];
-      ValueName bytes[MOST_BYTES];
+      ValueName bytes[MOST_BYTES] = {0};
       for (int32_t k = 0; k < slot->size; k++) bytes[k] = byte_on_entry(slot->offset + k);
       side.own[cells->slots + i] = name_bytes(bytes, (unsigned)slot->size);
     }

@@ -81,4 +81,3 @@ void fill_register(const Side *side, unsigned family, unsigned start, ValueName 
 void scramble_register(const Side *side, unsigned family, unsigned start, ValueName cause);
 void read_slots(const Side *side, int32_t offset, unsigned size, ValueName *bytes);
 void write_slots(const Side *side, int32_t offset, unsigned size, const ValueName *bytes); // whole slots only
-ValueName name_slots(const Side *side, int32_t offset, unsigned size);

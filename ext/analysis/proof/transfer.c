@@ -218,7 +218,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
     run.loaded = name_pair(trace->address, step->memory == MEMORY_CONSTANT ? 0 : side->own[side->cells->memory]);
   ValueName old_base = action->step && step->offset == NO_OFFSET ? name_register(side, action->base, WORD_BYTES) : 0;
   ValueName bytes[MOST_INPUTS][MOST_BYTES];
-  ValueName names[MOST_INPUTS];
+  ValueName names[MOST_INPUTS] = {0};
   unsigned count = action->input_count;
   for (unsigned i = 0; i < count; i++) {
     read_spot(&run, action->inputs[i], bytes[i]);

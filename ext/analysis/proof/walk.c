@@ -2,6 +2,8 @@
 // has lost an equality.
 #include "analysis/proof/walk.h"
 
+#include <assert.h>
+
 #include "analysis/flow/basic_blocks.h"
 #include "base/hash_map.h"
 
@@ -72,6 +74,7 @@ static bool join(Walker *walker) {
     if (walker->arena->failed) return walk_gives_up(walk);
     *number = (uint32_t)walker->joins.count;
   }
+  assert(walker->joins.items);
   return merge_into(walker, &walker->joins.items[*number - 1], *number + 1);
 }
 

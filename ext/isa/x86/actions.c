@@ -171,8 +171,8 @@ static void make_scalar(const Subject *subject, Sort sort) {
   Text name = subject->name;
   bool converts = text_starts(name, LITERAL("cvt"));
   const char *two = text_find_char(name, '2');
-  char from = converts ? two[-1] : text_last(name);
-  char to = converts ? two[2] : from;
+  int from = converts ? two[-1] : text_last(name);
+  int to = converts ? two[2] : from;
   // RyuJIT's short form of a unary one does not show whether its source or its destination fills the rest.
   bool has_source = action->inputs[0].kind == SPOT_REGISTER && is_vector_family(action->inputs[0].family);
   action->rest_from[0] = has_source ? action->inputs[0].family : action->outputs[0].family;
