@@ -63,9 +63,6 @@ static inline ValueName name_pair(ValueName a, ValueName b) {
 static inline Side side_of(const Cells *cells, State *state, int side) {
   return (Side){cells, &cells->programs[side], state->cells + cells->side_start[side], &state->history[side]};
 }
-static inline unsigned register_size(unsigned family) {
-  return is_vector_family(family) ? MOST_BYTES : WORD_BYTES;
-}
 
 bool cells_init(Cells *cells, const Program programs[SIDES], Arena *arena);
 void state_enter(const Cells *cells, State *state); // both sides hold what the caller gave
@@ -84,4 +81,3 @@ void fill_register(const Side *side, unsigned family, unsigned start, ValueName 
 void scramble_register(const Side *side, unsigned family, unsigned start, ValueName cause);
 void read_slots(const Side *side, int32_t offset, unsigned size, ValueName *bytes);
 void write_slots(const Side *side, int32_t offset, unsigned size, const ValueName *bytes); // whole slots only
-ValueName name_slots(const Side *side, int32_t offset, unsigned size);
