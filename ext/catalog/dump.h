@@ -25,6 +25,7 @@ typedef struct {
   Filter filter;
   Index *index;
   const struct Attachments *attachments; // worked out on first use
+  const struct DumpTraits *traits;       // likewise
   const MnemonicCount *mnemonic_counts;  // likewise; the commonest first
   size_t mnemonics;
   int64_t first_id;

@@ -13,3 +13,6 @@ uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buff
 
 // Diffable output prints this for any large constant.
 #define PLACEHOLDER 0xD1FFAB1EU
+static inline bool shows_placeholder(Text code) {
+  return text_contains(code, LITERAL("xD1FFAB1E")) || text_contains(code, LITERAL("xd1ffab1e"));
+}

@@ -24,6 +24,7 @@ typedef enum {
   TAG_FORK, // from here on they take no part in pairing
   TAG_SIDE,
   TAG_OS,
+  TAG_INSTRUCTION_SET,
   TAG_COUNT
 } Tag;
 

@@ -36,6 +36,21 @@ Text ryujit_split_tier(Text *name) {
   return tier;
 }
 
+// .NET 9's `X64 with AVX512 - Unix` is .NET 10's `generic X64 + VEX + EVEX on Unix`. Only the latter would name SVE.
+static Text instruction_set_of(Text target, const Traits *traits) {
+  if (traits->arch == ARCH_ARM64 && traits->recent_target_line)
+    return text_contains(target, LITERAL("SVE")) ? LITERAL("SVE") : LITERAL("NEON");
+  if (traits->arch != ARCH_X64 && traits->arch != ARCH_X86) return NO_TEXT;
+  bool has_apx = text_contains(target, LITERAL("APX"));
+  if (text_contains(target, LITERAL("EVEX")) || text_contains(target, LITERAL("AVX512")))
+    return has_apx ? LITERAL("AVX-512 + APX") : LITERAL("AVX-512");
+  if (text_contains(target, LITERAL("VEX")) || text_contains(target, LITERAL("AVX")))
+    return has_apx ? LITERAL("AVX + APX") : LITERAL("AVX");
+  // A line that stops before the system may have lost the rest.
+  if (!traits->tags[TAG_OS].length && !text_contains(target, LITERAL("SSE"))) return NO_TEXT;
+  return has_apx ? LITERAL("SSE + APX") : LITERAL("SSE");
+}
+
 static void read_target(Text target, Traits *traits) {
   static const struct {
     const char *words;
@@ -85,7 +100,10 @@ size_t ryujit_read_comments(Text comments, Traits *traits, int32_t *osr_entry) {
     if (!text_take(&comment, LITERAL(";"))) break;
     comment = text_trim_start(comment);
     if (text_ends(comment, LITERAL("based frame")) || text_starts(comment, LITERAL("Final local"))) break;
-    if (text_take(&comment, LITERAL("Emitting "))) read_target(comment, traits);
+    if (text_take(&comment, LITERAL("Emitting "))) {
+      read_target(comment, traits);
+      traits->tags[TAG_INSTRUCTION_SET] = instruction_set_of(comment, traits);
+    }
     if (!tier.data) tier = tier_of_comment(comment);
     if (text_equal(comment, LITERAL("optimized code"))) traits->optimized = 1;
     if (text_equal(comment, LITERAL("MinOpts code")) || text_equal(comment, LITERAL("debuggable code")) ||

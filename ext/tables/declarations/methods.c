@@ -164,6 +164,7 @@ static const Column columns[] = {
   {EXTRA(sample_count), .doc = "Samples of the first event that fell in the listing."},
   {"is_example", TYPE_INTEGER, get_is_example, .doc = "Whether a posted report shows it under a title, as one of the methods that changed."},
   {"is_superseded", TYPE_INTEGER, get_is_superseded, .doc = "Whether a later run follows it in its file. Such a listing is in no row of `diff`."},
+  {"instruction_set", TYPE_TEXT, get_tag, TAG_INSTRUCTION_SET, .doc = "By the target line, however it is spelt: `SSE`, `AVX` or `AVX-512`, perhaps with ` + APX`; `NEON` or `SVE`."},
   {"text", TYPE_TEXT, get_listing_text, .needs = PART_TEXT, .is_hidden = true, .doc = "The whole listing. `SELECT *` leaves it out."},
 };
 // clang-format on

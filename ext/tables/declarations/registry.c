@@ -7,6 +7,7 @@ extern const Table methods_table, methods_text_table, blocks_table, instructions
     helper_kinds_table, diff_pair_table, diff_lines_table, diff_blocks_table, samples_table, inline_frames_table,
     scores_table, profiled_blocks_table, report_totals_table, report_entries_table, collections_table, contexts_table,
     jit_open_table, jit_compare_table, jit_close_table, jit_export_table, jit_help_table;
+extern const Table dump_traits_table;
 
 const Table *const tables[] = {&methods_table,
                                &methods_text_table,
@@ -18,6 +19,7 @@ const Table *const tables[] = {&methods_table,
                                &locals_table,
                                &files_table,
                                &dumps_table,
+                               &dump_traits_table,
                                &problems_table,
                                &diff_table,
                                &edits_table,
