@@ -21,6 +21,7 @@ static int run_analyze(Invocation *invocation) {
     outputs[i] = (Output){&files[i].kind, .path = value_of(invocation, files[i].kind.flag)};
   int status = outputs_check(invocation, outputs, FILES);
   if (!status) status = run_script(invocation, "analyze/open.sql");
+  if (!status) status = run_script(invocation, "analyze/preface.sql");
   if (!status) status = run_main_script(invocation, "analyze.sql");
   for (size_t i = 0; !status && i < FILES; i++) {
     if (outputs[i].path) status = run_script_into(invocation, files[i].script, files[i].audience, &outputs[i].text);

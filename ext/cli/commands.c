@@ -32,10 +32,11 @@ static const Command show_command = {"show", "The diff of each changed method wh
 }};
 // clang-format on
 
+extern const Command same_command;
 extern const Command query_command, shell_command, analyze_command, comment_command, asmdiffs_command, check_command,
     profile_command, graph_command, export_command, history_command, html_command;
 
 const Command *const commands[] = {
-    &summary_command, &explain_command, &show_command,     &query_command, &shell_command,
+    &summary_command, &explain_command, &show_command, &same_command,     &query_command, &shell_command,
     &analyze_command, &comment_command, &asmdiffs_command, &check_command, &profile_command,
     &graph_command,   &export_command,  &history_command,  &html_command,  NULL};

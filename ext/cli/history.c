@@ -56,12 +56,21 @@ static int keep_paths(sqlite3_stmt *statement, void *context) {
   return code;
 }
 
+static int note_row(sqlite3_stmt *statement, void *has_row) {
+  int code = sqlite3_step(statement);
+  *(bool *)has_row = code == SQLITE_ROW;
+  return code == SQLITE_ROW ? SQLITE_DONE : code;
+}
+
 static int gather_export(const Invocation *invocation, const char *path) {
   static const Command step = {"history", .parameters = {{"export", PARAMETER_TEXT}}};
   Invocation shard = {.command = &step, .values = {path}, .db = invocation->db};
   int status = require_kind(path, "export", EXPORT_APPLICATION_ID, EXPORT_FORMAT);
   if (!status) status = run_script(&shard, "history/attach.sql");
   if (!status) status = run_script(&shard, "history/gather.sql");
+  bool has_preface = false; // which views an export has is no part of its format
+  if (!status) status = run_sql(&shard, "SELECT 1 FROM export.sqlite_schema WHERE name = 'preface'", note_row, &has_preface);
+  if (!status && has_preface) status = run_script(&shard, "history/gather_preface.sql");
   if (!status && sqlite3_exec(shard.db, "DETACH export", NULL, NULL, NULL) != SQLITE_OK)
     status = complain("%s", sqlite3_errmsg(shard.db));
   return status;
@@ -79,7 +88,8 @@ static int gather(Invocation *invocation) {
   if (!exports && paths.list.count <= 2) {
     status = run_script(invocation, "common/open.sql");
     if (!status) status = run_script(invocation, "history/check_dumps.sql");
-    return status ? status : run_script(invocation, "history/gather.sql");
+    if (!status) status = run_script(invocation, "history/gather.sql");
+    return status ? status : run_script(invocation, "history/gather_preface.sql");
   }
   if (value_of(invocation, "exact") || value_of(invocation, "ignore-files") || value_of(invocation, "base-filter") ||
       value_of(invocation, "diff-filter"))

@@ -137,10 +137,13 @@ static int add_lines(sqlite3_stmt *statement, void *context) {
   while (code == SQLITE_ROW && (code = sqlite3_step(statement)) == SQLITE_ROW) {
     Text column = text_of(sqlite3_column_name(statement, 0)); // a step may prepare anew, which frees the old name
     Text line = text_of((const char *)sqlite3_column_text(statement, 0));
-    if (text_equal(column, LITERAL("error"))) {
+    bool is_error = text_equal(column, LITERAL("error"));
+    if (is_error || text_equal(column, LITERAL("aside"))) {
       Buffer message = {0};
       append_visible_lines(&message, line, &names);
-      lines->status = print_error(&message);
+      int status = print_error(&message);
+      if (!is_error) continue;
+      lines->status = status;
       code = SQLITE_ABORT;
     } else if (text_equal(column, LITERAL("exit_status"))) {
       lines->status = sqlite3_column_int(statement, 0);

@@ -292,21 +292,59 @@ FROM changed AS c, asmdiffs_markup WHERE with_diffs
 UNION ALL
 SELECT DISTINCT target, 9, NULL, unfold FROM asmdiffs_sums, asmdiffs_markup;
 
+-- What was not used, or not understood.
+DROP TABLE IF EXISTS temp.asmdiffs_left_out;
+CREATE TEMP TABLE asmdiffs_left_out (note TEXT);
+INSERT INTO asmdiffs_left_out
+SELECT printf('%s: another run of %s is used instead', substr(path, 2), collection) FROM asmdiffs_sources WHERE NOT is_used
+UNION ALL
+SELECT printf('%s: no context was compiled by two JITs', substr(path, 2))
+FROM asmdiffs_sources JOIN asmdiffs_sums USING (collection) WHERE is_csv AND is_used AND place = 1 AND NOT contexts
+UNION ALL
+SELECT printf('%s: %s damaged, or listed on one side only', collection, jit_plural(count(*), 'method is', 'methods are'))
+FROM asmdiffs_pairs WHERE status = 'unknown' GROUP BY collection
+UNION ALL
+SELECT printf('%s%s: %s', file, ':' || line, message) FROM jit_problems
+WHERE found_by = 'index' AND (kind <> 'unrecognised' OR file LIKE '%.dasm' OR file LIKE '%.csv');
+
+-- The view `caveats` knows two dumps, and here the sides are directories of any number of them.
+WITH sides AS MATERIALIZED (
+  SELECT b.arch <> d.arch OR b.os <> d.os OR b.instruction_set <> d.instruction_set AS has_two_targets, minopts,
+    instr(upper(b.text), '0XD1FFAB1E') > 0 AS base_masks, instr(upper(d.text), '0XD1FFAB1E') > 0 AS diff_masks
+  FROM (SELECT * FROM asmdiffs_pairs WHERE status <> 'unknown' AND rowid % (SELECT 1 + count(*) / 500 FROM asmdiffs_pairs) = 0) AS p
+  CROSS JOIN jit_methods AS b ON b.method_id = p.base_id CROSS JOIN jit_methods AS d ON d.method_id = p.diff_id),
+notes (message) AS (
+  SELECT printf('The sides were compiled for different targets in about %.0f%% of the listed methods, which alone changes the code.',
+                max(100.0 * sum(has_two_targets) / count(*), 1))
+  FROM sides HAVING max(has_two_targets)
+  UNION ALL
+  SELECT printf('%s 0xD1FFAB1E for large constants, in about %.0f%% of the listings, so a change to one cannot be seen.',
+                CASE WHEN NOT max(diff_masks) THEN 'The base side prints' WHEN NOT max(base_masks) THEN 'The diff side prints' ELSE 'Both sides print' END,
+                max(100 * avg(base_masks OR diff_masks), 1))
+  FROM sides HAVING max(base_masks OR diff_masks)
+  UNION ALL
+  SELECT printf('The code is unoptimised in %,d of %s, and says little of what runs once it is optimised.', sum(minopts), jit_plural(sum(contexts), 'context'))
+  FROM asmdiffs_sums WHERE place = 1 HAVING 10 * sum(minopts) >= sum(contexts) AND sum(contexts)
+  UNION ALL
+  SELECT printf('The JIT appended a run to %s, and only the last run of a file counts.', jit_plural(count(DISTINCT dump || '/' || file), 'file'))
+  FROM jit_problems WHERE found_by = 'index' AND kind = 'repeated-run' HAVING count(*)
+  UNION ALL
+  SELECT printf('%s not used or not understood (see "Left out" below).', jit_plural(count(*), 'part of the input was', 'parts of the input were'))
+  FROM asmdiffs_left_out HAVING count(*))
+SELECT 'Caveat: ' || message || char(10) FROM notes;
+
+-- A CSV may count changed contexts that have no listing, and of those nothing is known.
+SELECT printf('No real change: %s.%s', iif(changed, jit_plural(changed, 'context differs', 'contexts differ') || ', in addresses or comments alone',
+                                           'no context differs'), char(10))
+FROM (SELECT total(with_diffs) AS changed FROM asmdiffs_sums WHERE place = 1 HAVING total(contexts) AND NOT total(failed_base + failed_diff)
+        AND total(missed_base) = total(missed_diff))
+WHERE changed = (SELECT count(*) FROM asmdiffs_pairs WHERE status = 'changed')
+  AND NOT EXISTS (SELECT 1 FROM asmdiffs_pairs AS p WHERE status = 'unknown' OR CASE WHEN status = 'changed'
+                    THEN (SELECT change NOT IN ('addresses', 'comments') FROM jit_diff_pair(p.base_id, p.diff_id)) END);
+
 SELECT line FROM asmdiffs_lines WHERE section < 4 OR :short IS NOT 1 ORDER BY target, section, collection, rowid;
 
--- What was not used, or not understood.
-WITH notes (note) AS (
-  SELECT printf('%s: another run of %s is used instead', substr(path, 2), collection) FROM asmdiffs_sources WHERE NOT is_used
-  UNION ALL
-  SELECT printf('%s: no context was compiled by two JITs', substr(path, 2))
-  FROM asmdiffs_sources JOIN asmdiffs_sums USING (collection) WHERE is_csv AND is_used AND place = 1 AND NOT contexts
-  UNION ALL
-  SELECT printf('%s: %s damaged, or listed on one side only', collection, jit_plural(count(*), 'method is', 'methods are'))
-  FROM asmdiffs_pairs WHERE status = 'unknown' GROUP BY collection
-  UNION ALL
-  SELECT printf('%s%s: %s', file, ':' || line, message) FROM jit_problems
-  WHERE found_by = 'index' AND (kind <> 'unrecognised' OR file LIKE '%.dasm' OR file LIKE '%.csv')),
-numbered AS (SELECT note, row_number() OVER () AS number, count(*) OVER () AS notes FROM notes)
+WITH numbered AS (SELECT note, row_number() OVER () AS number, count(*) OVER () AS notes FROM asmdiffs_left_out)
 SELECT '## Left out' || nl || nl || fence || nl
   || group_concat(iif(number <= 20, note, printf('and %,d more', notes - 20)), nl) || nl || fence
 FROM numbered, asmdiffs_markup WHERE number <= 21 HAVING count(*);

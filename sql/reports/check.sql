@@ -1,5 +1,5 @@
--- A gate on the two dumps of jit_compare: a line for each rule, `ok` or `FAIL`, with the rows that break it, and last
--- the exit status. The parameters are the flags of `jitsql check`, all optional.
+-- A gate on the two dumps of jit_compare: the caveats, a line for each rule, `ok` or `FAIL`, with the rows that break
+-- it, and last the exit status. The parameters are the flags of `jitsql check`, all optional.
 -- A limit fails when its figure is unknown, so that no gate passes for want of something to compare.
 
 -- The sizes that a posted report states for each target.
@@ -151,6 +151,8 @@ SELECT rule, is_stated AND NOT is_partial AND offenders IS NULL,
               WHEN is_stated THEN printf('%,d past', offenders) ELSE 'no pair states it, so none can be held to' END,
          printf(format, most))
 FROM check_method_limits LEFT JOIN counts USING (rule);
+
+SELECT line FROM preface;
 
 WITH ranked AS MATERIALIZED (
   SELECT rule, o.line, row_number() OVER (PARTITION BY rule ORDER BY weight DESC, iif(rule = 3, o.rowid, o.line)) AS rank

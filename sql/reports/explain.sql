@@ -16,6 +16,9 @@ DROP TABLE IF EXISTS temp.explain_calls;
 CREATE TEMP TABLE explain_calls AS
 SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
 
+SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
+FROM preface HAVING count(*);
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   t AS (SELECT * FROM explain_totals),
@@ -34,7 +37,6 @@ WITH
 SELECT jit_color(ink, 'bold', printf('%,d of %s changed%s', changed, jit_plural(pairs, 'pair'),
                                      iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta))))
 FROM t, terminal
-UNION ALL SELECT '  These are only the examples that the report shows. `jitsql summary` has the totals that it states.' FROM posted_excerpt
 UNION ALL SELECT printf('  %-10s %,8d %s %16s%s', change, pairs, iif(pairs = 1, 'pair ', 'pairs'), jit_bytes(size_delta, true),
                         iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))
           FROM change_classes
@@ -43,7 +45,6 @@ UNION ALL SELECT printf('  Those bytes leave out %s whose size is unknown.', jit
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',
                         added + diff_only_methods, removed + base_only_methods, unknown)
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
-UNION ALL SELECT printf('  Problems in the input: %,d. `jitsql summary` names them.', count(*)) FROM comparison_problems HAVING count(*)
 UNION ALL SELECT printf('  Hidden below as noise: %s, %s', jit_plural(count(*), 'pair'),
                         jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
           FROM explain_noise HAVING count(*)

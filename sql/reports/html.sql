@@ -16,11 +16,8 @@ FROM html_totals;
 
 WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
 notices (notice) AS (
-  SELECT 'No method could be compared: none is whole on both sides.' FROM html_totals WHERE NOT pairs
-  UNION ALL SELECT 'No method differs.' FROM html_totals
-            WHERE same AND changed + added + removed + base_only_methods + diff_only_methods + unknown = 0
-  UNION ALL SELECT 'This is a posted report: the figures in this page cover only the listings that it shows.'
-            WHERE EXISTS (SELECT 1 FROM jit_dumps WHERE is_report AND dump = 'diff')
+  SELECT line FROM preface
+  UNION ALL SELECT 'No method could be compared: none is whole on both sides.' FROM html_totals WHERE NOT pairs
   UNION ALL SELECT printf('No method that differs matches "%s".', :match) FROM html_counts WHERE :match IS NOT NULL AND NOT matches
   UNION ALL SELECT printf('Left out of the table: %,d of %,d methods, the least notable (raise --methods). Totals and charts cover all.',
                           methods - listed, methods)

@@ -3,6 +3,9 @@
 SELECT printf('no method''s name matches ''%s''', :pattern) AS error
 WHERE NOT EXISTS (SELECT 1 FROM jit_diff WHERE jit_title(name, tier) LIKE jit_like(coalesce(:pattern, '')) ESCAPE '\');
 
+SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
+FROM preface HAVING count(*);
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink, max(CAST(coalesce(:width, 160) AS INTEGER) - 3, 40) / 2 AS half),
   matching AS MATERIALIZED (

@@ -6,11 +6,14 @@ DROP TABLE IF EXISTS temp.summary_totals;
 CREATE TEMP TABLE summary_totals AS
 SELECT *, (SELECT group_concat(printf('%,d %s', pairs, change), ', ') FROM change_classes) AS changes FROM totals;
 
+SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
+FROM preface HAVING count(*);
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   t AS (SELECT * FROM summary_totals),
   trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
-  stated (line, changed) AS MATERIALIZED (
+  stated (line) AS MATERIALIZED (
     SELECT iif(source = 'collections',
                printf('%-14s%s%s', target, iif(contexts NOT NULL, printf('%,d contexts, ', contexts), ''), jit_bytes(delta, true)),
                printf('%s%s  %s%s%s', collection || '  ', metric,
@@ -21,10 +24,9 @@ WITH
                       iif(base_total > 0, printf(' (%+.2f%%)', 100.0 * delta / base_total), '')))
            || iif(improved NOT NULL, printf(': %,d improved, %,d regressed', improved, regressed), '')
            || iif(unchanged NOT NULL, printf(', %,d unchanged', unchanged), '')
-           || iif(missed, printf('; %,d missed', missed), ''),
-           changed
+           || iif(missed, printf('; %,d missed', missed), '')
     FROM stated_totals),
-  posted AS MATERIALIZED (SELECT sum(changed) AS changed FROM stated HAVING count(*)),
+  posted AS (SELECT 1 FROM stated LIMIT 1),
   one_sided AS (
     SELECT 'base' AS side, file FROM t, jit_diff WHERE t.base_only_files AND status = 'removed' AND unpaired = 'file' UNION
     SELECT 'diff', file FROM t, jit_diff WHERE t.diff_only_files AND status = 'added' AND unpaired = 'file'),
@@ -47,11 +49,7 @@ SELECT * FROM (
 UNION ALL SELECT ''
 UNION ALL SELECT jit_color(ink, 'bold', 'The report states') FROM posted, terminal
 UNION ALL SELECT '  ' || line FROM stated
-UNION ALL SELECT char(10) || jit_color(ink, 'yellow', printf(
-                   'It shows the code of %s%s.%s', iif(t.changed, printf('%,d', t.changed), 'none'),
-                   iif(p.changed >= t.changed, printf(' of its %,d changed methods', p.changed), ' of its changed methods'),
-                   iif(pairs, ' The figures below cover only those.', '')))
-          FROM posted p, t, terminal
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'The code that it shows') FROM posted, t, terminal WHERE pairs
 UNION ALL SELECT jit_color(ink, 'yellow', 'No method could be compared: none is whole on both sides.')
           FROM t, terminal WHERE pairs = 0 AND NOT EXISTS (SELECT 1 FROM posted)
 UNION ALL SELECT printf('Code size   %,d -> %,d bytes   ', base_size, diff_size)

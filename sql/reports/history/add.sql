@@ -41,6 +41,11 @@ SELECT run_id, source, method_key, file, name, tier, status, unpaired, p.base_si
 FROM history.runs, new_pairs p WHERE label = :label AND status <> 'same';
 COMMIT;
 
+-- Nothing really changed only if that holds for each part of the run.
+SELECT line FROM new_preface WHERE kind <> 'verdict' GROUP BY line ORDER BY min(rowid);
+SELECT iif(count(*) = 1, min(line), format('No real change in any of the %,d exports.', count(*)))
+FROM new_preface WHERE kind = 'verdict' HAVING count(*) = (SELECT count(*) FROM new_sources);
+
 SELECT format('%s ''%s'' in %s: %,d of %,d pairs changed%s. Runs: %,d.', iif(EXISTS (SELECT 1 FROM old_run), 'Replaced', 'Recorded'),
               label, :output, changed, pairs, iif(size_delta IS NULL, '', format(', %+,d bytes', size_delta)),
               (SELECT count(*) FROM history.runs))

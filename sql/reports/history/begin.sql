@@ -5,6 +5,7 @@ CREATE TEMP TABLE new_pairs (
   source, method_key, file, name, tier, status, unpaired, base_size, diff_size, size_delta, base_perf_score, diff_perf_score,
   has_base
 );
+CREATE TEMP TABLE new_preface (kind, line);
 
 -- SQLite would take a bare number as a Julian day, lets 30 February pass, and does not know git's `+0100`.
 CREATE TEMP TABLE new_time AS

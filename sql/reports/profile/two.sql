@@ -1,5 +1,8 @@
 -- Two profiles, aligned by instruction. Run it after jit_compare and profile/choose.sql.
 -- Parameters: :top, :ignore, :context and :color.
+SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
+FROM preface HAVING count(*);
+
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   namesakes AS MATERIALIZED (
