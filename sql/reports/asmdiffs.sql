@@ -340,7 +340,7 @@ FROM (SELECT total(with_diffs) AS changed FROM asmdiffs_sums WHERE place = 1 HAV
         AND total(missed_base) = total(missed_diff))
 WHERE changed = (SELECT count(*) FROM asmdiffs_pairs WHERE status = 'changed')
   AND NOT EXISTS (SELECT 1 FROM asmdiffs_pairs AS p WHERE status = 'unknown' OR CASE WHEN status = 'changed'
-                    THEN (SELECT change NOT IN ('addresses', 'comments') FROM jit_diff_pair(p.base_id, p.diff_id)) END);
+                    THEN (SELECT change <> 'addresses' AND (change <> 'comments' OR size_delta) FROM jit_diff_pair(p.base_id, p.diff_id)) END);
 
 SELECT line FROM asmdiffs_lines WHERE section < 4 OR :short IS NOT 1 ORDER BY target, section, collection, rowid;
 

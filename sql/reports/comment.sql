@@ -2,9 +2,23 @@
 -- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
 -- keeps its listings' first lines and footers.
 
+-- One statement asks for the proof and the noise, so that each pair is parsed once.
+DROP TABLE IF EXISTS temp.comment_pairs;
+CREATE TEMP TABLE comment_pairs AS
+SELECT diff_id, size_delta, frame_size_delta, change, proof, diff_id IN (SELECT diff_id FROM noise WHERE :keep_noise IS NOT 1) AS is_noise
+FROM jit_diff WHERE status = 'changed';
+
 DROP TABLE IF EXISTS temp.comment_noise;
-CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
-INSERT INTO comment_noise SELECT diff_id, size_delta FROM noise WHERE :keep_noise IS NOT 1;
+CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER, reason TEXT);
+INSERT INTO comment_noise
+SELECT diff_id, size_delta, (SELECT reason FROM noise WHERE diff_id = p.diff_id) FROM comment_pairs AS p WHERE is_noise;
+
+-- First those whose text looks the most harmless.
+DROP TABLE IF EXISTS temp.comment_divergences;
+CREATE TEMP TABLE comment_divergences AS
+SELECT jit_title(name, tier) AS method, replace(replace(file, char(10), ' '), char(13), ' ') AS file, line, base_code, diff_code
+FROM (SELECT diff_id FROM comment_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id LIMIT 3)
+CROSS JOIN divergences USING (diff_id);
 
 DROP TABLE IF EXISTS temp.comment_totals;
 CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
@@ -14,8 +28,9 @@ DROP TABLE IF EXISTS temp.comment_entries;
 CREATE TEMP TABLE comment_entries AS
 WITH ranked AS (
   SELECT base_id, diff_id, file, jit_title(name, tier) AS method, size_delta, size_pct, list,
-    row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
+    row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, doubt DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
   FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
+          iif(size_delta, 0, instr('equivalent none diverges', proof)) AS doubt,
           CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
         FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
           AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))))
@@ -41,7 +56,7 @@ FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
 HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta);
 INSERT INTO comment_findings (prose)
 SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0), sum(delta < 0), sum(delta))
-FROM (SELECT frame_size_delta AS delta FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise))
+FROM (SELECT frame_size_delta AS delta FROM comment_pairs WHERE NOT is_noise)
 HAVING max(delta <> 0);
 INSERT INTO comment_findings (prose, code)
 SELECT printf('calls: %,d gained and %,d lost, in %s, of ', calls_added, calls_removed, jit_plural(methods, 'method'))
@@ -75,6 +90,8 @@ CREATE TEMP TABLE comment_quotes AS
 WITH quoted (text) AS (
   SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
   UNION ALL SELECT code FROM comment_findings
+  UNION ALL SELECT reason FROM comment_noise
+  UNION ALL SELECT printf('%s %s %s %s', method, file, base_code, diff_code) FROM comment_divergences
   UNION ALL SELECT file || ' ' || method FROM comment_entries
   UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``'))
 SELECT tick, max(tick, '```') AS fence FROM (SELECT jit_backticks(group_concat(text, ' ')) AS tick FROM quoted);
@@ -84,8 +101,10 @@ DROP TABLE IF EXISTS temp.comment_parts;
 CREATE TEMP TABLE comment_parts (place INTEGER, priority INTEGER, name TEXT, text TEXT);
 
 INSERT INTO comment_parts
-SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10))
-  || CASE WHEN pairs = 0 THEN '**No method could be compared.**'
+SELECT 1, 1, NULL, '## ' || coalesce(:title, 'JIT diffs')
+UNION ALL
+SELECT 4, 1, NULL,
+     CASE WHEN pairs = 0 THEN '**No method could be compared.**'
           WHEN changed = 0 THEN printf('None of %s changed.', jit_plural(pairs, 'method'))
           ELSE iif(size_delta IS NULL, '', printf('**%+,d bytes**%s. ', size_delta, iif(whole_size,
                  printf(' (%+.2f%% of %s)', 100.0 * size_delta / whole_size, iif(:base_total IS NULL, 'the listed code', 'all code')), '')))
@@ -95,15 +114,40 @@ SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10)
                    printf(' Their PerfScore: %+.2f%% (geometric mean).', changed_perf_score_geomean_pct)) END
 FROM comment_totals;
 
-WITH notes (note) AS (
-  SELECT 'These are only the examples that a posted report shows.' FROM posted_excerpt
+INSERT INTO comment_parts
+SELECT 2, 2, 'the caveats', group_concat(iif(kind = 'verdict', '**' || line || '**', '> ' || line), char(10, 10)) FROM preface HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 3, 3, 'what diverges',
+  printf('**%s:** the instructions correspond, but one reads another value or acts in another order.', jit_plural(methods, 'method diverges', 'methods diverge'))
+  || group_concat(printf('%s- %s %s %s, at %s %s:%d %s:', char(10), tick, method, tick, tick, file, line, tick)
+                  || printf('%s%s', ' ' || tick || ' ' || diff_code || ' ' || tick, ', was ' || tick || ' ' || base_code || ' ' || tick), '')
+  || iif(methods > count(*), printf('%s- and %,d more, in the view `divergences`', char(10), methods - count(*)), '')
+FROM comment_divergences, comment_quotes, (SELECT count(*) AS methods FROM comment_pairs WHERE proof = 'diverges') HAVING count(*);
+
+WITH reasons AS MATERIALIZED (
+  SELECT reason, count(*) AS methods, row_number() OVER (ORDER BY count(*) DESC, reason) AS rank FROM comment_noise GROUP BY reason),
+notes (note) AS (
+  SELECT printf('Proved equivalent: %,d of %s.', sum(proof = 'equivalent'), jit_plural(count(*), 'changed method'))
+  FROM comment_pairs HAVING max(proof = 'equivalent' AND change NOT IN ('comments', 'addresses'))
   UNION ALL
   SELECT printf('Changed methods that lack a PerfScore on a side, and are not in its mean: %,d.', count(*))
   FROM comment_totals CROSS JOIN unscored_methods WHERE changed_perf_score_geomean_pct IS NOT NULL HAVING count(*)
   UNION ALL
   SELECT printf('Left out below as noise: %s, %s. The totals include them.', jit_plural(count(*), 'method'),
                 jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
+    || (SELECT group_concat(printf('%s  - %s: %s %s %s', char(10), jit_plural(methods, 'method'), tick, reason, tick), '')
+        FROM reasons, comment_quotes WHERE rank <= 3)
+    || (SELECT printf('%s', char(10) || '  - ' || jit_plural(sum(methods), 'method') || ' for other reasons, in the view `noise`') FROM reasons WHERE rank > 3)
   FROM comment_noise HAVING count(*)
+  UNION ALL
+  SELECT printf('Left out below, since only addresses or comments differ: %s.', jit_plural(count(*), 'method'))
+  FROM comment_pairs WHERE NOT is_noise AND size_delta IS NOT TRUE AND change IN ('comments', 'addresses') HAVING count(*)
+  UNION ALL
+  SELECT printf('Left out below, as smaller changes: the diffs of %s (see `--top`).', jit_plural(methods, 'method'))
+  FROM (SELECT count(*) - (SELECT count(*) FROM comment_entries) AS methods
+        FROM comment_pairs WHERE NOT is_noise AND (size_delta OR change NOT IN ('comments', 'addresses')))
+  WHERE methods
   UNION ALL
   SELECT printf('Not in the totals: %,d added (%s) and %,d removed (%s).', added, jit_bytes(added_size), removed, jit_bytes(removed_size))
   FROM comment_totals WHERE added + removed > 0
@@ -114,12 +158,11 @@ WITH notes (note) AS (
   SELECT printf('Files on one side only, and not compared: %,d in base, %,d in diff.', base_only_files, diff_only_files)
   FROM comment_totals WHERE base_only_files + diff_only_files > 0
   UNION ALL
-  SELECT printf('**Problems in the input: %,d.** Methods that could not be compared: %,d.', count(*), (SELECT unknown FROM comment_totals))
-  FROM comparison_problems HAVING count(*) + (SELECT unknown FROM comment_totals))
-INSERT INTO comment_parts SELECT 2, 2, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
+  SELECT printf('Methods that could not be compared, and are not in the totals: %,d.', unknown) FROM comment_totals WHERE unknown)
+INSERT INTO comment_parts SELECT 5, 4, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
+SELECT 6, 6, 'the top edits', '### Top edits' || group_concat(
   printf('%s**%s**, %s%s%s', char(10, 10), jit_plural(methods, 'method'), jit_plural(hunks, 'time'),
          ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
   || fence || 'diff'
@@ -128,12 +171,12 @@ SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
 FROM comment_edits, comment_quotes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 4, 5, 'the findings',
+SELECT 7, 7, 'the findings',
   '### Findings' || char(10) || group_concat(char(10) || '- ' || prose || coalesce(tick || ' ' || code || ' ' || tick, ''), '')
 FROM comment_findings, comment_quotes WHERE entry IS NULL HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 5, 3, 'the totals', replace(printf(
+SELECT 8, 5, 'the totals', replace(printf(
   '### Totals~~%s~Summary of Code Size diffs:~(Lower is better)~~Total bytes of base: %d%s~Total bytes of diff: %d%s~'
   || 'Total bytes of delta: %d (%s of base)~Total relative delta: %.2f~~'
   || '%d total methods with Code Size differences (%d improved, %d regressed), %d unchanged.~%s',
@@ -151,7 +194,7 @@ SELECT *, coalesce(:max_bytes, 65536) - 160 - sum(length(CAST(text AS BLOB)) + 2
 FROM comment_parts;
 
 SELECT printf('--max-bytes must be at least %d, for the first line and what did not fit', coalesce(:max_bytes, 65536) - spare) AS error
-FROM comment_fitted WHERE priority = 1 AND spare < 0;
+FROM comment_fitted WHERE place = 1 AND spare < 0;
 
 -- What each diff needs, and its `share` of the room. The first that can each have a useful excerpt are kept. Then the
 -- smallest takes what it needs, and leaves the rest to the larger ones.

@@ -1,10 +1,15 @@
--- The change in one screen: classes of change, top edits, calls, loops, and the largest change block by block.
+-- The change in one screen: caveats, pairs that diverge, classes of change, top edits, calls, loops, and the largest change block by block.
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
 
+-- One statement asks for the proof and the noise, so that each pair is parsed once.
+DROP TABLE IF EXISTS temp.explain_pairs;
+CREATE TEMP TABLE explain_pairs AS
+SELECT diff_id, change, proof, size_delta, diff_id IN (SELECT diff_id FROM noise) AS is_noise FROM jit_diff WHERE status = 'changed';
+
 DROP TABLE IF EXISTS temp.explain_noise;
 CREATE TEMP TABLE explain_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
-INSERT INTO explain_noise SELECT diff_id, size_delta FROM noise;
+INSERT INTO explain_noise SELECT diff_id, size_delta FROM explain_pairs WHERE is_noise;
 
 DROP TABLE IF EXISTS temp.explain_totals;
 CREATE TEMP TABLE explain_totals AS SELECT * FROM totals;
@@ -18,6 +23,24 @@ SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common
 
 SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
 FROM preface HAVING count(*);
+
+-- First those whose text looks the most harmless.
+WITH
+  terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
+  diverging AS MATERIALIZED (SELECT diff_id FROM explain_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id),
+  shown AS MATERIALIZED (
+    SELECT jit_title(name, tier) AS title, file, line, base_code, diff_code
+    FROM (SELECT diff_id FROM diverging LIMIT coalesce(:top, 3)) CROSS JOIN divergences USING (diff_id))
+SELECT jit_color(ink, 'bold red', jit_plural((SELECT count(*) FROM diverging), 'pair diverges', 'pairs diverge'))
+       || ': the instructions correspond, but one reads another value or acts in another order'
+       || (SELECT printf('%s', group_concat(
+                    printf('%s  %s  %s', char(10), title, jit_color(ink, 'dim', file || ':' || line))
+                    || printf('%s%s', char(10) || '      ' || jit_color(ink, 'red', '-' || base_code),
+                                      char(10) || '      ' || jit_color(ink, 'green', '+' || diff_code)), '')) FROM shown)
+       || (SELECT iif(more, printf('%s  and %,d more, in the view `divergences`', char(10), more), '')
+           FROM (SELECT count(*) - (SELECT count(*) FROM shown) AS more FROM diverging))
+       || char(10)
+FROM terminal WHERE EXISTS (SELECT 1 FROM diverging);
 
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
@@ -40,6 +63,7 @@ FROM t, terminal
 UNION ALL SELECT printf('  %-10s %,8d %s %16s%s', change, pairs, iif(pairs = 1, 'pair ', 'pairs'), jit_bytes(size_delta, true),
                         iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))
           FROM change_classes
+UNION ALL SELECT printf('  Proved equivalent: %,d of %s', sum(proof = 'equivalent'), jit_plural(count(*), 'changed pair')) FROM explain_pairs HAVING count(*)
 UNION ALL SELECT printf('  Those bytes leave out %s whose size is unknown.', jit_plural(unsized, 'changed pair'))
           FROM t WHERE unsized AND size_delta IS NOT NULL
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',

@@ -33,10 +33,12 @@ WITH
     SELECT rank, min(position) AS position, max(follows_gap) AS follows_gap, hunk, max(before) AS before, max(after) AS after
     FROM near GROUP BY rank, hunk, iif(hunk IS NULL, position, place_in_hunk)),
   output (rank, position, line) AS (
-    SELECT rank, -2, printf('%s%s  %s%s%s%s  change: %s', iif(rank > 1, char(10), ''), jit_color(ink, 'bold', title), file, char(10),
+    SELECT rank, -2, printf('%s%s  %s%s%s%s  %s', iif(rank > 1, char(10), ''), jit_color(ink, 'bold', title), file, char(10),
                             iif(size_delta IS NULL, '', printf('  %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta)),
                             iif(base_perf_score + diff_perf_score IS NULL, '', printf('  PerfScore %.2f -> %.2f', base_perf_score, diff_perf_score)),
-                            (SELECT change FROM jit_diff WHERE diff_id = shown.diff_id))
+                            (SELECT printf('change: %s  proof: %s', change, proof)
+                                    || printf('%s', (SELECT printf(' at line %d: %s', line, diff_code) FROM divergences WHERE diff_id = shown.diff_id))
+                             FROM jit_diff WHERE diff_id = shown.diff_id))
     FROM shown, terminal
     UNION ALL SELECT rank, -1, printf('  No line differs with %s ignored.', coalesce(:ignore, 'addresses'))
               FROM shown WHERE rank NOT IN (SELECT rank FROM lines WHERE is_near)

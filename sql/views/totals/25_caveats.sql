@@ -62,7 +62,7 @@ SELECT 'verdict', (
                      ELSE printf('%,d of %,d pair%s differ%s, in addresses or comments alone%s', changed, pairs, iif(pairs = 1, '', 's'),
                                  iif(changed = 1, 's', ''), iif(size_delta, printf(' (%+,d bytes)', size_delta), '')) END)
   FROM (SELECT count(*) AS pairs, sum(status = 'changed') AS changed, sum(size_delta) AS size_delta FROM jit_diff))
--- In this order, since the first real change ends the search.
+-- In this order, since the first real change ends the search. The same instructions in more or fewer bytes are one.
 WHERE CASE WHEN EXISTS (SELECT 1 FROM jit_diff WHERE status = 'added') OR EXISTS (SELECT 1 FROM jit_diff WHERE status = 'removed') THEN 0
-           WHEN EXISTS (SELECT 1 FROM jit_diff WHERE status = 'changed' AND change NOT IN ('addresses', 'comments')) THEN 0
+           WHEN EXISTS (SELECT 1 FROM jit_diff WHERE status = 'changed' AND change <> 'addresses' AND (change <> 'comments' OR size_delta)) THEN 0
            ELSE EXISTS (SELECT 1 FROM jit_diff) AND NOT EXISTS (SELECT 1 FROM jit_diff WHERE status = 'unknown') END;
