@@ -1,7 +1,7 @@
 #include "catalog/dump_traits.h"
 
 #include "catalog/loader.h"
-#include "isa/annotations.h"
+#include "isa/numbers.h"
 
 enum { SAMPLE_LISTINGS = 500, SAMPLE_BYTES = 1 << 20 };
 
