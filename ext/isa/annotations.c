@@ -53,6 +53,7 @@ static Text annotation_of(const Body *body, size_t index) {
 }
 
 uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch) {
+  if (calls_own_name(body, index)) return OWN_NAME;
   Text name = annotation_of(body, index);
   if (!body->meanings[index].callee.data && body->syntax != SYNTAX_RYUJIT) return hash_relocation(name);
   text_take(&name, LITERAL("code for "));

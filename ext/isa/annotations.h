@@ -9,6 +9,13 @@ bool names_handle(const Body *body, size_t index);
 // Whether a comment is all that tells the callee from another: `blr x1` names nothing, and nor does an address.
 bool has_callee_in_comment(const Body *body, size_t index);
 
+// Between two methods, the one's call of itself corresponds to the other's, and OWN_NAME stands for its name's hash.
+enum { OWN_NAME = 1 };
+static inline bool calls_own_name(const Body *body, size_t index) {
+  Text callee = body->meanings[index].callee;
+  return body->faces_other_name && callee.length && text_equal(callee, listing_name(body->listing));
+}
+
 // A hash of a callee or a handle that leaves out what a new build or runtime changes: the ordinals of lambdas, closures
 // and state machines, and the renaming of a helper. The name may be the contents of `scratch`, which this overwrites.
 uint64_t hash_lasting_name(Text name, Buffer *scratch);

@@ -98,7 +98,7 @@ typedef struct {
   uint16_t traits;                                // bits of Trait
   int16_t vector_bits;                            // UNKNOWN where no vector is involved
   int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN
-  uint8_t numbers; // bits of NumberKind
+  uint8_t numbers;                                // bits of NumberKind
 } Meaning;
 
 // A line of a constant or a jump table.
@@ -169,8 +169,9 @@ typedef struct {
   const Listing *listing;
   Work *work; // NULL during the index pass
   bool takes_shortcuts;
-  Arena *arena; // holds all of the rest
-  Text text;    // as in the file, and followed by TEXT_PADDING line feeds
+  bool faces_other_name; // it is being compared with another method
+  Arena *arena;          // holds all of the rest
+  Text text;             // as in the file, and followed by TEXT_PADDING line feeds
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
@@ -189,7 +190,7 @@ typedef struct {
   VECTOR(InlineFrame) frames;      // innermost first
   VECTOR(SourceLine) source_lines; // at most one for an instruction
   Meaning *meanings;               // one for each instruction
-  struct Evidence *evidence; // NULL if it has no large number
+  struct Evidence *evidence;       // NULL if it has no large number
   VECTOR(Edge) edges;              // ordered by `from`
   const struct BasicBlocks *basic_blocks;
   const struct Families *live_after; // for each instruction; NULL if the target has no table

@@ -22,12 +22,19 @@ void workbench_begin(Workbench *bench, const Couple *couple) {
   bench->alignment = NULL;
 }
 
+// Where types are spelt differently, one method has two names.
+static bool has_two_names(const Couple *couple) {
+  return couple->spelling[BASE] == SPELLING_UNKNOWN &&
+         !text_equal(listing_name(couple->listing[BASE]), listing_name(couple->listing[DIFF]));
+}
+
 bool workbench_prepare(Workbench *bench, unsigned parts, Error *error) {
   for (int side = BASE; side < SIDES && !bench->is_loaded; side++) {
     if (!loader_read(&bench->loader, bench->couple.index[side], bench->couple.listing[side], &bench->arena,
                      &bench->bodies[side], error)) {
       return false;
     }
+    bench->bodies[side].faces_other_name = has_two_names(&bench->couple);
   }
   bench->is_loaded = true;
   for (int side = BASE; side < SIDES; side++) {

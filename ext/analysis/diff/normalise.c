@@ -79,7 +79,9 @@ static void write_symbol(Writer *writer, const Field *field) {
   bool translates = normaliser->spelling != SPELLING_UNKNOWN;
   Text name = translates ? name_respelled(field->name, normaliser->spelling, normaliser->scratch) : field->name;
   show(normaliser->shown, field->spelling, name);
-  writer->normal.key = hash_mix(writer->normal.key, hash_lasting_name(name, normaliser->scratch));
+  uint64_t hash =
+      calls_own_name(normaliser->body, writer->index) ? OWN_NAME : hash_lasting_name(name, normaliser->scratch);
+  writer->normal.key = hash_mix(writer->normal.key, hash);
 }
 
 // Where prologs and epilogs have no blocks of their own, any step of the stack pointer is taken for the frame's size.
@@ -102,7 +104,8 @@ static void write_field(Writer *writer, const Field *field) {
   case FIELD_DISPLACEMENT: write_number(writer, field); break;
   case FIELD_SLOT:
     if (rung < RUNG_STACK)
-      write_hashed(writer, field->spelling, field->spelling, is_placeholder(writer, field) ? PLACEHOLDER : field->value);
+      write_hashed(writer, field->spelling, field->spelling,
+                   is_placeholder(writer, field) ? PLACEHOLDER : field->value);
     break;
   case FIELD_SLOT_NUMBER:
   case FIELD_STACK_STEP:
@@ -187,7 +190,8 @@ bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t i
   const Body *body = normaliser->body;
   const Meaning *meaning = &body->meanings[index];
   bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index);
-  if (!meaning->text_key || body->instructions.items[index].comment.length || rests_on_evidence)
+  if (!meaning->text_key || body->instructions.items[index].comment.length || rests_on_evidence ||
+      calls_own_name(body, index))
     return normalise_instruction(normaliser, index, normal);
   uint64_t question = question_of(normaliser, index);
   size_t at = question % COUNT_OF(known->entries);
