@@ -108,7 +108,8 @@ typedef int RowPrinter(sqlite3_stmt *statement, void *context);
 // Binds the parameters, with :color as 0 or 1 and :width as the terminal's, and runs each statement.
 int run_sql(Invocation *invocation, const char *sql, RowPrinter *print, void *context);
 // Prints each row as a line, as visible.h has it. A column named exit_status is not printed, but becomes the result; a
-// column named error is a message for standard error that ends the script with EXIT_USAGE; one named aside goes there too, and ends nothing.
+// column named error is a message for standard error that ends the script with EXIT_USAGE; one named aside goes there
+// too, and ends nothing.
 int run_script(Invocation *invocation, const char *file_name);
 int run_main_script(Invocation *invocation, const char *file_name);
 typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience; // programs get every character as it is

@@ -36,7 +36,7 @@ extern const Command same_command;
 extern const Command query_command, shell_command, analyze_command, comment_command, asmdiffs_command, check_command,
     profile_command, graph_command, export_command, history_command, html_command;
 
-const Command *const commands[] = {
-    &summary_command, &explain_command, &show_command, &same_command,     &query_command, &shell_command,
-    &analyze_command, &comment_command, &asmdiffs_command, &check_command, &profile_command,
-    &graph_command,   &export_command,  &history_command,  &html_command,  NULL};
+const Command *const commands[] = {&summary_command,  &explain_command, &show_command,    &same_command,
+                                   &query_command,    &shell_command,   &analyze_command, &comment_command,
+                                   &asmdiffs_command, &check_command,   &profile_command, &graph_command,
+                                   &export_command,   &history_command, &html_command,    NULL};

@@ -69,7 +69,8 @@ static int gather_export(const Invocation *invocation, const char *path) {
   if (!status) status = run_script(&shard, "history/attach.sql");
   if (!status) status = run_script(&shard, "history/gather.sql");
   bool has_preface = false; // which views an export has is no part of its format
-  if (!status) status = run_sql(&shard, "SELECT 1 FROM export.sqlite_schema WHERE name = 'preface'", note_row, &has_preface);
+  if (!status)
+    status = run_sql(&shard, "SELECT 1 FROM export.sqlite_schema WHERE name = 'preface'", note_row, &has_preface);
   if (!status && has_preface) status = run_script(&shard, "history/gather_preface.sql");
   if (!status && sqlite3_exec(shard.db, "DETACH export", NULL, NULL, NULL) != SQLITE_OK)
     status = complain("%s", sqlite3_errmsg(shard.db));

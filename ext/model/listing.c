@@ -3,7 +3,7 @@
 const char *const extent_names[] = {"whole", "excerpt", "region", "damaged"};
 const char *const arch_names[] = {NULL, "x64", "x86", "arm64", "arm", "loongarch64", "riscv64"};
 const char *const tag_names[] = {"tier", "target",     "collection", "entry_file", "benchmark", "params",
-                                 "job",  "descriptor", "fork",       "side",       "os", "instruction_set"};
+                                 "job",  "descriptor", "fork",       "side",       "os",        "instruction_set"};
 
 int64_t listing_line(const Listing *listing, size_t index) {
   if (!listing->line) return UNKNOWN;

@@ -16,7 +16,8 @@ SELECT diff_id, size_delta, (SELECT reason FROM noise WHERE diff_id = p.diff_id)
 -- First those whose text looks the most harmless.
 DROP TABLE IF EXISTS temp.comment_divergences;
 CREATE TEMP TABLE comment_divergences AS
-SELECT jit_title(name, tier) AS method, replace(replace(file, char(10), ' '), char(13), ' ') AS file, line, base_code, diff_code
+SELECT jit_title(name, tier) AS method, replace(replace(file, char(10), ' '), char(13), ' ') AS file, line,
+  nullif(base_code, diff_code) AS base_code, diff_code
 FROM (SELECT diff_id FROM comment_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id LIMIT 3)
 CROSS JOIN divergences USING (diff_id);
 

@@ -29,7 +29,7 @@ WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   diverging AS MATERIALIZED (SELECT diff_id FROM explain_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id),
   shown AS MATERIALIZED (
-    SELECT jit_title(name, tier) AS title, file, line, base_code, diff_code
+    SELECT jit_title(name, tier) AS title, file, line, nullif(base_code, diff_code) AS base_code, diff_code
     FROM (SELECT diff_id FROM diverging LIMIT coalesce(:top, 3)) CROSS JOIN divergences USING (diff_id))
 SELECT jit_color(ink, 'bold red', jit_plural((SELECT count(*) FROM diverging), 'pair diverges', 'pairs diverge'))
        || ': the instructions correspond, but one reads another value or acts in another order'

@@ -68,7 +68,7 @@ WITH
     UNION ALL SELECT 0, 1 + (side = 'B'), printf('  %s: %s', side, min(title)) FROM same_listings GROUP BY side
     UNION ALL SELECT rank, -1, printf('%s%s, %s:%s  %s (change: %s, proof: %s)', char(10), a.place, b.place, char(10),
                 CASE WHEN proof = 'diverges'
-                       THEN printf('line %d reads another value, or acts in another order',
+                       THEN printf('B''s line %d reads another value, or acts in another order',
                                    (SELECT line FROM code WHERE method_id = diff_id AND seq = diverges_at))
                      WHEN change = 'none' THEN 'the same text'
                      WHEN change IN ('comments', 'addresses') THEN 'only ' || change || ' differ'
@@ -82,7 +82,7 @@ WITH
                      ELSE 'the same kinds of instruction, whose values could not be followed' END, change, proof)
               FROM same_shown JOIN places AS a ON a.side = 'A' AND a.method_id = base_id JOIN places AS b ON b.side = 'B' AND b.method_id = diff_id
     UNION ALL SELECT rank, position, '    ' || jit_color(ink, 'red', '-' || coalesce(base_code, trim(base_text)))
-              FROM lines, terminal WHERE base_text IS NOT NULL AND number <= coalesce(:top, 20)
+              FROM lines, terminal WHERE base_text IS NOT NULL AND op <> '=' AND number <= coalesce(:top, 20)
     UNION ALL SELECT rank, position + 0.5, '    ' || jit_color(ink, 'green', '+' || coalesce(diff_code, trim(diff_text)))
               FROM lines, terminal WHERE diff_text IS NOT NULL AND number <= coalesce(:top, 20)
     UNION ALL SELECT rank, 1e18, printf('    and %s (raise --top)', jit_plural(count(*), 'more line'))
