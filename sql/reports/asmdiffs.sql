@@ -334,7 +334,7 @@ notes (message) AS (
 SELECT 'Caveat: ' || message || char(10) FROM notes;
 
 -- A CSV may count changed contexts that have no listing, and of those nothing is known.
-SELECT printf('No real change: %s.%s', iif(changed, jit_plural(changed, 'context differs', 'contexts differ') || ', in addresses or comments alone',
+SELECT printf('No real change: %s.%s', iif(changed, jit_plural(changed, 'context differs', 'contexts differ') || ' only in addresses or comments',
                                            'no context differs'), char(10))
 FROM (SELECT total(with_diffs) AS changed FROM asmdiffs_sums WHERE place = 1 HAVING total(contexts) AND NOT total(failed_base + failed_diff)
         AND total(missed_base) = total(missed_diff))

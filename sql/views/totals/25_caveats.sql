@@ -59,7 +59,7 @@ UNION ALL
 SELECT 'verdict', (
   SELECT printf('No real change%s: %s.', iif(EXISTS (SELECT 1 FROM caveats WHERE kind = 'excerpt'), ' in the code that is shown', ''),
                 CASE WHEN changed = 0 THEN iif(pairs = 1, 'the one pair is the same', printf('all %,d pairs are the same', pairs))
-                     ELSE printf('%,d of %,d pair%s differ%s, in addresses or comments alone%s', changed, pairs, iif(pairs = 1, '', 's'),
+                     ELSE printf('%,d of %,d pair%s differ%s only in addresses or comments%s', changed, pairs, iif(pairs = 1, '', 's'),
                                  iif(changed = 1, 's', ''), iif(size_delta, printf(' (%+,d bytes)', size_delta), '')) END)
   FROM (SELECT count(*) AS pairs, sum(status = 'changed') AS changed, sum(size_delta) AS size_delta FROM jit_diff))
 -- In this order, since the first real change ends the search. The same instructions in more or fewer bytes are one.
