@@ -212,10 +212,11 @@ WITH RECURSIVE framed AS MATERIALIZED (
   FROM comment_entries AS e, comment_quotes),
 -- 100 bytes more serve the list's heading, the closing tag, and the line that says what was cut.
 sized AS MATERIALIZED (
-  SELECT entry, length(CAST(opening || fence AS BLOB)) + 100 AS frame, sum(cost * is_vital) AS vital,
-    sum(cost * (is_vital OR is_near)) AS excerpt,
-    iif(:context IS NULL AND NOT max(substr(line, 2) = '@@'), sum(bytes), NULL) AS whole
-  FROM framed JOIN comment_lines USING (entry) GROUP BY entry),
+  SELECT entry, length(CAST(opening || fence AS BLOB)) + 100 AS frame, vital, excerpt, whole
+  FROM (SELECT entry, sum(cost * is_vital) AS vital, sum(cost * (is_vital OR is_near)) AS excerpt,
+          iif(:context IS NULL AND NOT max(line GLOB '?@@'), sum(bytes), NULL) AS whole
+        FROM comment_lines GROUP BY entry)
+  CROSS JOIN framed USING (entry)),
 room AS (SELECT iif(min(spare) < 0, 0, min(spare)) AS bytes FROM comment_fitted),
 kept AS MATERIALIZED (
   SELECT *, row_number() OVER (ORDER BY need, entry) AS turn, count(*) OVER () AS turns
@@ -232,22 +233,24 @@ FROM turns JOIN kept USING (entry) JOIN framed USING (entry);
 
 DROP TABLE IF EXISTS temp.comment_diffs;
 CREATE TEMP TABLE comment_diffs AS
-WITH chosen AS MATERIALIZED (
-  SELECT entry, position, op, line, base_line, diff_line, is_whole, is_near,
-    is_whole OR is_vital OR (is_near AND sum(cost * is_near) OVER (PARTITION BY entry ORDER BY position) <= extra) AS is_shown
-  FROM comment_shares JOIN comment_lines USING (entry) WHERE is_whole OR is_vital OR is_near),
+-- `stop` is the first line near an edit that does not fit.
+WITH stops AS MATERIALIZED (
+  SELECT entry, is_whole, iif(is_whole, NULL, (
+    SELECT position FROM (SELECT position, sum(cost) OVER (ORDER BY position) AS spent FROM comment_lines WHERE entry = s.entry AND is_near)
+    WHERE spent > s.extra)) AS stop
+  FROM comment_shares AS s),
 runs AS (
-  SELECT *, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
-  FROM chosen WHERE is_shown ORDER BY entry, position),
+  SELECT entry, op, line, base_line, diff_line, is_whole, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
+  FROM stops CROSS JOIN comment_lines USING (entry)
+  WHERE is_whole OR is_vital OR (is_near AND coalesce(position < stop, 1)) ORDER BY entry, position),
 hunks AS (
   SELECT entry,
     iif(is_whole, '', printf('@@ -%d,%d +%d,%d @@%s', max(base_line) - max(sum(op <> '+') - 1, 0), sum(op <> '+'),
                              max(diff_line) - max(sum(op <> '-') - 1, 0), sum(op <> '-'), char(10)))
     || group_concat(line || char(10), '') AS text
   FROM runs GROUP BY entry, run ORDER BY entry, run)
-SELECT entry, text, cut
-FROM (SELECT entry, group_concat(text, '') AS text FROM hunks GROUP BY entry)
-JOIN (SELECT entry, sum(is_near AND NOT is_shown AND op <> '=') AS cut FROM chosen GROUP BY entry) USING (entry);
+SELECT entry, text, (SELECT count(*) FROM comment_lines WHERE entry = stops.entry AND position >= stop AND is_near AND op <> '=') AS cut
+FROM (SELECT entry, group_concat(text, '') AS text FROM hunks GROUP BY entry) JOIN stops USING (entry);
 
 WITH missing (what) AS (
   SELECT name FROM (SELECT name FROM comment_fitted WHERE spare < 0 ORDER BY place)
