@@ -160,6 +160,9 @@ typedef enum {
   SYNTAX_ARM64,          // as disassemblers print it
 } Syntax;
 
+// Whose calling convention the code has. Native code is any that runs on Linux.
+typedef enum { RUNTIME_DOTNET, RUNTIME_JVM, RUNTIME_NATIVE } Runtime;
+
 // What the listings of one index have cost so far.
 typedef struct {
   _Atomic int64_t parses, alignments;
@@ -175,6 +178,7 @@ typedef struct {
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
+  Runtime runtime;
   bool has_frame_pointer; // else rbp is a register like any other
   bool has_groups;       // its blocks are a JIT's own: prologs and epilogs have theirs, and every jump table is printed
   bool has_prolog_group; // the first block is the prolog
@@ -193,7 +197,9 @@ typedef struct {
   struct Evidence *evidence;       // NULL if it has no large number
   VECTOR(Edge) edges;              // ordered by `from`
   const struct BasicBlocks *basic_blocks;
-  const struct Families *live_after; // for each instruction; NULL if the target has no table
+  const struct Families *live_after; // for each instruction; NULL where nothing can be told
+  const struct Effects *effects;     // likewise
+  const struct Uses *uses;
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];
