@@ -5,13 +5,13 @@
 -- One statement asks for the proof and the noise, so that each pair is parsed once.
 DROP TABLE IF EXISTS temp.comment_pairs;
 CREATE TEMP TABLE comment_pairs AS
-SELECT diff_id, size_delta, frame_size_delta, change, proof, diff_id IN (SELECT diff_id FROM noise WHERE :keep_noise IS NOT 1) AS is_noise
-FROM jit_diff WHERE status = 'changed';
+WITH noisy AS MATERIALIZED (SELECT diff_id, reason FROM noise WHERE :keep_noise IS NOT 1)
+SELECT diff_id, size_delta, frame_size_delta, change, proof, noisy.diff_id IS NOT NULL AS is_noise, reason
+FROM jit_diff LEFT JOIN noisy USING (diff_id) WHERE status = 'changed';
 
 DROP TABLE IF EXISTS temp.comment_noise;
 CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER, reason TEXT);
-INSERT INTO comment_noise
-SELECT diff_id, size_delta, (SELECT reason FROM noise WHERE diff_id = p.diff_id) FROM comment_pairs AS p WHERE is_noise;
+INSERT INTO comment_noise SELECT diff_id, size_delta, reason FROM comment_pairs WHERE is_noise;
 
 -- First those whose text looks the most harmless.
 DROP TABLE IF EXISTS temp.comment_divergences;
