@@ -165,8 +165,8 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   }
   if (is_known_by_comment(body, index)) {
     uint64_t name = normaliser->rung < RUNG_ADDRESSES
-                          ? hash_printed_annotation(body, index)
-                          : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
+                        ? hash_printed_annotation(body, index)
+                        : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
     writer.normal.handle = writer.normal.annotation = name;
   }
   *normal = writer.normal;
