@@ -2,6 +2,7 @@
 
 #include "isa/x86/rows.h"
 
+static const Pieces none;
 static const Pieces carry = {.rest = UINT64_C(1) << CARRY_PIECE};
 static const Pieces overflow = {.rest = UINT64_C(1) << OVERFLOW_PIECE};
 static const Pieces other_flags = {.low = {{0, UINT64_C(1) << (FAMILY_FLAGS - FIRST_MASK)}}};
@@ -52,7 +53,7 @@ static bool gives_constant(Text mnemonic, const Decoded *decoded) {
 }
 
 static Pieces flags_needed(Text mnemonic, const Row *row) {
-  if (row->quirk == STRING) return (Pieces){0}; // the direction, which is always up
+  if (row->quirk == STRING) return none; // the direction, which is always up
   if (text_is_one_of(mnemonic, "adc* sbb* rcl* rcr* cmc")) return carry;
   if (text_starts(mnemonic, LITERAL("adox"))) return overflow;
   if (!text_take(&mnemonic, LITERAL("j")) && !text_take(&mnemonic, LITERAL("set")) &&
@@ -72,7 +73,7 @@ static Pieces flags_changed(Text mnemonic) {
   if (text_is_one_of(mnemonic, "clc stc cmc adcx*")) return carry;
   if (text_is_one_of(mnemonic, "adox*")) return overflow;
   if (text_is_one_of(mnemonic, "sahf")) return pieces_without(all, overflow);
-  return text_is_one_of(mnemonic, "cld std") ? (Pieces){0} : all;
+  return text_is_one_of(mnemonic, "cld std") ? none : all;
 }
 
 // A count of zero leaves the flags as they are, and so does a repetition of none.
@@ -114,7 +115,7 @@ static Dependence x86_dependence(Text printed, const Row *row, const Decoded *de
   read.bits[0] |= decoded->reads.bits[0] & (row->common.reads & GENERAL_REGISTERS);
   if (row->quirk == WIDENING || row->quirk == DIVIDING) read = decoded->reads;
   Families written = families_without(decoded->writes, families_of(dependence.changes));
-  if (gives_constant(mnemonic, decoded)) dependence.needs = (Pieces){0};
+  if (gives_constant(mnemonic, decoded)) dependence.needs = none;
 
   if (families_have(&read, FAMILY_FLAGS))
     dependence.needs = pieces_union(dependence.needs, flags_needed(mnemonic, row));
@@ -131,16 +132,28 @@ static Dependence x86_dependence(Text printed, const Row *row, const Decoded *de
   return dependence;
 }
 
+// On Linux and macOS.
+static Dependence with_system_call(Dependence dependence, Families arguments) {
+  Pieces result = pieces_of_family(FIRST_GENERAL);
+  return (Dependence){pieces_union(dependence.needs, pieces_of(arguments)), pieces_union(dependence.changes, result),
+                      pieces_union(dependence.replaces, result)};
+}
+
 Dependence dependence_of(const Body *body, size_t index) {
   const Decoded *decoded = body_decoded(body, index);
   Text mnemonic = body->instructions.items[index].mnemonic;
   if (decoded->category == CATEGORY_PADDING) return (Dependence){0};
-  if (body->arch != ARCH_ARM64) return x86_dependence(mnemonic, (const Row *)body->meanings[index].mnemonic, decoded);
+  if (body->arch != ARCH_ARM64) {
+    Dependence own = x86_dependence(mnemonic, (const Row *)body->meanings[index].mnemonic, decoded);
+    Families arguments = {{AX | DI | SI | DX | 1 << 8 | 1 << 9 | 1 << 10}};
+    return text_equal(mnemonic, LITERAL("syscall")) ? with_system_call(own, arguments) : own;
+  }
   // What keeps a part of an arm64 register also reads it.
   bool is_constant = has_one_source(decoded) && text_is_one_of(mnemonic, "eor sub");
   for (size_t i = 0; i < decoded->operand_count; i++) is_constant &= !decoded->operands[i].shift;
   Pieces written = pieces_of(decoded->writes);
   Dependence dependence = {.changes = written, .replaces = written};
   if (!is_constant) dependence.needs = pieces_of(decoded->reads);
-  return dependence;
+  Families arguments = {{0x1FF | 1 << 16}}; // x0 to x8, and x16
+  return text_equal(mnemonic, LITERAL("svc")) ? with_system_call(dependence, arguments) : dependence;
 }

@@ -114,7 +114,7 @@ static bool same_labels(const Outline *a, const Outline *b) {
   return true;
 }
 
-static bool same_keys(const Outline *a, const Outline *b) {
+bool same_keys(const Outline *a, const Outline *b) {
   return a->count == b->count && memcmp(a->keys, b->keys, a->count * sizeof *a->keys) == 0;
 }
 
@@ -154,7 +154,7 @@ static uint64_t hash_unordered(const Outline *outline, TargetIdentity identity) 
   for (size_t i = 0; i < outline->count; i++) {
     const Item *item = &outline->items[i];
     uint64_t key = hash_mix(outline->keys[i], (uint64_t)item->data); // data must keep its order
-    if (item->handle == item->annotation) key += item->annotation; // only its comment tells it from another
+    if (item->handle == item->annotation) key += item->annotation;   // only its comment tells it from another
     sum += hash_mix(key, identify_target(outline, item, identity));
   }
   return sum;
