@@ -88,7 +88,7 @@ UNION ALL SELECT printf('  %7s %7s  %s  %s', iif(gained, printf('%+,d', gained),
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Loops') || char(10)
                  || printf('  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
                            total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
-          FROM places, terminal HAVING count(loop_instruction_delta)
+          FROM places, terminal HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta)
 UNION ALL SELECT * FROM (
   SELECT printf('  %+,7d in the loops of %s', loop_instruction_delta, name) FROM places, t
   WHERE loop_instruction_delta <> 0 AND t.changed > 1 ORDER BY abs(loop_instruction_delta) DESC, name LIMIT min(coalesce(:top, 3), 3))
