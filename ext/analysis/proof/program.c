@@ -1,9 +1,9 @@
 #include "analysis/proof/program.h"
 
 #include "analysis/flow/basic_blocks.h"
+#include "analysis/flow/unseen_flow.h"
 #include "base/hash.h"
 #include "isa/numbers.h"
-#include "analysis/flow/unseen_flow.h"
 
 static uint32_t step_at(const Body *body, int32_t block) {
   return block == UNKNOWN || body->blocks.items[block].first >= body->instructions.count
@@ -101,9 +101,14 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   Step *step = &program->steps[index];
   action_of(body, index, &step->action);
   const Target *target = &body->meanings[index].target;
-  step->form = hash_mix(key, item->annotation + (uint64_t)target->data);
+  step->form = hash_mix(key, item->annotation + (uint64_t)target->data + hash_linked_symbol(body, index));
   if (target->block == UNKNOWN && target->data == UNKNOWN && body->meanings[index].label.data)
     step->form = hash_mix(step->form, hash_text(body->meanings[index].label));
+  // The rest of an address goes to another register.
+  bool follows_address = index && (step[-1].is_masked || step[-1].action.kind == ACTION_NOTHING);
+  if (follows_address && (body->meanings[index].traits & TRAIT_EXTENDS_CONSTANT) &&
+      !families_meet(body_decoded(body, index)->writes, body_decoded(body, index - 1)->writes))
+    step->action.kind = ACTION_UNKNOWN;
   const Operand *number = step->action.immediate;
   const Decoded *decoded = body_decoded(body, index);
   step->is_masked = number && (item->handle || !number->has_value || number->value == PLACEHOLDER ||
@@ -172,8 +177,52 @@ static void finish_step(Program *program, uint32_t index) {
   }
   bool is_in_reach = step->memory == MEMORY_NONE || step->memory == MEMORY_PRIVATE;
   if (action->operation && is_in_reach && !step->is_masked) step->form = action->operation;
-  bool is_seen = action->is_observable || step->memory == MEMORY_ANY || (step->memory == MEMORY_EXPOSED && action->stores);
+  bool is_seen =
+      action->is_observable || step->memory == MEMORY_ANY || (step->memory == MEMORY_EXPOSED && action->stores);
   if (!step->stop && is_seen) step->stop = STOP_EFFECT;
+}
+
+// The text does not show where a `try` begins and ends, but a group begins there too.
+static void note_groups(Program *program) {
+  uint32_t groups = 0;
+  uint32_t last = NO_STEP;
+  for (uint32_t i = 0; i < program->count; i++) {
+    Step *step = &program->steps[i];
+    if (step->stop != STOP_CALL && (step->stop != STOP_EFFECT || step->memory == MEMORY_EXPOSED)) continue;
+    uint32_t group = program->body->instructions.items[i].block;
+    step->group = groups += group != last;
+    last = group;
+  }
+}
+
+typedef struct {
+  uint32_t count;
+  uint64_t sum, sequence; // of their registers
+} MaskedConstants;
+
+static MaskedConstants survey_masked(const Program *program) {
+  MaskedConstants masked = {0};
+  for (const Step *step = program->steps; step != program->steps + program->count; step++) {
+    if (!step->is_masked || step->action.kind != ACTION_CONSTANT) continue;
+    masked.count++;
+    masked.sum += hash_mix(0, step->action.outputs[0].family);
+    masked.sequence = hash_mix(masked.sequence, step->action.outputs[0].family);
+  }
+  return masked;
+}
+
+// Any masked constant counts as equal to any other. But where the two sides set as many, and have not just changed
+// their order, each is taken for the one in its place, so that a register with another of them is the wrong one.
+static void number_masked_constants(Program programs[SIDES]) {
+  MaskedConstants base = survey_masked(&programs[BASE]);
+  MaskedConstants diff = survey_masked(&programs[DIFF]);
+  if (base.count != diff.count || (base.sum == diff.sum && base.sequence != diff.sequence)) return;
+  for (Program *program = programs; program != programs + SIDES; program++) {
+    uint32_t count = 0;
+    for (Step *step = program->steps; step != program->steps + program->count; step++) {
+      if (step->is_masked && step->action.kind == ACTION_CONSTANT) step->ordinal = ++count;
+    }
+  }
 }
 
 static bool have_same_entries(const Program programs[SIDES]) {
@@ -184,13 +233,12 @@ static bool have_same_entries(const Program programs[SIDES]) {
   return true;
 }
 
-// Calls and branches must have the same forms whatever else differs, and their keys need no decoding.
-static uint64_t sum_transfers(const Outline *outline) {
+// Stops must have the same forms whatever else differs, and their keys need no decoding.
+static uint64_t sum_stop_keys(const Outline *outline) {
   uint64_t sum = 0;
   for (size_t i = 0; i < outline->count; i++) {
     int32_t index = outline->items[i].instruction;
-    Category category = index == UNKNOWN ? CATEGORY_OTHER : outline->body->meanings[index].category;
-    if (category == CATEGORY_CALL || category == CATEGORY_BRANCH) sum += outline->keys[i];
+    if (index != UNKNOWN && is_sure_to_stop(&outline->body->meanings[index])) sum += outline->keys[i];
   }
   return sum;
 }
@@ -200,20 +248,22 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   for (int side = BASE; side < SIDES; side++) {
     if (!outline_build(&outlines[side], bench, side, RUNG_REGISTERS)) return false;
   }
-  if (sum_transfers(&outlines[BASE]) != sum_transfers(&outlines[DIFF])) return false;
+  if (sum_stop_keys(&outlines[BASE]) != sum_stop_keys(&outlines[DIFF])) return false;
   if (hash_data(&outlines[BASE]) != hash_data(&outlines[DIFF])) return false;
   unite_handles(outlines);
   if (!build(&programs[BASE], &outlines[BASE]) || !build(&programs[DIFF], &outlines[DIFF])) return false;
   if (memcmp(&programs[BASE].convention, &programs[DIFF].convention, sizeof(Convention)) != 0) return false;
   if (!have_same_entries(programs) || !lay_out_frames(programs)) return false;
+  number_masked_constants(programs);
   for (Program *program = programs; program != programs + SIDES; program++) {
     for (uint32_t i = 0; i < program->count; i++) finish_step(program, i);
+    if (program->body->has_groups && program->entries.count) note_groups(program);
     if (!find_marks(program)) return false;
   }
   return true;
 }
 
-// What is only computed must also lie between the same joins, since no relation but equality is carried over one.
+// They must also lie between the same joins, since no relation but equality is carried over one.
 static uint64_t sum_forms(const Program *program) {
   uint64_t sum = 0;
   uint64_t joins = 0;
@@ -223,15 +273,12 @@ static uint64_t sum_forms(const Program *program) {
     bool is_in_frame = step->offset != NO_OFFSET;
     if (!step->is_reached || action->kind == ACTION_NOTHING || action->kind == ACTION_CLEAR_UPPERS) continue;
     if (is_in_frame && (action->sums || action->kind == ACTION_COPY) && action->inputs[0].kind != SPOT_ZERO) continue;
-    if (step->stop) {
-      sum += hash_mix(step->form, 0);
-    } else if (action->kind != ACTION_COPY || action->inputs[0].kind == SPOT_ZERO || step->memory == MEMORY_CONSTANT) {
-      sum += hash_mix(step->form, joins + 1);
-    }
+    bool only_copies = action->kind == ACTION_COPY && action->inputs[0].kind != SPOT_ZERO && !step->memory;
+    if (!only_copies) sum += hash_mix(step->form, joins);
   }
   return sum;
 }
 
 bool programs_correspond(const Program programs[SIDES]) {
-  return sum_forms(&programs[BASE]) == sum_forms(&programs[DIFF]);
+  return programs[BASE].layout == programs[DIFF].layout && sum_forms(&programs[BASE]) == sum_forms(&programs[DIFF]);
 }

@@ -38,6 +38,8 @@ typedef struct {
   Pointers before, after;
   int32_t offset;        // of its address or sum, if that is in the frame; else NO_OFFSET
   uint32_t next, target; // steps, or NO_STEP
+  uint32_t group;        // in a method with handlers, it counts the groups that can throw
+  uint32_t ordinal;      // tells a masked constant from the others, or is 0
   uint8_t memory;        // a MemoryKind
   uint8_t stop;          // a Stop
   bool is_masked : 1;    // its constant stands for any address
@@ -48,7 +50,8 @@ typedef struct {
 
 typedef struct {
   int32_t offset, size;
-  int32_t mark; // its bit in Marks.slots, or UNKNOWN
+  bool continues; // no access tells it from the one before, but a register would
+  int32_t mark;   // its bit in Marks.slots, or UNKNOWN
 } Slot;
 
 // A place where the runtime enters the method, other than its start.
@@ -74,17 +77,19 @@ typedef struct {
   bool is_fixed;    // what reaches into the frame counts from its top
   int32_t anchor;   // else from here: the lowest address that gets out
   int32_t room;     // from there to the saved registers
+  uint32_t misaligned_accesses;
   bool stores_exposed_arguments;
   bool funclets_save; // they hand back the registers that a callee must
   uint64_t written_by_funclets;
-  uint64_t layout;    // a hash of the uses of exposed slots, in order
+  uint64_t layout; // a hash of the uses of exposed slots, in order
 } Program;
 
 // These return false for what the proof does not model, and without memory.
 
 // program.c
 bool programs_build(Program programs[SIDES], Workbench *bench);
-bool programs_correspond(const Program programs[SIDES]); // they have the same instructions, but for copies
+bool programs_correspond(
+    const Program programs[SIDES]); // they have the same instructions and exposed slots, but for copies
 
 // frame.c
 bool follow_pointers(Program *program);
@@ -94,6 +99,11 @@ size_t first_slot_after(const Program *program, int32_t offset); // the first th
 // marks.c
 bool find_marks(Program *program);
 
+static inline bool is_sure_to_stop(const Meaning *meaning) {
+  bool may_fault =
+      (meaning->reads_memory || meaning->writes_memory) && !meaning->uses_stack && meaning->target.data == UNKNOWN;
+  return may_fault || meaning->category == CATEGORY_CALL || meaning->category == CATEGORY_BRANCH;
+}
 static inline int32_t offset_in(const Program *program, Pointers pointers, unsigned family) {
   return family == program->stack_pointer   ? pointers.stack
          : family == program->frame_pointer ? pointers.frame

@@ -23,7 +23,7 @@
 //
 // A failure proves nothing, so `diverges` takes a second, lenient walk, and only listings with the same instructions
 // get one. It gives the benefit of each doubt: high bytes, the payloads of NaNs, registers that may be no arguments,
-// frames that are laid out differently, loads that change places. What still differs is traced back (blame.c).
+// values that a branch has found equal, loads that change places. What still differs is traced back (blame.c).
 //
 // It cannot prove what takes algebra, or knowledge of memory or of a condition: other instructions for one value, a
 // load that is left out, a branch the other way round, a computation that moves past a join. Nor does it model x87,
@@ -49,16 +49,14 @@ static bool is_understood(const Body *body) {
 static uint64_t sum_stops(const Body *body) {
   uint64_t sum = 0;
   for (const Meaning *meaning = body->meanings; meaning != body->meanings + body->instructions.count; meaning++) {
-    bool is_seen = meaning->category == CATEGORY_CALL || meaning->category == CATEGORY_BRANCH;
-    bool may_fault = (meaning->reads_memory || meaning->writes_memory) && !meaning->uses_stack &&
-                     meaning->target.data == UNKNOWN;
-    if (is_seen || may_fault) sum += hash_mix((uintptr_t)meaning->mnemonic, (uint64_t)(meaning->writes_memory == 1));
+    if (is_sure_to_stop(meaning))
+      sum += hash_mix((uintptr_t)meaning->mnemonic, (uint64_t)(meaning->writes_memory == 1));
   }
   return sum;
 }
 
-static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is_lenient, Arena *arena) {
-  Walk walk = {.programs = programs, .cells = cells, .is_lenient = is_lenient};
+static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is_lenient, Rung change, Arena *arena) {
+  Walk walk = {.programs = programs, .cells = cells, .is_lenient = is_lenient, .blames_order = change <= CHANGE_ORDER};
   for (int side = BASE; side < SIDES; side++) walk.traces[side] = arena_zeros(arena, Trace, programs[side].count);
   if (arena->failed) {
     walk_gives_up(&walk);
@@ -68,16 +66,26 @@ static Walk walk_once(const Program programs[SIDES], const Cells *cells, bool is
   return walk;
 }
 
-static Proof follow_values(Workbench *bench) {
+static Proof follow_values(Workbench *bench, Rung change) {
   Program programs[SIDES];
   Cells cells;
   if (!programs_build(programs, bench) || !cells_init(&cells, programs, &bench->arena)) return PROOF_NONE;
-  Outcome outcome = walk_once(programs, &cells, false, &bench->arena).outcome;
+  Outcome outcome = walk_once(programs, &cells, false, change, &bench->arena).outcome;
   if (outcome == WALK_AGREES) return PROOF_EQUIVALENT;
   if (outcome == WALK_GIVES_UP || !programs_correspond(programs)) return PROOF_NONE;
-  Walk lenient = walk_once(programs, &cells, true, &bench->arena);
+  Walk lenient = walk_once(programs, &cells, true, change, &bench->arena);
   if (lenient.outcome != WALK_DIFFERS) return PROOF_NONE;
   return PROOF_DIVERGES | find_first_wrong_step(&lenient, &bench->arena) << 2;
+}
+
+// What `change` does not look at, where it finds the same code: the groups, which bound a `try`, and linked symbols.
+static bool are_placed_alike(const Body bodies[SIDES]) {
+  if (bodies[BASE].instructions.count != bodies[DIFF].instructions.count) return false;
+  for (size_t i = 0; i < bodies[BASE].instructions.count; i++) {
+    if (bodies[BASE].instructions.items[i].block != bodies[DIFF].instructions.items[i].block) return false;
+    if (hash_linked_symbol(&bodies[BASE], i) != hash_linked_symbol(&bodies[DIFF], i)) return false;
+  }
+  return true;
 }
 
 static bool has_extent(const Body bodies[SIDES], Extent extent) {
@@ -90,7 +98,7 @@ bool prove(Workbench *bench, Rung change, Proof *proof, Error *error) {
   if (!workbench_prepare(bench, PART_MEANING, error)) return false;
   if (change == CHANGE_UNKNOWN || has_extent(bodies, EXTENT_EXCERPT)) return true;
   bool has_region = has_extent(bodies, EXTENT_REGION);
-  bool is_same_code = change <= RUNG_ADDRESSES;
+  bool is_same_code = change <= RUNG_ADDRESSES && are_placed_alike(bodies);
   if (!has_region && !is_same_code && sum_stops(&bodies[BASE]) != sum_stops(&bodies[DIFF])) return true;
   if (!is_understood(&bodies[BASE]) || !is_understood(&bodies[DIFF]) || !have_same_target(&bodies[BASE], &bodies[DIFF]))
     return true;
@@ -102,6 +110,6 @@ bool prove(Workbench *bench, Rung change, Proof *proof, Error *error) {
   }
   if (MAX_OF(bodies[BASE].instructions.count, bodies[DIFF].instructions.count) > MOST_INSTRUCTIONS) return true;
   if (!workbench_prepare(bench, rung_parts(RUNG_REGISTERS) | PART_BASIC_BLOCKS, error)) return false;
-  *proof = !has_region ? follow_values(bench) : regions_agree(bench) ? PROOF_EQUIVALENT : PROOF_NONE;
+  *proof = !has_region ? follow_values(bench, change) : regions_agree(bench) ? PROOF_EQUIVALENT : PROOF_NONE;
   return !bench->arena.failed || fail_memory(error);
 }

@@ -19,6 +19,7 @@ enum {
 // What has happened to a side's registers and slots on some path to here.
 typedef struct {
   Marks unread;           // written, and not read since
+  uint64_t unread_here;   // registers likewise, though they may be read on another way of a branch
   uint64_t written_slots; // since the last call
   uint64_t clobbered;     // registers that a call has left junk in
 } History;
@@ -70,6 +71,8 @@ bool cells_init(Cells *cells, const Program programs[SIDES], Arena *arena);
 void state_enter(const Cells *cells, State *state); // both sides hold what the caller gave
 // Keeps only the equalities that `arriving` has too. True if that loses any. `join` numbers the place, from 1.
 bool state_merge(const Cells *cells, State *kept, const State *arriving, uint32_t join);
+
+void state_rename(const Cells *cells, State *state, ValueName from, ValueName to); // for the bytes of a word
 
 void spell_bytes(ValueName first, unsigned size, ValueName *bytes);
 ValueName name_bytes(const ValueName *bytes, unsigned size);

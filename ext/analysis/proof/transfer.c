@@ -10,7 +10,6 @@ typedef struct {
 } Run;
 
 ValueName name_frame_address(const Machine *machine, int32_t offset) {
-  if (machine->ignores_exposure && offset) return ANY_BYTES;
   return offset >= 0 ? name_from(ABOVE_FRAME, (uint64_t)offset)
                      : name_from(IN_FRAME, (uint64_t)(offset - machine->side.program->anchor));
 }
@@ -32,6 +31,13 @@ static unsigned size_of(Spot spot) {
   return spot.size ? spot.size : MOST_BYTES;
 }
 
+// Bytes that were never set, beside some that were, are a struct's padding.
+static void forgive_padding(ValueName *bytes, unsigned size) {
+  for (unsigned i = 1; i < size && bytes[0] != UNSET_BYTES; i++) {
+    if (bytes[i] == UNSET_BYTES) bytes[i] = ANY_BYTES;
+  }
+}
+
 static void read_spot(const Run *run, Spot spot, ValueName *bytes) {
   if (spot.kind == SPOT_REGISTER) {
     read_register(&run->machine->side, spot.family, spot.start, spot.size, bytes);
@@ -39,6 +45,7 @@ static void read_spot(const Run *run, Spot spot, ValueName *bytes) {
     spell_bytes(ZERO_BYTES, spot.size, bytes);
   } else if (run->step->memory == MEMORY_PRIVATE) {
     read_slots(&run->machine->side, run->step->offset + spot.start, spot.size, bytes);
+    if (run->machine->is_lenient) forgive_padding(bytes, spot.size);
   } else {
     spell_bytes(run->loaded + (run->loaded == ANY_BYTES ? 0 : spot.start), size_of(spot), bytes);
   }
@@ -73,7 +80,9 @@ static ValueName name_address(const Run *run) {
   ValueName base = step->offset == NO_OFFSET ? name_part_of_address(run, action->base, action->base_size)
                                              : name_frame_address(run->machine, step->offset);
   if (step->memory == MEMORY_EXPOSED) return base;
-  return name_pair(name_pair(step->form, base), name_part_of_address(run, action->index, action->index_size));
+  ValueName index = name_part_of_address(run, action->index, action->index_size);
+  bool swaps = action->address_commutes && base > index;
+  return name_pair(name_pair(step->form, swaps ? index : base), swaps ? base : index);
 }
 
 static ValueName name_flags(const Run *run, unsigned groups) {
@@ -93,6 +102,16 @@ static ValueName name_inputs(const ValueName *names, unsigned count, bool commut
   return all;
 }
 
+static void sort_names(ValueName *names, unsigned count) {
+  for (unsigned i = 1; i < count; i++) {
+    for (unsigned k = i; k && names[k - 1] > names[k]; k--) {
+      ValueName swapped = names[k];
+      names[k] = names[k - 1];
+      names[k - 1] = swapped;
+    }
+  }
+}
+
 static void write_flags(const Run *run, ValueName result, ValueName for_zero) {
   const Action *action = &run->step->action;
   const Side *side = &run->machine->side;
@@ -105,9 +124,10 @@ static void write_flags(const Run *run, ValueName result, ValueName for_zero) {
 }
 
 // A small number has the same name in a register of any width as in a slot.
-static void spell_constant(const Step *step, unsigned size, ValueName *bytes) {
+static void spell_constant(const Run *run, unsigned size, ValueName *bytes) {
+  const Step *step = run->step;
   if (step->is_masked) {
-    spell_bytes(name_from(A_NUMBER, step->form), size, bytes);
+    spell_bytes(name_from(A_NUMBER, step->form + (run->machine->is_lenient ? 0 : step->ordinal)), size, bytes);
     return;
   }
   uint64_t value = (uint64_t)step->action.immediate->value;
@@ -145,7 +165,9 @@ static void compute(const Run *run, const ValueName *names, ValueName flags) {
   for (unsigned i = 0; i < action->output_count; i++) {
     ValueName bytes[MOST_BYTES];
     Spot spot = action->outputs[i];
-    spell_bytes(is_frame_address ? name_frame_address(run->machine, step->offset) : i ? name_pair(result, i) : result,
+    spell_bytes(is_frame_address ? name_frame_address(run->machine, step->offset)
+                : i              ? name_pair(result, i)
+                                 : result,
                 size_of(spot), bytes);
     if (action->fills_rest) {
       spell_bytes(name_rest(run), SHORT_VECTOR_BYTES - spot.size, bytes + spot.size);
@@ -179,6 +201,7 @@ static void add_to_history(History *history, const Step *step) {
   // A pop into a register that no one reads only gives back room.
   uint64_t set = step->action.step > 0 && step->offset != NO_OFFSET ? 0 : step->writes.registers;
   history->unread.registers = (history->unread.registers & ~step->reads.registers & ~step->writes.registers) | set;
+  history->unread_here = (history->unread_here & ~step->reads.registers & ~step->writes.registers) | set;
   history->unread.slots = (history->unread.slots & ~step->reads.slots) | step->writes.slots;
   history->written_slots |= step->writes.slots;
   history->clobbered &= ~step->writes.registers;
@@ -202,6 +225,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
   }
   ValueName flags = name_flags(&run, action->flags_read);
   bool commutes = action->commutes || (action->nearly_commutes && machine->is_lenient);
+  if (action->may_commute && machine->is_lenient) sort_names(names, count);
   trace->inputs = name_inputs(names, count, commutes, flags);
   trace->result = step->memory > MEMORY_PRIVATE && action->loads ? run.loaded : ZERO_BYTES;
   if (action->kind == ACTION_COMPUTE) {
@@ -209,7 +233,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
   } else if (action->kind == ACTION_CLEAR_UPPERS) {
     clear_uppers(side);
   } else {
-    if (action->kind == ACTION_CONSTANT) spell_constant(step, size_of(action->outputs[0]), bytes[0]);
+    if (action->kind == ACTION_CONSTANT) spell_constant(&run, size_of(action->outputs[0]), bytes[0]);
     for (unsigned i = 0; i < action->output_count; i++) write_spot(&run, action->outputs[i], bytes[i]);
     write_flags(&run, name_from(FLAGS_OF_ZEROING, 0), name_from(FLAGS_OF_ZEROING, 0));
   }

@@ -19,12 +19,15 @@ typedef enum {
   IS_COMMUTATIVE,
   IS_VECTOR_COMMUTATIVE,
   IS_REAL_COMMUTATIVE,
+  IS_VECTOR_TEST,
+  IS_TERNARY,
   IS_MULTIPLY,
   IS_DIVIDE,
   IS_INCREMENT,
   IS_SHIFT,
   IS_BIT_TEST,
   IS_SIGN_SPREAD,
+  IS_WIDENING,
   IS_PUSH,
   IS_POP,
   IS_LEAVE,
@@ -52,6 +55,7 @@ static const Sorted general_sorts[] = {
   SORTED(SHIFT, "sar"), SORTED(SHIFT, "sal"), SORTED(MULTIPLY, "imul"), SORTED(MULTIPLY, "mul"), SORTED(DIVIDE, "div"),
   SORTED(DIVIDE, "idiv"), SORTED(MOVE, "movabs"), SORTED(EXTENSION, "movslq"), SORTED(BIT_TEST, "bt"),
   SORTED(SIGN_SPREAD, "cdq"), SORTED(SIGN_SPREAD, "cqo"), SORTED(SIGN_SPREAD, "cltd"), SORTED(SIGN_SPREAD, "cqto"),
+  SORTED(WIDENING, "cdqe"), SORTED(WIDENING, "cltq"),
   SORTED(LEAVE, "leave"), SORTED(EXCHANGE, "xchg"), SORTED(ZERO_UPPER, "vzeroupper"), SORTED(ORDINARY, "neg"),
   SORTED(ORDINARY, "not"), SORTED(ORDINARY, "adc"), SORTED(ORDINARY, "sbb"), SORTED(ORDINARY, "popcnt"),
   SORTED(ORDINARY, "lzcnt"), SORTED(ORDINARY, "tzcnt"), SORTED(ORDINARY, "andn"), SORTED(ORDINARY, "blsr"),
@@ -70,6 +74,8 @@ static const struct {
   {"sqrtss sqrtsd roundss roundsd cvtsi2ss* cvtsi2sd* cvtss2sd cvtsd2ss", IS_SCALAR_UNARY},
   {"ucomiss ucomisd comiss comisd cvttss2si* cvttsd2si* cvtss2si* cvtsd2si*", IS_SCALAR_READER},
   {"padd* pand pandd pandq por pord porq pmull* pcmpeq* pmin* pmax* andps andpd orps orpd", IS_VECTOR_COMMUTATIVE},
+  {"ptest", IS_VECTOR_TEST},
+  {"pternlog* fmadd* fmsub* fnmadd* fnmsub*", IS_TERNARY},
   {"addps addpd mulps mulpd", IS_REAL_COMMUTATIVE},
 };
 // clang-format on
@@ -136,7 +142,8 @@ static void make_move(Action *action) {
   if (action->immediate && !action->input_count) action->kind = ACTION_CONSTANT;
   if (action->input_count != 1 || action->inputs[0].size != action->outputs[0].size) return;
   action->kind = ACTION_COPY;
-  if (!action->has_address && action->inputs[0].size == WORD_BYTES) action_make_sum(action, action->inputs[0].family, 0);
+  if (!action->has_address && action->inputs[0].size == WORD_BYTES)
+    action_make_sum(action, action->inputs[0].family, 0);
 }
 
 // With memory, or with a general register, it moves the low bytes and clears the rest of the xmm register.
@@ -176,7 +183,8 @@ static void make_scalar(const Subject *subject, Sort sort) {
   }
   narrow_vectors(action->inputs, action->input_count, from == 's' ? 4 : WORD_BYTES);
   narrow_vectors(action->outputs, action->output_count, to == 's' ? 4 : WORD_BYTES);
-  action->fills_rest = sort != IS_SCALAR_READER && action->output_count == 1 && is_vector_family(action->outputs[0].family);
+  action->fills_rest =
+      sort != IS_SCALAR_READER && action->output_count == 1 && is_vector_family(action->outputs[0].family);
   action->nearly_commutes = sort == IS_SCALAR_COMMUTATIVE;
   action->flags_kept = 0;
   name_operation(subject);
@@ -265,6 +273,10 @@ static bool refine_integer(Subject *subject, Sort sort) {
   case IS_SHIFT:
     if (!surely_shifts(subject)) return true;
     break;
+  case IS_WIDENING:
+    subject->name = LITERAL("movsxd");
+    action->inputs[0].size = 4;
+    break;
   case IS_DIVIDE:
   case IS_EXTENSION:
   case IS_ORDINARY: break;
@@ -288,6 +300,8 @@ static void refine_other(Subject *subject, Sort sort) {
     break;
   case IS_VECTOR_COMMUTATIVE: action->commutes = action->input_count == 2; break;
   case IS_REAL_COMMUTATIVE: action->nearly_commutes = action->input_count == 2; break;
+  case IS_VECTOR_TEST: action->zero_commutes = action->input_count == 2; break;
+  case IS_TERNARY: action->may_commute = true; break;
   case IS_BIT_TEST: action->flags_kept = FLAG_ZERO; break;
   case IS_EXCHANGE:
     if (action->has_address) break;
@@ -347,6 +361,7 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
   Subject subject = {decoded, x86_bare_mnemonic(instruction->mnemonic), action};
   action_add_operands(action, instruction, decoded, spot_of);
   if (action->flags_read) action->flags_read = flags_tested(subject.name);
+  action->is_taken_if_equal = decoded->category == CATEGORY_BRANCH && text_at(subject.name, 1) != 'n';
   if (decoded->category == CATEGORY_CALL || decoded->category == CATEGORY_RETURN) return;
   // A prefix or a mask makes it another instruction, and so does a rounding mode, which only the text shows.
   bool is_bare = subject.name.length == instruction->mnemonic.length && !text_find_char(instruction->operands, '{');
@@ -361,6 +376,13 @@ void x86_refine_action(const Body *body, size_t index, Action *action) {
     if (decoded->traits & (TRAIT_LOADS | TRAIT_STORES)) make_string(decoded, action);
     if (action->kind != ACTION_UNKNOWN && !refine_integer(&subject, sort)) refine_other(&subject, sort);
   }
+  // One changes what all arithmetic after it means, and the others read registers that their rows do not name.
+  bool is_system = decoded->category == CATEGORY_OTHER || decoded->category == CATEGORY_TRAP || action->loads;
+  if (is_system && sort == IS_OTHER && text_is_one_of(subject.name, "*ldmxcsr syscall int"))
+    action->kind = ACTION_UNKNOWN;
+  const Operand *memory = action->index == NO_FAMILY ? NULL : find_operand(decoded, OPERAND_MEMORY);
+  action->address_commutes = memory && memory->scale == 1 && action->base != NO_FAMILY && action->index < FIRST_VECTOR;
+  action->needs_alignment = sort == IS_VECTOR_MOVE && text_is_one_of(subject.name, "movap* movdqa*");
   // These reach past the bytes that they name, and a segment makes any address another.
   bool reaches_far = text_starts(subject.name, LITERAL("bt")) && !action->immediate;
   if (action->has_address && (reaches_far || text_contains(instruction->operands, LITERAL("s:"))))
