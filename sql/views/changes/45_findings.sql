@@ -17,17 +17,18 @@ FROM jit_diff AS d WHERE status = 'changed' AND proof = 'diverges';
 -- For each changed pair, short statements of what changed. Ask for one name or id, and only that pair is read.
 CREATE TEMP VIEW IF NOT EXISTS findings (
   base_id, diff_id, file, name, tier,
-  kind, -- TEXT `proof`, `check`, `call`, `vector`, `loop`, `frame`, `local` or `change`.
+  kind, -- TEXT `check`, `proof`, `call`, `vector`, `loop`, `frame`, `local` or `change`.
   finding -- TEXT Such as `+2 bounds checks in a loop`, `no longer calls X` or `frame +16 bytes`.
 ) AS
+SELECT base_id, diff_id, file, name, tier, 'check', printf('%+d %s%s%s', n, kind, iif(abs(n) > 1, 's', ''), place)
+FROM (SELECT c.*, column1 AS place, iif(column1 = '', delta - coalesce(loop_delta, 0), loop_delta) AS n
+      FROM check_deltas c CROSS JOIN (VALUES (' in a loop'), (''))) WHERE n <> 0
+UNION ALL
+-- Not first: the scan above brings the proof along, but a scan for the proof would not bring the facts.
 SELECT base_id, diff_id, file, name, tier, 'proof',
        iif(proof = 'diverges', printf('diverges at instruction %d, which reads another value or acts in another order', diverges_at),
            'proved equivalent')
 FROM jit_diff WHERE status = 'changed' AND (proof = 'diverges' OR (proof = 'equivalent' AND change = 'code'))
-UNION ALL
-SELECT base_id, diff_id, file, name, tier, 'check', printf('%+d %s%s%s', n, kind, iif(abs(n) > 1, 's', ''), place)
-FROM (SELECT c.*, column1 AS place, iif(column1 = '', delta - coalesce(loop_delta, 0), loop_delta) AS n
-      FROM check_deltas c CROSS JOIN (VALUES (' in a loop'), (''))) WHERE n <> 0
 UNION ALL
 SELECT base_id, diff_id, file, name, tier, 'call',
        CASE WHEN callee IS NULL THEN printf('%+d indirect call%s', delta, iif(abs(delta) > 1, 's', ''))
