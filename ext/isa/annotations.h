@@ -10,6 +10,13 @@ bool names_handle(const Body *body, size_t index);
 // placeholder, or the address of a stub.
 bool is_known_by_comment(const Body *body, size_t index);
 
+// Between two methods, the one's call of itself corresponds to the other's, and OWN_NAME stands for its name's hash.
+enum { OWN_NAME = 1 };
+static inline bool calls_own_name(const Body *body, size_t index) {
+  Text callee = body->meanings[index].callee;
+  return body->faces_other_name && callee.length && text_equal(callee, listing_name(body->listing));
+}
+
 // A hash of a callee or a handle that leaves out what a new build or runtime changes: the ordinals of lambdas, closures
 // and state machines, and the renaming of a helper. The name may be the contents of `scratch`, which this overwrites.
 uint64_t hash_lasting_name(Text name, Buffer *scratch);

@@ -5,6 +5,9 @@
 
 // Diffable output prints this for any large number, be it an address or not.
 #define PLACEHOLDER 0xD1FFAB1EU
+static inline bool shows_placeholder(Text code) {
+  return text_contains(code, LITERAL("xD1FFAB1E")) || text_contains(code, LITERAL("xd1ffab1e"));
+}
 
 // No system maps the first pages.
 enum { LOWEST_ADDRESS = 0x10000 };

@@ -172,8 +172,9 @@ typedef struct {
   const Listing *listing;
   Work *work; // NULL during the index pass
   bool takes_shortcuts;
-  Arena *arena; // holds all of the rest
-  Text text;    // as in the file, and followed by TEXT_PADDING line feeds
+  bool faces_other_name; // it is being compared with another method
+  Arena *arena;          // holds all of the rest
+  Text text;             // as in the file, and followed by TEXT_PADDING line feeds
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;

@@ -2,9 +2,24 @@
 -- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
 -- keeps its listings' first lines and footers.
 
+-- One statement asks for the proof and the noise, so that each pair is parsed once.
+DROP TABLE IF EXISTS temp.comment_pairs;
+CREATE TEMP TABLE comment_pairs AS
+WITH noisy AS MATERIALIZED (SELECT diff_id, reason FROM noise WHERE :keep_noise IS NOT 1)
+SELECT diff_id, size_delta, frame_size_delta, change, proof, noisy.diff_id IS NOT NULL AS is_noise, reason
+FROM jit_diff LEFT JOIN noisy USING (diff_id) WHERE status = 'changed';
+
 DROP TABLE IF EXISTS temp.comment_noise;
-CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
-INSERT INTO comment_noise SELECT diff_id, size_delta FROM noise WHERE :keep_noise IS NOT 1;
+CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER, reason TEXT);
+INSERT INTO comment_noise SELECT diff_id, size_delta, reason FROM comment_pairs WHERE is_noise;
+
+-- First those whose text looks the most harmless.
+DROP TABLE IF EXISTS temp.comment_divergences;
+CREATE TEMP TABLE comment_divergences AS
+SELECT jit_title(name, tier) AS method, replace(replace(file, char(10), ' '), char(13), ' ') AS file, line,
+  nullif(base_code, diff_code) AS base_code, diff_code
+FROM (SELECT diff_id FROM comment_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id LIMIT 3)
+CROSS JOIN divergences USING (diff_id);
 
 DROP TABLE IF EXISTS temp.comment_totals;
 CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) AS whole_size FROM totals;
@@ -14,8 +29,9 @@ DROP TABLE IF EXISTS temp.comment_entries;
 CREATE TEMP TABLE comment_entries AS
 WITH ranked AS (
   SELECT base_id, diff_id, file, jit_title(name, tier) AS method, size_delta, size_pct, list,
-    row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
+    row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, doubt DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
   FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
+          iif(size_delta, 0, instr('equivalent none diverges', proof)) AS doubt,
           CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
         FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
           AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))))
@@ -41,7 +57,7 @@ FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
 HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta);
 INSERT INTO comment_findings (prose)
 SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0), sum(delta < 0), sum(delta))
-FROM (SELECT frame_size_delta AS delta FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise))
+FROM (SELECT frame_size_delta AS delta FROM comment_pairs WHERE NOT is_noise)
 HAVING max(delta <> 0);
 INSERT INTO comment_findings (prose, code)
 SELECT printf('calls: %,d gained and %,d lost, in %s, of ', calls_added, calls_removed, jit_plural(methods, 'method'))
@@ -75,6 +91,8 @@ CREATE TEMP TABLE comment_quotes AS
 WITH quoted (text) AS (
   SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
   UNION ALL SELECT code FROM comment_findings
+  UNION ALL SELECT reason FROM comment_noise
+  UNION ALL SELECT printf('%s %s %s %s', method, file, base_code, diff_code) FROM comment_divergences
   UNION ALL SELECT file || ' ' || method FROM comment_entries
   UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``'))
 SELECT tick, max(tick, '```') AS fence FROM (SELECT jit_backticks(group_concat(text, ' ')) AS tick FROM quoted);
@@ -84,8 +102,10 @@ DROP TABLE IF EXISTS temp.comment_parts;
 CREATE TEMP TABLE comment_parts (place INTEGER, priority INTEGER, name TEXT, text TEXT);
 
 INSERT INTO comment_parts
-SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10))
-  || CASE WHEN pairs = 0 THEN '**No method could be compared.**'
+SELECT 1, 1, NULL, '## ' || coalesce(:title, 'JIT diffs')
+UNION ALL
+SELECT 4, 1, NULL,
+     CASE WHEN pairs = 0 THEN '**No method could be compared.**'
           WHEN changed = 0 THEN printf('None of %s changed.', jit_plural(pairs, 'method'))
           ELSE iif(size_delta IS NULL, '', printf('**%+,d bytes**%s. ', size_delta, iif(whole_size,
                  printf(' (%+.2f%% of %s)', 100.0 * size_delta / whole_size, iif(:base_total IS NULL, 'the listed code', 'all code')), '')))
@@ -95,15 +115,40 @@ SELECT 1, 1, NULL, printf('## %s%s', coalesce(:title, 'JIT diffs'), char(10, 10)
                    printf(' Their PerfScore: %+.2f%% (geometric mean).', changed_perf_score_geomean_pct)) END
 FROM comment_totals;
 
-WITH notes (note) AS (
-  SELECT 'These are only the examples that a posted report shows.' FROM posted_excerpt
+INSERT INTO comment_parts
+SELECT 2, 2, 'the caveats', group_concat(iif(kind = 'verdict', '**' || line || '**', '> ' || line), char(10, 10)) FROM preface HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 3, 3, 'what diverges',
+  printf('**%s:** the instructions correspond, but one reads another value or acts in another order.', jit_plural(methods, 'method diverges', 'methods diverge'))
+  || group_concat(printf('%s- %s %s %s, at %s %s:%d %s:', char(10), tick, method, tick, tick, file, line, tick)
+                  || printf('%s%s', ' ' || tick || ' ' || diff_code || ' ' || tick, ', was ' || tick || ' ' || base_code || ' ' || tick), '')
+  || iif(methods > count(*), printf('%s- and %,d more, in the view `divergences`', char(10), methods - count(*)), '')
+FROM comment_divergences, comment_quotes, (SELECT count(*) AS methods FROM comment_pairs WHERE proof = 'diverges') HAVING count(*);
+
+WITH reasons AS MATERIALIZED (
+  SELECT reason, count(*) AS methods, row_number() OVER (ORDER BY count(*) DESC, reason) AS rank FROM comment_noise GROUP BY reason),
+notes (note) AS (
+  SELECT printf('Proved equivalent: %,d of %s.', sum(proof = 'equivalent'), jit_plural(count(*), 'changed method'))
+  FROM comment_pairs HAVING max(proof = 'equivalent' AND change NOT IN ('comments', 'addresses'))
   UNION ALL
   SELECT printf('Changed methods that lack a PerfScore on a side, and are not in its mean: %,d.', count(*))
   FROM comment_totals CROSS JOIN unscored_methods WHERE changed_perf_score_geomean_pct IS NOT NULL HAVING count(*)
   UNION ALL
   SELECT printf('Left out below as noise: %s, %s. The totals include them.', jit_plural(count(*), 'method'),
                 jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
+    || (SELECT group_concat(printf('%s  - %s: %s %s %s', char(10), jit_plural(methods, 'method'), tick, reason, tick), '')
+        FROM reasons, comment_quotes WHERE rank <= 3)
+    || (SELECT printf('%s', char(10) || '  - ' || jit_plural(sum(methods), 'method') || ' for other reasons, in the view `noise`') FROM reasons WHERE rank > 3)
   FROM comment_noise HAVING count(*)
+  UNION ALL
+  SELECT printf('Left out below, since only addresses or comments differ: %s.', jit_plural(count(*), 'method'))
+  FROM comment_pairs WHERE NOT is_noise AND size_delta IS NOT TRUE AND change IN ('comments', 'addresses') HAVING count(*)
+  UNION ALL
+  SELECT printf('Left out below, as smaller changes: the diffs of %s (see `--top`).', jit_plural(methods, 'method'))
+  FROM (SELECT count(*) - (SELECT count(*) FROM comment_entries) AS methods
+        FROM comment_pairs WHERE NOT is_noise AND (size_delta OR change NOT IN ('comments', 'addresses')))
+  WHERE methods
   UNION ALL
   SELECT printf('Not in the totals: %,d added (%s) and %,d removed (%s).', added, jit_bytes(added_size), removed, jit_bytes(removed_size))
   FROM comment_totals WHERE added + removed > 0
@@ -114,12 +159,11 @@ WITH notes (note) AS (
   SELECT printf('Files on one side only, and not compared: %,d in base, %,d in diff.', base_only_files, diff_only_files)
   FROM comment_totals WHERE base_only_files + diff_only_files > 0
   UNION ALL
-  SELECT printf('**Problems in the input: %,d.** Methods that could not be compared: %,d.', count(*), (SELECT unknown FROM comment_totals))
-  FROM comparison_problems HAVING count(*) + (SELECT unknown FROM comment_totals))
-INSERT INTO comment_parts SELECT 2, 2, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
+  SELECT printf('Methods that could not be compared, and are not in the totals: %,d.', unknown) FROM comment_totals WHERE unknown)
+INSERT INTO comment_parts SELECT 5, 4, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
+SELECT 6, 6, 'the top edits', '### Top edits' || group_concat(
   printf('%s**%s**, %s%s%s', char(10, 10), jit_plural(methods, 'method'), jit_plural(hunks, 'time'),
          ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
   || fence || 'diff'
@@ -128,12 +172,12 @@ SELECT 3, 4, 'the top edits', '### Top edits' || group_concat(
 FROM comment_edits, comment_quotes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 4, 5, 'the findings',
+SELECT 7, 7, 'the findings',
   '### Findings' || char(10) || group_concat(char(10) || '- ' || prose || coalesce(tick || ' ' || code || ' ' || tick, ''), '')
 FROM comment_findings, comment_quotes WHERE entry IS NULL HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 5, 3, 'the totals', replace(printf(
+SELECT 8, 5, 'the totals', replace(printf(
   '### Totals~~%s~Summary of Code Size diffs:~(Lower is better)~~Total bytes of base: %d%s~Total bytes of diff: %d%s~'
   || 'Total bytes of delta: %d (%s of base)~Total relative delta: %.2f~~'
   || '%d total methods with Code Size differences (%d improved, %d regressed), %d unchanged.~%s',
@@ -151,7 +195,7 @@ SELECT *, coalesce(:max_bytes, 65536) - 160 - sum(length(CAST(text AS BLOB)) + 2
 FROM comment_parts;
 
 SELECT printf('--max-bytes must be at least %d, for the first line and what did not fit', coalesce(:max_bytes, 65536) - spare) AS error
-FROM comment_fitted WHERE priority = 1 AND spare < 0;
+FROM comment_fitted WHERE place = 1 AND spare < 0;
 
 -- What each diff needs, and its `share` of the room. The first that can each have a useful excerpt are kept. Then the
 -- smallest takes what it needs, and leaves the rest to the larger ones.
@@ -168,10 +212,11 @@ WITH RECURSIVE framed AS MATERIALIZED (
   FROM comment_entries AS e, comment_quotes),
 -- 100 bytes more serve the list's heading, the closing tag, and the line that says what was cut.
 sized AS MATERIALIZED (
-  SELECT entry, length(CAST(opening || fence AS BLOB)) + 100 AS frame, sum(cost * is_vital) AS vital,
-    sum(cost * (is_vital OR is_near)) AS excerpt,
-    iif(:context IS NULL AND NOT max(substr(line, 2) = '@@'), sum(bytes), NULL) AS whole
-  FROM framed JOIN comment_lines USING (entry) GROUP BY entry),
+  SELECT entry, length(CAST(opening || fence AS BLOB)) + 100 AS frame, vital, excerpt, whole
+  FROM (SELECT entry, sum(cost * is_vital) AS vital, sum(cost * (is_vital OR is_near)) AS excerpt,
+          iif(:context IS NULL AND NOT max(line GLOB '?@@'), sum(bytes), NULL) AS whole
+        FROM comment_lines GROUP BY entry)
+  CROSS JOIN framed USING (entry)),
 room AS (SELECT iif(min(spare) < 0, 0, min(spare)) AS bytes FROM comment_fitted),
 kept AS MATERIALIZED (
   SELECT *, row_number() OVER (ORDER BY need, entry) AS turn, count(*) OVER () AS turns
@@ -188,22 +233,24 @@ FROM turns JOIN kept USING (entry) JOIN framed USING (entry);
 
 DROP TABLE IF EXISTS temp.comment_diffs;
 CREATE TEMP TABLE comment_diffs AS
-WITH chosen AS MATERIALIZED (
-  SELECT entry, position, op, line, base_line, diff_line, is_whole, is_near,
-    is_whole OR is_vital OR (is_near AND sum(cost * is_near) OVER (PARTITION BY entry ORDER BY position) <= extra) AS is_shown
-  FROM comment_shares JOIN comment_lines USING (entry) WHERE is_whole OR is_vital OR is_near),
+-- `stop` is the first line near an edit that does not fit.
+WITH stops AS MATERIALIZED (
+  SELECT entry, is_whole, iif(is_whole, NULL, (
+    SELECT position FROM (SELECT position, sum(cost) OVER (ORDER BY position) AS spent FROM comment_lines WHERE entry = s.entry AND is_near)
+    WHERE spent > s.extra)) AS stop
+  FROM comment_shares AS s),
 runs AS (
-  SELECT *, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
-  FROM chosen WHERE is_shown ORDER BY entry, position),
+  SELECT entry, op, line, base_line, diff_line, is_whole, position - row_number() OVER (PARTITION BY entry ORDER BY position) AS run
+  FROM stops CROSS JOIN comment_lines USING (entry)
+  WHERE is_whole OR is_vital OR (is_near AND coalesce(position < stop, 1)) ORDER BY entry, position),
 hunks AS (
   SELECT entry,
     iif(is_whole, '', printf('@@ -%d,%d +%d,%d @@%s', max(base_line) - max(sum(op <> '+') - 1, 0), sum(op <> '+'),
                              max(diff_line) - max(sum(op <> '-') - 1, 0), sum(op <> '-'), char(10)))
     || group_concat(line || char(10), '') AS text
   FROM runs GROUP BY entry, run ORDER BY entry, run)
-SELECT entry, text, cut
-FROM (SELECT entry, group_concat(text, '') AS text FROM hunks GROUP BY entry)
-JOIN (SELECT entry, sum(is_near AND NOT is_shown AND op <> '=') AS cut FROM chosen GROUP BY entry) USING (entry);
+SELECT entry, text, (SELECT count(*) FROM comment_lines WHERE entry = stops.entry AND position >= stop AND is_near AND op <> '=') AS cut
+FROM (SELECT entry, group_concat(text, '') AS text FROM hunks GROUP BY entry) JOIN stops USING (entry);
 
 WITH missing (what) AS (
   SELECT name FROM (SELECT name FROM comment_fitted WHERE spare < 0 ORDER BY place)

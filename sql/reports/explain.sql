@@ -1,10 +1,15 @@
--- The change in one screen: classes of change, top edits, calls, loops, and the largest change block by block.
+-- The change in one screen: caveats, pairs that diverge, classes of change, top edits, calls, loops, and the largest change block by block.
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
 
+-- One statement asks for the proof and the noise, so that each pair is parsed once.
+DROP TABLE IF EXISTS temp.explain_pairs;
+CREATE TEMP TABLE explain_pairs AS
+SELECT diff_id, change, proof, size_delta, diff_id IN (SELECT diff_id FROM noise) AS is_noise FROM jit_diff WHERE status = 'changed';
+
 DROP TABLE IF EXISTS temp.explain_noise;
 CREATE TEMP TABLE explain_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
-INSERT INTO explain_noise SELECT diff_id, size_delta FROM noise;
+INSERT INTO explain_noise SELECT diff_id, size_delta FROM explain_pairs WHERE is_noise;
 
 DROP TABLE IF EXISTS temp.explain_totals;
 CREATE TEMP TABLE explain_totals AS SELECT * FROM totals;
@@ -15,6 +20,27 @@ CREATE TEMP TABLE explain_edits AS SELECT * FROM common_edits WHERE keeps_noise 
 DROP TABLE IF EXISTS temp.explain_calls;
 CREATE TEMP TABLE explain_calls AS
 SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
+
+SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
+FROM preface HAVING count(*);
+
+-- First those whose text looks the most harmless.
+WITH
+  terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
+  diverging AS MATERIALIZED (SELECT diff_id FROM explain_pairs WHERE proof = 'diverges' ORDER BY change IN ('code', 'order'), diff_id),
+  shown AS MATERIALIZED (
+    SELECT jit_title(name, tier) AS title, file, line, nullif(base_code, diff_code) AS base_code, diff_code
+    FROM (SELECT diff_id FROM diverging LIMIT coalesce(:top, 3)) CROSS JOIN divergences USING (diff_id))
+SELECT jit_color(ink, 'bold red', jit_plural((SELECT count(*) FROM diverging), 'pair diverges', 'pairs diverge'))
+       || ': the instructions correspond, but one reads another value or acts in another order'
+       || (SELECT printf('%s', group_concat(
+                    printf('%s  %s  %s', char(10), title, jit_color(ink, 'dim', file || ':' || line))
+                    || printf('%s%s', char(10) || '      ' || jit_color(ink, 'red', '-' || base_code),
+                                      char(10) || '      ' || jit_color(ink, 'green', '+' || diff_code)), '')) FROM shown)
+       || (SELECT iif(more, printf('%s  and %,d more, in the view `divergences`', char(10), more), '')
+           FROM (SELECT count(*) - (SELECT count(*) FROM shown) AS more FROM diverging))
+       || char(10)
+FROM terminal WHERE EXISTS (SELECT 1 FROM diverging);
 
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
@@ -34,16 +60,15 @@ WITH
 SELECT jit_color(ink, 'bold', printf('%,d of %s changed%s', changed, jit_plural(pairs, 'pair'),
                                      iif(size_delta IS NULL, '', printf(': %,d -> %,d bytes (%+,d)', base_size, diff_size, size_delta))))
 FROM t, terminal
-UNION ALL SELECT '  These are only the examples that the report shows. `jitsql summary` has the totals that it states.' FROM posted_excerpt
 UNION ALL SELECT printf('  %-10s %,8d %s %16s%s', change, pairs, iif(pairs = 1, 'pair ', 'pairs'), jit_bytes(size_delta, true),
                         iif(change = 'unknown', '  (what differs is not shown, or could not be read)', ''))
           FROM change_classes
+UNION ALL SELECT printf('  Proved equivalent: %,d of %s', sum(proof = 'equivalent'), jit_plural(count(*), 'changed pair')) FROM explain_pairs HAVING count(*)
 UNION ALL SELECT printf('  Those bytes leave out %s whose size is unknown.', jit_plural(unsized, 'changed pair'))
           FROM t WHERE unsized AND size_delta IS NOT NULL
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',
                         added + diff_only_methods, removed + base_only_methods, unknown)
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
-UNION ALL SELECT printf('  Problems in the input: %,d. `jitsql summary` names them.', count(*)) FROM comparison_problems HAVING count(*)
 UNION ALL SELECT printf('  Hidden below as noise: %s, %s', jit_plural(count(*), 'pair'),
                         jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
           FROM explain_noise HAVING count(*)
@@ -63,7 +88,7 @@ UNION ALL SELECT printf('  %7s %7s  %s  %s', iif(gained, printf('%+,d', gained),
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Loops') || char(10)
                  || printf('  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
                            total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
-          FROM places, terminal HAVING count(loop_instruction_delta)
+          FROM places, terminal HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta)
 UNION ALL SELECT * FROM (
   SELECT printf('  %+,7d in the loops of %s', loop_instruction_delta, name) FROM places, t
   WHERE loop_instruction_delta <> 0 AND t.changed > 1 ORDER BY abs(loop_instruction_delta) DESC, name LIMIT min(coalesce(:top, 3), 3))
