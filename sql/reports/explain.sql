@@ -2,7 +2,6 @@
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
 
--- One statement asks for the proof and the noise, so that each pair is parsed once.
 DROP TABLE IF EXISTS temp.explain_pairs;
 CREATE TEMP TABLE explain_pairs AS
 SELECT diff_id, change, proof, size_delta, diff_id IN (SELECT diff_id FROM noise) AS is_noise FROM jit_diff WHERE status = 'changed';
@@ -49,7 +48,9 @@ WITH
     SELECT name, loop_instruction_delta, cold_instruction_delta, other_instruction_delta
     FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)),
   largest AS MATERIALIZED (
-    SELECT * FROM changed_methods WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise) ORDER BY abs(size_delta) DESC, name LIMIT 1),
+    SELECT * FROM changed_methods
+    WHERE diff_id IN (SELECT diff_id FROM explain_pairs WHERE NOT is_noise AND (size_delta OR change NOT IN ('comments', 'addresses')))
+    ORDER BY abs(size_delta) DESC, name LIMIT 1),
   -- With one pair there is room for all of its blocks.
   room AS (SELECT iif(changed = 1, 40, coalesce(:top, 5)) AS lines FROM t),
   moved_blocks AS MATERIALIZED (
@@ -69,9 +70,10 @@ UNION ALL SELECT printf('  Those bytes leave out %s whose size is unknown.', jit
 UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `jitsql summary` says more.',
                         added + diff_only_methods, removed + base_only_methods, unknown)
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
-UNION ALL SELECT printf('  Hidden below as noise: %s, %s', jit_plural(count(*), 'pair'),
-                        jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true))
-          FROM explain_noise HAVING count(*)
+UNION ALL SELECT printf('  Hidden below as noise: %s, %s%s', jit_plural(count(*), 'pair'),
+                        jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true),
+                        iif(count(*) = 1, ': ' || (SELECT reason FROM noise WHERE diff_id = n.diff_id), ''))
+          FROM explain_noise AS n HAVING count(*)
 
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Top edits') FROM terminal WHERE EXISTS (SELECT 1 FROM explain_edits)
 UNION ALL SELECT printf('  %s, %s  ', jit_plural(methods, 'method'), jit_plural(hunks, 'time'))

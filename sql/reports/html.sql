@@ -17,6 +17,9 @@ FROM html_totals;
 WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
 notices (notice) AS (
   SELECT line FROM preface
+  UNION ALL SELECT * FROM (
+    SELECT printf('Diverges: %s reads another value, or acts in another order, at %s:%d: %s', jit_title(name, tier), file, line, diff_code)
+    FROM divergences LIMIT 5)
   UNION ALL SELECT 'No method could be compared: none is whole on both sides.' FROM html_totals WHERE NOT pairs
   UNION ALL SELECT printf('No method that differs matches "%s".', :match) FROM html_counts WHERE :match IS NOT NULL AND NOT matches
   UNION ALL SELECT printf('Left out of the table: %,d of %,d methods, the least notable (raise --methods). Totals and charts cover all.',

@@ -4,11 +4,23 @@
 -- A benchmark has hot regions in each fork, and their ranks are chance. So each region of either benchmark must be the
 -- same code as some region of the other, whatever its rank and fork.
 
+-- A JIT's file is one process, so there another address is another object, and a closure of another number another method.
+CREATE TEMP TABLE same_objects AS
+SELECT method_id, seq, coalesce(callee, (SELECT group_concat(value) FROM jit_operands AS o
+                                         WHERE o.method_id = i.method_id AND o.seq = i.seq AND kind <> 'label'
+                                           AND (mnemonic IN ('movz', 'movk') OR value > 65535))) AS object
+FROM same_listings CROSS JOIN jit_instructions AS i USING (method_id)
+WHERE format = 'ryujit' AND (SELECT count(DISTINCT file) = 1 AND count(DISTINCT method_id) = 2 FROM same_listings)
+  AND callee IS NOT name AND object IS NOT NULL;
+DELETE FROM same_objects
+WHERE object IN (SELECT object FROM same_objects GROUP BY object HAVING min(method_id) < max(method_id));
+
 CREATE TEMP TABLE same_pairs AS
-SELECT a.method_id AS base_id, b.method_id AS diff_id, change, proof, diverges_at, lines_added, lines_removed,
-       coalesce(proof = 'equivalent' OR (change IN ('none', 'comments', 'addresses') AND proof IS NOT 'diverges'), 0) AS is_same
-FROM same_listings AS a CROSS JOIN same_listings AS b CROSS JOIN jit_diff_pair(a.method_id, b.method_id)
-WHERE a.side = 'A' AND b.side = 'B';
+SELECT *, is_alike AND NOT EXISTS (SELECT 1 FROM same_objects) AS is_same
+FROM (SELECT a.method_id AS base_id, b.method_id AS diff_id, change, proof, diverges_at, lines_added, lines_removed,
+             coalesce(proof = 'equivalent' OR (change IN ('none', 'comments', 'addresses') AND proof IS NOT 'diverges'), 0) AS is_alike
+      FROM same_listings AS a CROSS JOIN same_listings AS b CROSS JOIN jit_diff_pair(a.method_id, b.method_id)
+      WHERE a.side = 'A' AND b.side = 'B');
 
 -- Each listing with its closest partner. One of B that is already another's equal partner needs no row of its own.
 CREATE TEMP TABLE same_shown AS
@@ -58,11 +70,11 @@ WITH
     FROM same_shown AS s CROSS JOIN jit_diff_lines(s.base_id, s.diff_id, iif(proof = 'diverges' OR change = 'code', 'registers', 'addresses'))
     LEFT JOIN code AS b ON b.method_id = s.base_id AND b.seq = base_seq
     LEFT JOIN code AS d ON d.method_id = s.diff_id AND d.seq = diff_seq
-    WHERE NOT is_same AND iif(proof = 'diverges', diff_seq = diverges_at, op IN ('-', '+'))),
+    WHERE NOT is_alike AND iif(proof = 'diverges', diff_seq = diverges_at, op IN ('-', '+'))),
   output (rank, position, line) AS (
     SELECT 0, 0, jit_color(ink, iif(min(is_same), 'bold green', 'bold red'),
                            CASE WHEN min(is_same) THEN 'The same code.'
-                                WHEN max(NOT is_same AND (proof = 'diverges' OR change = 'code')) THEN 'Not the same code.'
+                                WHEN max(NOT is_same AND (is_alike OR proof = 'diverges' OR change = 'code')) THEN 'Not the same code.'
                                 ELSE 'Not proved to be the same code.' END)
     FROM same_shown, terminal
     UNION ALL SELECT 0, 1 + (side = 'B'), printf('  %s: %s', side, min(title)) FROM same_listings GROUP BY side
@@ -70,6 +82,7 @@ WITH
                 CASE WHEN proof = 'diverges'
                        THEN printf('B''s line %d reads another value, or acts in another order',
                                    (SELECT line FROM code WHERE method_id = diff_id AND seq = diverges_at))
+                     WHEN is_alike AND NOT is_same THEN 'the same instructions, on other objects or methods'
                      WHEN change = 'none' THEN 'the same text'
                      WHEN change IN ('comments', 'addresses') THEN 'only ' || change || ' differ'
                      WHEN is_same THEN CASE change WHEN 'registers' THEN 'the same values in other registers'
@@ -85,6 +98,10 @@ WITH
               FROM lines, terminal WHERE base_text IS NOT NULL AND op <> '=' AND number <= coalesce(:top, 20)
     UNION ALL SELECT rank, position + 0.5, '    ' || jit_color(ink, 'green', '+' || coalesce(diff_code, trim(diff_text)))
               FROM lines, terminal WHERE diff_text IS NOT NULL AND number <= coalesce(:top, 20)
+    UNION ALL SELECT * FROM (
+      SELECT rank, 2 * seq + (method_id = diff_id),
+             '    ' || iif(method_id = base_id, jit_color(ink, 'red', '-' || text), jit_color(ink, 'green', '+' || text))
+      FROM same_shown, same_objects JOIN code USING (method_id, seq), terminal WHERE is_alike ORDER BY 2 LIMIT coalesce(:top, 20))
     UNION ALL SELECT rank, 1e18, printf('    and %s (raise --top)', jit_plural(count(*), 'more line'))
               FROM lines WHERE number > coalesce(:top, 20) GROUP BY rank)
 SELECT line FROM output ORDER BY rank, position;

@@ -135,8 +135,6 @@ static const Column columns[] = {
   {"same_text", TYPE_INTEGER, get_verdict, .needs = NEED_SAME_TEXT, .doc = "Whether the status is `same` and the header and locals are equal too."},
   {"unpaired", TYPE_TEXT, get_unpaired, .doc = "`method`, or `file` if the whole file is on one side only; NULL for a pair."},
   {"change", TYPE_TEXT, get_verdict, .needs = NEED_CHANGE, .doc = "`none`, `comments`, `addresses`, `stack`, `registers`, `order`, `code`, or `unknown` where what differs could not be read."},
-  {"proof", TYPE_TEXT, get_proof, .needs = NEED_PROOF, .doc = "`equivalent`; `diverges` where the instructions correspond, but one reads another value or acts in another order; else `none`."},
-  {"diverges_at", TYPE_INTEGER, get_diverges_at, .needs = NEED_PROOF, .doc = "The `seq` of that instruction on the diff side."},
   {"lines_added", TYPE_INTEGER, get_verdict, DIFF, .needs = NEED_LINES, .doc = "The `+` rows of `diff_lines`."},
   {"lines_removed", TYPE_INTEGER, get_verdict, BASE, .needs = NEED_LINES, .doc = "The `-` rows of `diff_lines`."},
   METRIC_COLUMNS("size", TYPE_INTEGER, METRIC_SIZE, NEED_FIGURES),
@@ -149,6 +147,8 @@ static const Column columns[] = {
   METRIC_COLUMNS("frame_size", TYPE_INTEGER, METRIC_FRAME_SIZE, NEED_FIGURES),
   {"respelled", TYPE_INTEGER, get_respelled, .doc = "Whether the two dumps spell types differently, as .NET 9 and 10 do."},
   TAG_COLUMNS,
+  {"proof", TYPE_TEXT, get_proof, .needs = NEED_PROOF, .doc = "`equivalent`; `diverges` where the instructions correspond, but one reads another value or acts in another order; else `none`."},
+  {"diverges_at", TYPE_INTEGER, get_diverges_at, .needs = NEED_PROOF, .doc = "The `seq` of that instruction on the diff side."},
 };
 // clang-format on
 

@@ -181,7 +181,7 @@ static bool choose_pairs(Cursor *cursor) {
 // more than the rest that they bring it along in any case, but for the proof.
 static unsigned widen(unsigned needs, const Connection *connection) {
   if (needs & NEEDS_OF_CODE) needs |= connection->planned_needs & NEEDS_OF_CODE;
-  return needs & NEED_EDITS ? needs | (NEEDS_OF_CODE & ~(unsigned)NEED_PROOF) : needs;
+  return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
 }
 
 bool pair_walk_start(Cursor *cursor, Status wanted) {

@@ -35,7 +35,7 @@ FROM names LEFT JOIN labels USING (side) GROUP BY side HAVING count(label) <> 1;
 
 CREATE TEMP TABLE same_listings AS
 SELECT c.side, method_id, is_benchmark, iif(is_benchmark, label, jit_title(name, tier)) AS title, name, file, line, fork, region,
-       extent, optimized, arch, os, instruction_set, instr(upper(text), '0XD1FFAB1E') > 0 AS is_masked
+       format, extent, optimized, arch, os, instruction_set, instr(upper(text), '0XD1FFAB1E') > 0 AS is_masked
 FROM same_candidates AS c CROSS JOIN jit_methods USING (method_id);
 
 SELECT printf('%s:%d: %s cannot be compared: %s', file, line, title, why) AS error

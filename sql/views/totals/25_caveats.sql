@@ -37,7 +37,7 @@ SELECT 'repeated-run', printf('The JIT appended a run to %s, and only the last r
 FROM (SELECT dump, count(DISTINCT file) AS files FROM trouble WHERE kind = 'repeated-run' GROUP BY dump) JOIN subjects USING (dump) GROUP BY NULL
 UNION ALL
 SELECT 'excerpt', printf('The posted report shows the code of %s of its %schanged methods, and any figure that it does not state covers only what is shown.',
-                         CASE WHEN shown THEN printf('%,d', shown) ELSE 'none' END, iif(stated >= shown, printf('%,d ', stated), ''))
+                         CASE WHEN shown THEN printf('%,d', shown) ELSE 'none' END, iif(stated >= max(shown, 1), printf('%,d ', stated), ''))
 FROM (SELECT (SELECT count(*) FROM jit_diff WHERE status = 'changed') AS shown, (SELECT sum(changed) FROM stated_totals) AS stated FROM posted_excerpt)
 UNION ALL
 SELECT 'excerpt', printf('Only an excerpt or a hot region is shown of %,d of the %,d listings, and the rest of their code may differ.',
