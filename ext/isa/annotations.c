@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "isa/dotnet.h"
 #include "isa/numbers.h"
-#include "isa/tokens.h"
+#include "isa/syntax/places.h"
 
 // HotSpot's `{metadata('java/lang/String')}` and the like.
 static bool is_relocation(Text comment) {
@@ -35,11 +35,21 @@ static bool tells_only_kind(Text comment) {
   return ends_in_kind || text_contains(comment, LITERAL("<unknown"));
 }
 
+// objdump follows a rip-relative operand with `# 4010 <counter>`. An offset from a symbol may only follow from the
+// layout.
+static Text global_in_comment(const Body *body, size_t index) {
+  Text comment = body->instructions.items[index].comment;
+  return body->syntax == SYNTAX_RYUJIT ? NO_TEXT : name_at_start(bracketed_symbol(comment));
+}
+
 bool is_known_by_comment(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (meaning->callee.data) return meaning->target.block == UNKNOWN && !body_decoded(body, index)->symbol.data;
   Text comment = body->instructions.items[index].comment;
-  return comment.length && (meaning->numbers & HAS_PLACEHOLDER) && !tells_only_kind(comment) &&
+  if (!comment.length) return false;
+  if (global_in_comment(body, index).data) return true;
+  if (text_is_one_of(comment, "'* \"* data*for*") && names_handle(body, index)) return true; // at any address
+  return (meaning->numbers & HAS_PLACEHOLDER) && !tells_only_kind(comment) &&
          (text_starts(comment, LITERAL("code for ")) || names_handle(body, index));
 }
 
@@ -57,13 +67,16 @@ uint64_t hash_lasting_name(Text name, Buffer *scratch) {
 }
 
 static Text annotation_of(const Body *body, size_t index) {
-  return body->meanings[index].callee.data ? body->meanings[index].callee : body->instructions.items[index].comment;
+  if (body->meanings[index].callee.data) return body->meanings[index].callee;
+  Text global = global_in_comment(body, index);
+  return global.data ? global : body->instructions.items[index].comment;
 }
 
 uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch) {
   if (calls_own_name(body, index)) return OWN_NAME;
   Text name = annotation_of(body, index);
-  if (!body->meanings[index].callee.data && body->syntax != SYNTAX_RYUJIT) return hash_relocation(name);
+  bool is_symbol = body->meanings[index].callee.data || global_in_comment(body, index).data;
+  if (body->syntax != SYNTAX_RYUJIT && !is_symbol) return hash_relocation(name);
   text_take(&name, LITERAL("code for "));
   return hash_lasting_name(spelling == SPELLING_UNKNOWN ? name : name_respelled(name, spelling, scratch), scratch);
 }

@@ -81,7 +81,7 @@ static bool is_no_wide_number(Text type) {
 }
 
 bool takes_no_wide_number(Text callee) {
-  if (takes_handle_first(callee)) return true;
+  if (takes_handle_first(callee)) return !text_contains(callee, LITERAL("NEWARR")); // whose length may be wide
   if (text_take(&callee, LITERAL(PREFIX))) {
     return text_is_one_of(callee, "*ASSIGN_* ARRADDR_ST STRCNS RUNTIMEHANDLE_* VIRTUAL_FUNC_PTR MON_* *PROFILE32 "
                                   "CLASSPROFILE64 COUNTPROFILE64 DELEGATEPROFILE64 VTABLEPROFILE64 THROW");

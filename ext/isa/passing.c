@@ -11,7 +11,7 @@ typedef enum { TYPE_VOID, TYPE_INT, TYPE_WORD, TYPE_FLOAT, TYPE_DOUBLE, TYPE_ANY
 typedef struct {
   unsigned generals, reals, others; // of the parameters; the others may be structs
   Type result;
-  bool has_this;
+  bool has_this, is_generic;
 } Signature;
 
 static Type type_of(Text name) {
@@ -36,8 +36,9 @@ static Text take_parameter(Text *parameters) {
 static bool read_signature(const Body *body, Text name, Signature *signature) {
   if (body->syntax != SYNTAX_RYUJIT || text_count_char(name, '(') != 1) return false;
   bool makes_string = text_is_one_of(name, "System.String:.ctor(* String:.ctor(*"); // it returns what is called `this`
-  if (!text_find_char(text_take_until(&name, '('), ':') || !text_find_char(name, ')')) return false;
-  *signature = (Signature){0};
+  Text method = text_take_until(&name, '(');
+  if (!text_find_char(method, ':') || !text_find_char(name, ')')) return false;
+  *signature = (Signature){.is_generic = text_find_char(method, '[') || text_find_char(method, '`')};
   for (Text parameters = text_take_until(&name, ')'); parameters.length;) {
     Type type = type_of(take_parameter(&parameters));
     ++*(type == TYPE_INT || type == TYPE_WORD       ? &signature->generals
@@ -55,6 +56,10 @@ static bool is_windows_x64(const Body *body, const Convention *usual) {
   return body->arch != ARCH_ARM64 && !families_have(&usual->arguments, RDI);
 }
 
+static unsigned continuation_register(const Body *body) {
+  return body->arch == ARCH_ARM64 ? 2 : RCX;
+}
+
 static Families first_of(const uint8_t *order, unsigned count) {
   Families set = {{0}};
   for (unsigned i = 0; i < count && order[i] != NO_FAMILY; i++) families_add(&set, order[i]);
@@ -65,11 +70,22 @@ static Families first_vectors(unsigned count) {
   return (Families){{((UINT64_C(1) << MIN_OF(count, 8U)) - 1) << FIRST_VECTOR}};
 }
 
-// Besides its parameters, a method may take `this`, a generic context, a continuation and a place for its result.
+// Besides its parameters, a method may take `this`, a place for its result, a generic context and a continuation.
+// Before .NET 7, when only a Checked JIT printed listings, a name did not show a method's type arguments.
+static unsigned count_unnamed(const Body *body, const Convention *usual, const Signature *signature) {
+  const Listing *listing = body->listing;
+  bool may_be_old =
+      listing->extent != EXTENT_WHOLE || listing->prolog_size != UNKNOWN || listing->frame_size != UNKNOWN;
+  bool may_await = families_have(&usual->results, continuation_register(body)) ||
+                   text_contains(listing_name(listing), LITERAL("Task"));
+  unsigned hidden = signature->is_generic || may_be_old ? 2 : may_await;
+  return hidden + signature->has_this + (signature->result == TYPE_ANY);
+}
+
 static void apply_signature(const Body *body, const Convention *usual, const Signature *signature, Passing *passing) {
   bool is_windows = is_windows_x64(body, usual);
   bool is_arm64 = body->arch == ARCH_ARM64;
-  unsigned unnamed = 2U + signature->has_this + (signature->result == TYPE_ANY);
+  unsigned unnamed = count_unnamed(body, usual, signature);
   unsigned generals = signature->generals + 2 * signature->others + unnamed + (is_windows ? signature->reals : 0);
   unsigned vectors = signature->reals + 4 * signature->others;
   if (is_windows && vectors) vectors = generals;
@@ -165,7 +181,7 @@ Passing passing_to_caller(const Body *body, const Convention *usual, bool is_fun
   passing.possible = type == TYPE_ANY ? usual->results : passing.certain;
   if (is_funclet) passing.certain = (Families){{0}}; // a `finally` returns nothing
   // A continuation is returned beside the result.
-  unsigned continuation = body->arch == ARCH_ARM64 ? 2 : RCX;
+  unsigned continuation = continuation_register(body);
   if (families_have(&usual->results, continuation)) families_add(&passing.possible, continuation);
   return passing;
 }

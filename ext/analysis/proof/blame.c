@@ -8,10 +8,11 @@ static ValueName value_of(ValueName byte) {
 
 static bool index_results(const Walk *walk, int side, HashMap *steps, Arena *arena) {
   uint32_t count = walk->programs[side].count;
-  if (!hash_map_init(steps, arena, count + 1)) return false;
+  if (!hash_map_init(steps, arena, 2 * (size_t)count + 1)) return false;
   for (uint32_t i = count; i-- > 0;) {
-    ValueName result = walk->traces[side][i].result;
-    if (result >= FIRST_OWN_NAME) *hash_map_slot(steps, hash_mix(0, result)) = i + 1;
+    const Trace *trace = &walk->traces[side][i];
+    if (trace->result >= FIRST_OWN_NAME) *hash_map_slot(steps, hash_mix(0, trace->result)) = i + 1;
+    if (trace->zero_flag >= FIRST_OWN_NAME) *hash_map_slot(steps, hash_mix(0, trace->zero_flag)) = i + 1;
   }
   return true;
 }

@@ -91,7 +91,8 @@ static ValueName name_flags(const Run *run, unsigned groups) {
   for (unsigned i = 0; i < FLAG_GROUPS; i++) {
     if (groups >> i & 1) name = name_pair(name, side->own[side->cells->flags + i]);
   }
-  if (groups) traced(run, &side->own[side->cells->flags + (unsigned)__builtin_ctz(groups)], 1);
+  unsigned telling = groups == FLAG_ZERO ? groups : groups & ~(unsigned)FLAG_ZERO; // of the operands' order too
+  if (telling) traced(run, &side->own[side->cells->flags + (unsigned)__builtin_ctz(telling)], 1);
   return name;
 }
 
@@ -176,8 +177,8 @@ static void compute(const Run *run, const ValueName *names, ValueName flags) {
     }
     write_spot(run, spot, bytes);
   }
-  bool has_own_zero = action->zero_commutes;
-  write_flags(run, result, has_own_zero ? name_pair(operation, name_inputs(names, 2, true, flags)) : result);
+  if (action->zero_commutes) run->trace->zero_flag = name_pair(operation, name_inputs(names, 2, true, flags));
+  write_flags(run, result, action->zero_commutes ? run->trace->zero_flag : result);
 }
 
 static void clear_uppers(const Side *side) {
@@ -213,6 +214,7 @@ void run_step(const Machine *machine, const Step *step, ValueName loaded, Trace 
   const Side *side = &machine->side;
   Run run = {machine, step, loaded, trace};
   trace->source_count = 0;
+  trace->zero_flag = ZERO_BYTES;
   trace->address = name_address(&run);
   if (!loaded && step->memory > MEMORY_PRIVATE)
     run.loaded = name_pair(trace->address, step->memory == MEMORY_CONSTANT ? 0 : side->own[side->cells->memory]);

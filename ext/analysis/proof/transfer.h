@@ -10,6 +10,7 @@ typedef struct {
   ValueName address; // of its memory; ZERO_BYTES without any
   ValueName inputs;  // all of them together, without the address
   ValueName result;
+  ValueName zero_flag;            // a comparison's, which is the same for swapped operands
   ValueName sources[MOST_TRACED]; // the first byte of each input
   uint8_t source_count;
 } Trace;
