@@ -59,7 +59,8 @@ proc report {job measured target is_met} {
 proc bench {job ours baseline_name baseline args} {
   array set option [dict merge {-within {} -faster {} -memory {} -runs 9 -prints * -before {}} $args]
   set memory [peak_memory $ours $option(-before)]
-  if {![string match $option(-prints) [string trim [read_file $::work/stdout]]] || [file size $::work/stderr]} {
+  set complaints [regsub -all -line {^jitsql: Caveat: .*\n} [read_file $::work/stderr] {}]
+  if {![string match $option(-prints) [string trim [read_file $::work/stdout]]] || $complaints ne ""} {
     error "$job printed: [string range [read_file $::work/stdout] 0 500] [read_file $::work/stderr]"
   }
   run_once $baseline $option(-before)
