@@ -8,17 +8,25 @@ Text text_take_word(Text *text) {
   return text_head(rest, length);
 }
 
-int64_t text_take_hex(Text *text) {
+int64_t text_take_address(Text *text) {
   Text rest = *text;
   text_take(&rest, LITERAL("0x"));
-  int64_t value = 0;
+  uint64_t value = 0;
   size_t digits = 0;
   for (int digit; (digit = hex_digit(text_at(rest, digits))) >= 0; digits++) {
-    if (value > INT64_MAX / 16) return UNKNOWN;
-    value = value * 16 + digit;
+    if (value >> 60) return UNKNOWN;
+    value = value << 4 | (uint64_t)digit;
   }
   if (!digits) return UNKNOWN;
   *text = text_from(rest, digits);
+  return (int64_t)value;
+}
+
+int64_t text_take_hex(Text *text) {
+  Text rest = *text;
+  int64_t value = text_take_address(&rest);
+  if (value < 0) return UNKNOWN;
+  *text = rest;
   return value;
 }
 

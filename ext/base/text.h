@@ -134,6 +134,8 @@ static inline int32_t text_take_int32(Text *text) {
 }
 Text text_take_word(Text *text);   // skips blanks, then takes up to the next blank
 int64_t text_take_hex(Text *text); // an optional 0x, then digits; UNKNOWN past INT64_MAX
+// Hex digits, after an optional 0x. A kernel's addresses come out negative; UNKNOWN without digits.
+int64_t text_take_address(Text *text);
 double text_take_real(Text *text); // in any locale; NAN without digits
 
 const char *text_find(Text text, Text needle);

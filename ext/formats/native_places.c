@@ -63,7 +63,7 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   Text comment = instruction->comment;
   if (place->number == UNKNOWN) return UNKNOWN;
   // LLVM prints a displacement, and the address as a comment.
-  if (!place->has_radix && text_starts(comment, LITERAL("0x"))) return take_address(&comment);
+  if (!place->has_radix && text_starts(comment, LITERAL("0x"))) return text_take_address(&comment);
   if (!place->is_immediate) return place->is_negative ? UNKNOWN : place->number;
   if (places->by_offset) return UNKNOWN;
   // Capstone's number is an address, or a displacement if it was not told where the code lies.
@@ -80,7 +80,7 @@ static int64_t read_position(const Places *places, const Instruction *instructio
 static int64_t offset_in_symbol(const Body *body, Text symbol) {
   Text name = listing_name(body->listing);
   if (!name.length || !text_take(&symbol, LITERAL("<")) || !text_take(&symbol, name)) return UNKNOWN;
-  int64_t offset = text_take(&symbol, LITERAL("+")) ? take_address(&symbol) : 0;
+  int64_t offset = text_take(&symbol, LITERAL("+")) ? text_take_address(&symbol) : 0;
   return text_equal(symbol, LITERAL(">")) ? offset : UNKNOWN;
 }
 
@@ -176,7 +176,7 @@ static int32_t block_led_by(const Body *body, int64_t instruction) {
 
 static void link_data(const Places *places, Target *target) {
   Text spelling = target->spelling;
-  int64_t position = take_address(&spelling);
+  int64_t position = text_take_address(&spelling);
   if (position == UNKNOWN || places->by_offset) return;
   int64_t instruction = instruction_at(places, position);
   target->block = block_led_by(places->body, instruction);

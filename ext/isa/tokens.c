@@ -16,17 +16,3 @@ bool token_number(Text token, uint64_t *value) {
   }
   return token.length > 0;
 }
-
-int64_t take_address(Text *text) {
-  Text rest = *text;
-  text_take(&rest, LITERAL("0x"));
-  uint64_t value = 0;
-  size_t digits = 0;
-  for (int digit; (digit = hex_digit(text_at(rest, digits))) >= 0; digits++) {
-    if (value >> 60) return UNKNOWN;
-    value = value << 4 | (uint64_t)digit;
-  }
-  if (!digits) return UNKNOWN;
-  *text = text_from(rest, digits);
-  return (int64_t)value;
-}

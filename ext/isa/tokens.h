@@ -17,5 +17,3 @@ static inline Text take_token(Text *text) {
 
 // A token as a number: decimal, 0x1F or 1FH. False for anything else, and past 64 bits.
 bool token_number(Text token, uint64_t *value);
-// Hex digits, after an optional 0x. A kernel's addresses come out negative; UNKNOWN without digits.
-int64_t take_address(Text *text);

@@ -8,7 +8,7 @@ static bool read_instruction(Body *body, uint32_t line, Text text) {
   Text encoding = bdn_take_hex_column(&text);
   Instruction *instruction = native_add_instruction(body, line, text);
   if (!instruction) return false;
-  instruction->address = take_address(&address);
+  instruction->address = text_take_address(&address);
   instruction->encoding = encoding;
   if (encoding.data) instruction->size = (int32_t)(encoding.length / 2);
   return true;

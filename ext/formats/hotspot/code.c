@@ -91,7 +91,7 @@ static void add_constant(Reader *reader, const JvmLine *line) {
   if (text_starts(wide, LITERAL("0x"))) {
     reader->last_constant = address;
     data.value = arena_format(body->arena, "dq %.*s", TEXT_ARGS(wide));
-    if (points_near(take_address(&(Text){wide.data, wide.length}), address)) data.target.spelling = wide;
+    if (points_near(text_take_address(&(Text){wide.data, wide.length}), address)) data.target.spelling = wide;
   } else if (!wide.length) {
     data.value = arena_format(body->arena, "dd %.*s", TEXT_ARGS(word));
   }

@@ -75,7 +75,7 @@ static void read_method_line(Log *log, Draft *draft, Text rest) {
 
 static int64_t number_after(Text text, Text key) {
   Text value = text_after(text, key);
-  return text_starts(value, LITERAL("0x")) ? take_address(&value) : text_take_int32(&value);
+  return text_starts(value, LITERAL("0x")) ? text_take_address(&value) : text_take_int32(&value);
 }
 
 // Up to JDK 8, only the compilation log tells who compiled a method, in a tag after its code.
@@ -179,7 +179,7 @@ static bool read_header(Log *log, Text text, Text content) {
     draft->splits.count = text_last(content) != ')';
   } else if (text_take(&content, DECODING_METHOD)) {
     if (!awaits_code || log->method.address != UNKNOWN) begin_with_header(log, text);
-    log->method.address = take_address(&content);
+    log->method.address = text_take_address(&content);
   } else if (text_take(&content, METHOD_LINE)) {
     bool is_anonymous = draft->has_code && !draft->name.data && log->method.address == UNKNOWN;
     if (!draft->is_open || is_anonymous || draft->traits.tags[TAG_DESCRIPTOR].data) begin_method(log, text);

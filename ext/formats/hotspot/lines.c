@@ -227,13 +227,13 @@ int64_t jvm_address(const JvmLine *line, int64_t code_start) {
   const char *start = line->address.data;
   if (line->address.length == WIDEST_ADDRESS)
     return (int64_t)(eight_hex_digits(start) << 32 | eight_hex_digits(start + 8));
-  int64_t place = take_address(&(Text){start, line->address.length});
+  int64_t place = text_take_address(&(Text){start, line->address.length});
   return line->is_offset && code_start != UNKNOWN ? (int64_t)((uint64_t)code_start + (uint64_t)place) : place;
 }
 
 int64_t jvm_range_start(Text row) {
   row = text_trim_start(row);
-  return text_take(&row, LITERAL("[")) ? take_address(&row) : UNKNOWN;
+  return text_take(&row, LITERAL("[")) ? text_take_address(&row) : UNKNOWN;
 }
 
 double jvm_number(Text word) {

@@ -30,9 +30,9 @@ static Region *begin_region(Log *log, Text text) {
 
 // ` [0x7fb5e00e5e4e:0x7fb5e00e5edf] in NAME`, to which Zing adds `[Falcon]`.
 static void read_range_title(Log *log, Draft *draft, Text title) {
-  int64_t first = take_address(&title);
+  int64_t first = text_take_address(&title);
   text_take(&title, LITERAL(":"));
-  uint64_t bytes = (uint64_t)take_address(&title) - (uint64_t)first;
+  uint64_t bytes = (uint64_t)text_take_address(&title) - (uint64_t)first;
   if (bytes <= INT32_MAX) draft->size = (int32_t)bytes;
   draft->name = text_after(title, LITERAL("] in "));
   if (!text_matches(draft->name, LITERAL("*::*[*]"))) return;

@@ -163,7 +163,7 @@ static bool starts_other_symbol(const Draft *draft, const PerfLine *line) {
   enum { FARTHEST_NEXT = 64 };
   if (!draft->instructions || !draft->layout.is_stdio || !perf_symbol_name(line->text).data) return false;
   Text address = line->text;
-  return (uint64_t)take_address(&address) - (uint64_t)draft->last.place - 1 >= FARTHEST_NEXT;
+  return (uint64_t)text_take_address(&address) - (uint64_t)draft->last.place - 1 >= FARTHEST_NEXT;
 }
 
 // `content` is `text` without its margin, and `previous` the line before.

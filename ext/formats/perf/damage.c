@@ -23,7 +23,7 @@ static int64_t local_target(const Draft *draft, const PerfLine *line) {
   while (draft->arch == ARCH_ARM64 && text_is_one_of(text_trim_start(operands), "x*,* w*,* #*,*"))
     text_take_until(&operands, ',');
   operands = text_trim_start(operands);
-  int64_t target = take_address(&operands);
+  int64_t target = text_take_address(&operands);
   if (!draft->has_addresses) return operands.length ? UNKNOWN : target;
   bool names_symbol =
       text_take(&operands, LITERAL(" <")) && text_take(&operands, draft->name) && text_starts(operands, LITERAL("+0x"));

@@ -27,7 +27,7 @@ bool perf_take_figure(Text *text, PerfLine *line) {
 
 bool perf_take_place(Text *text, PerfLine *line) {
   Text rest = *text;
-  int64_t place = take_address(&rest);
+  int64_t place = text_take_address(&rest);
   if (place == UNKNOWN || !text_take(&rest, LITERAL(":"))) return false;
   line->place = place;
   *text = rest;
@@ -41,7 +41,7 @@ static void read_stdio_line(Text text, PerfLine *line) {
   if (line->figure_count) {
     if (!perf_take_place(&text, line)) {
       // The line may stop within its address.
-      take_address(&text);
+      text_take_address(&text);
       if (text.length) return;
     }
     text = text_trim_start(text);
@@ -77,6 +77,6 @@ bool perf_is_skip_of_zeros(const PerfLine *line) {
 }
 
 Text perf_symbol_name(Text source) {
-  if (!text_ends(source, LITERAL(">:")) || take_address(&source) == UNKNOWN) return NO_TEXT;
+  if (!text_ends(source, LITERAL(">:")) || text_take_address(&source) == UNKNOWN) return NO_TEXT;
   return text_take(&source, LITERAL(" <")) && source.length > 2 ? text_head(source, source.length - 2) : NO_TEXT;
 }

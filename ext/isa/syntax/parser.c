@@ -91,8 +91,8 @@ Register take_register(const Parser *parser, Text *text, Text *name) {
 // WinDbg parts the halves of an address with a backtick.
 static bool take_bare_hex(Text *text, uint64_t *value) {
   if (!is_digit(text_at(*text, 0))) return false;
-  *value = (uint64_t)take_address(text);
-  if (text_take(text, LITERAL("`"))) *value = *value << 32 | (uint64_t)take_address(text);
+  *value = (uint64_t)text_take_address(text);
+  if (text_take(text, LITERAL("`"))) *value = *value << 32 | (uint64_t)text_take_address(text);
   text_take(text, LITERAL("h"));
   return !is_word(text_at(*text, 0));
 }

@@ -35,9 +35,10 @@ Place read_place(Text text) {
   place.is_immediate = text_take(&digits, LITERAL("#"));
   place.is_negative = text_take(&digits, LITERAL("-"));
   place.has_radix = text_starts(digits, LITERAL("0x"));
-  int64_t number = place.is_immediate && !place.has_radix ? text_take_integer(&digits) : take_address(&digits);
+  int64_t number = place.is_immediate && !place.has_radix ? text_take_integer(&digits) : text_take_address(&digits);
   // WinDbg parts the halves of an address with a backtick.
-  if (text_take(&digits, LITERAL("`"))) number = (int64_t)((uint64_t)number << 32 | (uint64_t)take_address(&digits));
+  if (text_take(&digits, LITERAL("`")))
+    number = (int64_t)((uint64_t)number << 32 | (uint64_t)text_take_address(&digits));
   bool is_whole = !digits.length || text_equal(digits, LITERAL("h"));
   if (is_whole && (!text.length || place.symbol.data)) place.number = number;
   return place;
@@ -103,7 +104,7 @@ static Text after_tested_operands(const Isa *isa, Text operands) {
 }
 
 static bool is_bare_hex(Text text) {
-  return take_address(&text) != UNKNOWN && !text.length;
+  return text_take_address(&text) != UNKNOWN && !text.length;
 }
 
 static bool is_indirect(const Isa *isa, Text operand) {
