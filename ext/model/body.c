@@ -2,7 +2,7 @@
 
 const char *const category_names[] = {"other",      "call",    "return", "branch", "jump", "move",
                                       "arithmetic", "compare", "stack",  "atomic", "trap", "padding"};
-const char *const block_kind_names[] = {"body", "prolog", "epilog", "funclet"};
+const char *const block_kind_names[] = {"body", "prolog", "epilog", "funclet", "stub"};
 const char *const edge_kind_names[] = {"fall", "branch", "jump", "switch"};
 
 void body_init(Body *body, const Listing *listing, Arena *arena, Text text) {

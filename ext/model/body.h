@@ -22,7 +22,9 @@ typedef enum {
   PART_LIVENESS = 1 << 11,     // live_after
   PART_USES = 1 << 12,         // uses
   PART_EVIDENCE = 1 << 13,     // which numbers are addresses
-  ALL_PARTS = 0x3FFF,
+  PART_LOOPS = 1 << 14,        // loops
+  PART_SITES = 1 << 15,        // sites
+  ALL_PARTS = 0xFFFF,
 } Part;
 
 typedef struct {
@@ -38,7 +40,8 @@ typedef struct {
   Text name, type, home, home_kind, flags, note, class_name;
 } Local;
 
-typedef enum { BLOCK_BODY, BLOCK_PROLOG, BLOCK_EPILOG, BLOCK_FUNCLET } BlockKind;
+// Only a format can tell a stub: the runtime's own code, or filling, that it has put behind the method's.
+typedef enum { BLOCK_BODY, BLOCK_PROLOG, BLOCK_EPILOG, BLOCK_FUNCLET, BLOCK_STUB } BlockKind;
 
 typedef struct {
   Text label;
@@ -200,6 +203,8 @@ typedef struct {
   const struct Families *live_after; // for each instruction; NULL where nothing can be told
   const struct Effects *effects;     // likewise
   const struct Uses *uses;
+  struct Loops *loops;
+  const struct Sites *sites;
 } Body;
 
 extern const char *const category_names[], *const block_kind_names[], *const edge_kind_names[];

@@ -10,15 +10,15 @@ extern const char *const status_names[];
 
 // These go on from the bits of Part.
 typedef enum {
-  NEED_COUNT = 1 << 14, // Listing.instruction_count
-  NEED_STATUS = 1 << 15,
-  NEED_SAME_TEXT = 1 << 16,
-  NEED_CHANGE = 1 << 17,
-  NEED_FIGURES = 1 << 18, // whether a side is damaged, so that its figures do not count
-  NEED_LINES = 1 << 19,
-  NEED_TALLIES = 1 << 20, // the two tiers of facts
-  NEED_EDITS = 1 << 21,
-  NEED_PROOF = 1 << 22,
+  NEED_COUNT = 1 << 16, // Listing.instruction_count
+  NEED_STATUS = 1 << 17,
+  NEED_SAME_TEXT = 1 << 18,
+  NEED_CHANGE = 1 << 19,
+  NEED_FIGURES = 1 << 20, // whether a side is damaged, so that its figures do not count
+  NEED_LINES = 1 << 21,
+  NEED_TALLIES = 1 << 22, // the two tiers of facts
+  NEED_EDITS = 1 << 23,
+  NEED_PROOF = 1 << 24,
   NEED_FACTS = NEED_TALLIES | NEED_EDITS,
   NEEDS_OF_CODE = NEED_CHANGE | NEED_LINES | NEED_FACTS | NEED_PROOF, // of a changed pair, which must be parsed
 } Need;

@@ -92,6 +92,7 @@ static void find_kinds(Body *body, const bool *is_root) {
   bool in_funclet = false;
   for (size_t i = 0; i < body->blocks.count; i++) {
     Block *block = &body->blocks.items[i];
+    if (block->kind == BLOCK_STUB) continue;
     bool is_entered_by_runtime = i && is_root[i] && body->has_prolog_group && !block->after_gap;
     in_funclet |= block->kind == BLOCK_FUNCLET || (is_entered_by_runtime && block->count &&
                                                    moves_stack_pointer(body, block->first) && !is_epilog(body, block));
