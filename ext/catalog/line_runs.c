@@ -60,6 +60,14 @@ static Text next_run(LineRuns *runs, uint64_t keep_from) {
   return stream->has_failed ? NO_TEXT : lines;
 }
 
+static bool is_untidy(const Format *format, Text head) {
+  Buffer copy = {0};
+  if (format->tidy) buffer_append(&copy, head);
+  bool needs_tidying = format->tidy && (copy.failed || format->tidy(&copy));
+  buffer_free(&copy);
+  return needs_tidying;
+}
+
 const Format *index_in_runs(const Tree *tree, const SourceFile *source, Batch *batch) {
   Stream stream = {.runs = {next_run}, .batch = batch, .size = source->size};
   if (source->size < SMALLEST_FILE || source_open(tree, source, &stream.file)) return NULL;
@@ -67,6 +75,7 @@ const Format *index_in_runs(const Tree *tree, const SourceFile *source, Batch *b
   if (read_on(&stream)) {
     Text head = text_head(buffer_text(&stream.window), FORMAT_HEAD);
     if (!utf8_mark_length(head) && !text_find_char(head, '\0')) format = format_recognise(head);
+    if (format && format->index_runs && is_untidy(format, head)) format = NULL;
   }
   if (format && format->index_runs) format->index_runs(batch, &stream.runs);
   source_close(&stream.file);

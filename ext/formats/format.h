@@ -24,6 +24,21 @@ typedef struct Windows {
   bool is_last;
 } Windows;
 
+// A bit of Traits.dialect with one meaning in all formats: listings that differ in it were spelt by different tools.
+enum { DIALECT_PRINTER = 1 << 30 };
+
+// Where a function lies in its binary.
+typedef struct {
+  int64_t start; // or UNKNOWN
+  Text binary;   // the file's base name, if it is printed
+} Placement;
+
+static inline Text binary_base_name(Text path) {
+  size_t start = path.length;
+  while (start && path.data[start - 1] != '/' && path.data[start - 1] != '\\') start--;
+  return text_from(path, start);
+}
+
 typedef VECTOR(Text) Mnemonics; // in an arena
 
 typedef struct Format {

@@ -87,9 +87,7 @@ static const char *find_comment(const char *at, const char *end) {
   return at;
 }
 
-Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
-  text = text_trim(text);
-  if (!native_is_instruction(text)) return NULL;
+void native_split_instruction(Body *body, Text text, Instruction *instruction) {
   const char *end = text_end(text);
   const char *word = text.data;
   const char *word_end = skip_word(word, end);
@@ -103,16 +101,27 @@ Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
     mnemonic = is_adjacent ? text_between(mnemonic.data, word_end)
                            : arena_format(body->arena, "%.*s %.*s", TEXT_ARGS(mnemonic),
                                           TEXT_ARGS(text_between(word, word_end)));
-    if (!mnemonic.data) return NULL;
+    if (!mnemonic.data) return;
   }
-  Instruction *instruction = body_add_instruction(body, line);
-  if (!instruction) return NULL;
   const char *comment = find_comment(operands, end);
   instruction->text = text;
   instruction->mnemonic = mnemonic;
   instruction->operands = text_trim_end(text_between(operands, comment));
-  if (comment != end) instruction->comment = text_trim(text_from(text_between(comment, end), *comment == '/' ? 2 : 1));
-  return instruction;
+  instruction->comment =
+      comment == end ? NO_TEXT : text_trim(text_from(text_between(comment, end), *comment == '/' ? 2 : 1));
+}
+
+Instruction *native_add_instruction(Body *body, uint32_t line, Text text) {
+  text = text_trim(text);
+  Instruction *instruction = native_is_instruction(text) ? body_add_instruction(body, line) : NULL;
+  if (instruction) native_split_instruction(body, text, instruction);
+  return body->arena->failed ? NULL : instruction;
+}
+
+int32_t native_evident_size(Text instruction, Arch arch) {
+  if (arch == ARCH_ARM64) return ARM64_INSTRUCTION_SIZE;
+  if (text_is_one_of(instruction, "ret retq int3 hlt nop")) return 1;
+  return text_is_one_of(instruction, "ud2") ? 2 : UNKNOWN;
 }
 
 Arch native_arch_of(Text instruction) {

@@ -24,6 +24,10 @@ Text native_take_code_bytes(Text *text, int32_t *size);
 // `text` runs from the mnemonic to the end of the line. Prefixes such as `lock` become part of the mnemonic. The caller
 // sets the address, or else the offset, and the encoding and size. NULL if it is no instruction, or without memory.
 Instruction *native_add_instruction(Body *body, uint32_t line, Text text);
+// Gives an instruction another text, which must be trimmed and start as an instruction does.
+void native_split_instruction(Body *body, Text text, Instruction *instruction);
+// The size that an instruction's text leaves little doubt of, as for those that end most code; else UNKNOWN.
+int32_t native_evident_size(Text instruction, Arch arch);
 
 // What the text of one instruction gives away; ARCH_UNKNOWN if nothing. For the index pass.
 Arch native_arch_of(Text instruction);

@@ -76,12 +76,16 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   return (int64_t)((uint64_t)instruction->address + (place->is_negative ? 0 - bytes : bytes));
 }
 
-// perf's --asm-raw shows no addresses, but leaves objdump's `<name+0x10>` on a branch.
+// Where no addresses are shown, a branch still has objdump's `<name+0x10>`.
 static int64_t offset_in_symbol(const Body *body, Text symbol) {
+  if (text_last(symbol) != '>') return UNKNOWN;
+  symbol = text_from(text_head(symbol, symbol.length - 1), 1);
+  Text stem = symbol_without_offset(symbol);
   Text name = listing_name(body->listing);
-  if (!name.length || !text_take(&symbol, LITERAL("<")) || !text_take(&symbol, name)) return UNKNOWN;
-  int64_t offset = text_take(&symbol, LITERAL("+")) ? text_take_address(&symbol) : 0;
-  return text_equal(symbol, LITERAL(">")) ? offset : UNKNOWN;
+  if (!name.length || !(text_equal(stem, name) || text_equal(symbol_without_default_version(stem), name)))
+    return UNKNOWN;
+  Text offset = text_from(symbol, stem.length);
+  return !offset.length ? 0 : text_take(&offset, LITERAL("+")) ? text_take_address(&offset) : UNKNOWN;
 }
 
 static Destination find_destination(const Places *places, const Instruction *instruction, const Mnemonic *mnemonic) {
@@ -90,7 +94,8 @@ static Destination find_destination(const Places *places, const Instruction *ins
   Destination destination = {ending.text, UNKNOWN, UNKNOWN};
   if (!ending.text.length) return destination;
   Place place = read_place(ending.text);
-  uint32_t labelled = is_upper(place.word.data[0]) ? *hash_map_slot(&places->labels, hash_text(place.word)) : 0;
+  Text label = place.word.data == place.symbol.data ? name_at_start(place.symbol) : place.word;
+  uint32_t labelled = is_upper(text_at(label, 0)) ? *hash_map_slot(&places->labels, hash_text(label)) : 0;
   if (labelled) {
     uint32_t first = body->blocks.items[labelled - 1].first;
     if (first < body->instructions.count) destination.instruction = first;

@@ -15,6 +15,8 @@ static const char *const landmarks[] = {
     // perf
     "Percent*Source code & Disassembly of *", "Samples*Source code & Disassembly of *",
     "Period*Source code & Disassembly of *", "Samples: * of event*", "Event: *",
+    // objdump
+    "Disassembly of section *:*", "0000* <*>:*",
     // HotSpot and JMH
     "Compiled method (*", "Decoding compiled method *", "=====*-compiled nmethod*", "<hotspot_log *", "# {method} *",
     "[Verified Entry Point]*", "# JMH *", "# Benchmark: *", "....[Hottest *", "Benchmark  * Mode * Units*"};

@@ -19,11 +19,7 @@ static int32_t size_of(const Draft *draft) {
   const PerfLine *last = &draft->last;
   uint64_t size = draft->instructions * ARM64_INSTRUCTION_SIZE;
   if (draft->arch != ARCH_ARM64 || draft->has_addresses) {
-    int32_t last_size = last->size                                            ? last->size
-                        : draft->arch == ARCH_ARM64                           ? ARM64_INSTRUCTION_SIZE
-                        : text_is_one_of(last->text, "ret retq int3 hlt nop") ? 1
-                        : text_is_one_of(last->text, "ud2")                   ? 2
-                                                                              : UNKNOWN;
+    int32_t last_size = last->size ? last->size : native_evident_size(last->text, draft->arch);
     if (last_size == UNKNOWN || last->place == UNKNOWN) return UNKNOWN;
     size = (uint64_t)last->place - (draft->has_addresses ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
   }

@@ -1,7 +1,6 @@
 // The body of a symbol: instructions, samples and the source between them.
-#include "base/hash.h"
-#include "base/hash_map.h"
 #include "formats/native_code.h"
+#include "formats/native_source.h"
 #include "formats/perf/perf.h"
 
 static const Symbol *symbol_of(const Body *body) {
@@ -96,57 +95,14 @@ bool perf_is_remark(const Body *body, Text text) {
   return !line.text.length && line.size && body->instructions.count && body->instructions.items[0].encoding.data;
 }
 
-// `hot.c:8` or `hot.c:8 (discriminator 1)`
-static bool read_location(Text text, SourceLine *source) {
-  const char *remark = text_find(text, LITERAL(" (discriminator "));
-  Text file = remark ? text_between(text.data, remark) : text;
-  const char *end = text_end(file);
-  while (is_digit(text_last(file))) file.length--;
-  Text digits = text_between(text_end(file), end);
-  if (text_last(file) != ':' || !digits.length || !text_find_char(file, '.')) return false;
-  if (file.data[0] != '/' && text_find_char(file, ' ')) return false;
-  source->file = text_head(file, file.length - 1);
-  source->number = text_take_int32(&digits);
-  return true;
-}
-
-// --print-line ends each hot instruction with `// file:line`.
-static void read_trailing_location(Text instruction, SourceLine *source) {
-  Text last = NO_TEXT;
-  while ((instruction = text_after(instruction, LITERAL("// "))).data) last = instruction;
-  if (last.length && source->number == UNKNOWN) read_location(last, source);
-}
-
-// objdump prints a line's text the first time, and not always again.
-static void recall_text(Body *body, const HashMap *seen, SourceLine *source) {
-  if (source->number == UNKNOWN) return;
-  uint32_t *earlier = hash_map_slot(seen, hash_mix(hash_text(source->file), (uint64_t)source->number));
-  if (*earlier && body->source_lines.items[*earlier - 1].text.data) {
-    source->text = body->source_lines.items[*earlier - 1].text;
-  } else {
-    *earlier = (uint32_t)body->source_lines.count + 1;
-  }
+static Text source_in(const Body *body, Text text) {
+  PerfLine line;
+  perf_read_line(text, &symbol_of(body)->layout, &line);
+  return line.kind == LINE_SOURCE ? line.text : NO_TEXT;
 }
 
 void perf_read_source(Body *body) {
-  HashMap seen;
-  size_t count = body->instructions.count;
-  if (!hash_map_init(&seen, body->arena, count) || !arena_reserve(body->arena, &body->source_lines, count)) return;
-  Text code = body_code(body);
-  SourceLine current = {.number = UNKNOWN};
-  for (uint32_t number = first_code_line(body); code.length && current.instruction < count; number++) {
-    PerfLine line;
-    perf_read_line(text_take_line(&code), &symbol_of(body)->layout, &line);
-    if (number == body->instructions.items[current.instruction].line) {
-      SourceLine source = current;
-      read_trailing_location(line.text, &source);
-      recall_text(body, &seen, &source);
-      if (source.file.data || source.text.data) arena_push(body->arena, &body->source_lines, source);
-      current.instruction++;
-    } else if (line.kind == LINE_SOURCE && line.text.length && !text_ends(line.text, LITERAL("():"))) {
-      current.text = read_location(line.text, &current) ? NO_TEXT : line.text;
-    }
-  }
+  native_read_source(body, source_in);
 }
 
 // A jitted file holds one symbol, so perf takes every call to be to that one, and may cut the name short.

@@ -1,23 +1,36 @@
 #include "isa/syntax/places.h"
 
+Text symbol_without_offset(Text symbol) {
+  Text stem = symbol;
+  while (hex_digit(text_last(stem)) != UNKNOWN) stem.length--;
+  bool has_offset = text_ends(stem, LITERAL("+0x")) || text_ends(stem, LITERAL("-0x"));
+  return has_offset ? text_head(stem, stem.length - 3) : symbol;
+}
+
+Text symbol_without_default_version(Text symbol) {
+  const char *version = text_find(symbol, LITERAL("@@"));
+  // Microsoft's mangled names have the same mark.
+  return version && version != symbol.data && symbol.data[0] != '?' ? text_between(symbol.data, version) : symbol;
+}
+
 Text name_at_start(Text symbol) {
   if (!text_take(&symbol, LITERAL("<")) || text_last(symbol) != '>') return NO_TEXT;
   symbol.length--;
-  Text stem = symbol;
-  while (hex_digit(text_last(stem)) != UNKNOWN) stem.length--;
-  return text_ends(stem, LITERAL("+0x")) || text_ends(stem, LITERAL("-0x")) || !symbol.length ? NO_TEXT : symbol;
+  return symbol.length && symbol_without_offset(symbol).length == symbol.length ? symbol : NO_TEXT;
 }
 
-// Where the address before the symbol starts; NULL if the text does not end so.
-static const char *find_bracketed_place(Text text, Text *symbol) {
-  const char *start = text_last(text) == '>' ? text_find(text, LITERAL(" <")) : NULL;
+const char *find_bracketed_place(Text text, Text *symbol) {
+  if (text_last(text) != '>') return NULL;
+  const char *start = text.data[0] == '<' ? text.data : text_find(text, LITERAL(" <"));
   if (!start) return NULL;
   Text before = text_between(text.data, start);
+  Text bracketed = text_trim_start(text_between(start, text_end(text)));
+  if (!before.length || text_last(before) == ',') return (*symbol = bracketed).data;
   while (hex_digit(text_last(before)) != UNKNOWN) before.length--;
   if (text_ends(before, LITERAL("0x"))) before.length -= 2;
   if (text_end(before) == start || is_word(text_last(before))) return NULL;
   while (text_last(before) == '#' || text_last(before) == '-') before.length--;
-  *symbol = text_between(start + 1, text_end(text));
+  *symbol = bracketed;
   return text_end(before);
 }
 
@@ -28,6 +41,7 @@ Text bracketed_symbol(Text text) {
 }
 
 Place read_place(Text text) {
+  if (text_at(text, 0) == '<' && text_last(text) == '>') return (Place){text, text, .number = UNKNOWN};
   Place place = {.word = text_take_word(&text), .number = UNKNOWN};
   text = text_trim_start(text);
   if (text_at(text, 0) == '<') place.symbol = text;

@@ -35,5 +35,9 @@ typedef struct {
 } Place;
 
 Place read_place(Text text);
-Text bracketed_symbol(Text text); // the `<name+0x10>` after an address that ends the text
+// Where `4011a0 <name+0x10>` starts, if it ends the text; else NULL. The address may be left out.
+const char *find_bracketed_place(Text text, Text *symbol);
+Text symbol_without_offset(Text symbol);          // of `name+0x10`
+Text symbol_without_default_version(Text symbol); // of `name@@GLIBC_2.2.5`
+Text bracketed_symbol(Text text); // the `<name+0x10>` of such a place
 Text name_at_start(Text symbol);  // of `<name>`; unknown for `<name+0x10>`

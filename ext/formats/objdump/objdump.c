@@ -1,0 +1,305 @@
+// The index pass over objdump's output: a listing for each symbol. Code is indented, so the scan stops only at the
+// other lines, and looks back from each for the end of the function before it.
+#include "formats/objdump/objdump.h"
+
+#include "formats/native_code.h"
+#include "isa/syntax/places.h"
+
+// Places are offsets in the file, because the text moves between runs.
+typedef struct {
+  bool is_open;
+  uint64_t start, code, line;
+  int64_t address;
+  Text name;
+  bool lacks_start;
+} Function;
+
+typedef struct {
+  Batch *batch;
+  uint64_t line;
+  Traits traits;
+  Function function;
+  Buffer name, section;
+  Text binary;           // the base name of the file being disassembled, in batch->kept
+  size_t binaries;       // so far
+  size_t first_listing;  // of this text
+  uint64_t binary_line;  // of the first
+  bool is_in_archive, knows_printer;
+} Reader;
+
+static uint64_t offset_of(const Reader *reader, const char *at) {
+  return reader->batch->text_offset + (uint64_t)(at - reader->batch->text_start);
+}
+
+static const char *text_at_offset(const Reader *reader, uint64_t offset) {
+  return reader->batch->text_start + (offset - reader->batch->text_offset);
+}
+
+static Text take_last_line(Text *text) {
+  if (text_last(*text) == '\n') text->length--;
+  const char *end = text_end(*text);
+  while (text->length && text_last(*text) != '\n') text->length--;
+  return text_between(text_end(*text), end);
+}
+
+// How a function's text ends.
+typedef struct {
+  const char *end;  // of the last line that is code, or may be; NULL if there is none
+  ObjdumpLine last; // its last instruction
+  int32_t size;     // of that instruction; 0 if its bytes are not printed
+  bool is_unclear;  // a line after that instruction cannot be read, or stands for zeros
+} Tail;
+
+static Tail find_tail(const Reader *reader, Text code) {
+  Tail tail = {0};
+  while (code.length && tail.last.kind != OBJDUMP_INSTRUCTION) {
+    Text text = take_last_line(&code);
+    objdump_read_line(text, &reader->traits, &tail.last);
+    bool is_other = tail.last.kind == OBJDUMP_OTHER;
+    if (is_other && !objdump_hides_code(text, reader->function.address)) continue;
+    tail.is_unclear |= is_other;
+    if (!tail.end && tail.last.kind != OBJDUMP_SKIP) tail.end = text_end(text_trim_end(text));
+    if (!is_other && tail.size < INT16_MAX) tail.size += tail.last.size;
+  }
+  return tail;
+}
+
+// Without bytes, the last instruction runs to the next function, unless functions were picked out.
+static int32_t size_of(const Reader *reader, const Tail *tail, int64_t next_address) {
+  enum { LONGEST_INSTRUCTION = 15 };
+  if (tail->is_unclear || tail->last.address == UNKNOWN || reader->function.lacks_start) return UNKNOWN;
+  int64_t last_size = tail->size ? tail->size : native_evident_size(tail->last.text, reader->traits.arch);
+  uint64_t to_next = (uint64_t)next_address - (uint64_t)tail->last.address;
+  if (last_size == UNKNOWN && next_address != UNKNOWN && to_next - 1 < LONGEST_INSTRUCTION)
+    last_size = (int64_t)to_next;
+  uint64_t size = (uint64_t)tail->last.address - (uint64_t)reader->function.address + (uint64_t)last_size;
+  return last_size != UNKNOWN && size <= INT32_MAX ? (int32_t)size : UNKNOWN;
+}
+
+// objdump prints no end to a function, but none ends in an instruction that goes on to the next.
+static bool stops_early(const Reader *reader, const Tail *tail) {
+  Arch arch = reader->traits.arch;
+  if (arch != ARCH_X64 && arch != ARCH_X86 && arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) return false;
+  Text text = tail->last.text;
+  Text word = text_take_word(&text);
+  while (text.length && x86_is_prefix(word)) word = text_take_word(&text);
+  return !text_is_one_of(word, "ret* lret* iret* sysret* eret* jmp* ljmp* call* b bl blr* br* ud* hlt int3 nop* xchg "
+                               "syscall svc .* (bad) <unknown>");
+}
+
+static void finish_function(Reader *reader, const char *end, int64_t next_address, bool ends_text) {
+  Function *function = &reader->function;
+  Batch *batch = reader->batch;
+  if (!function->is_open) return;
+  function->is_open = false;
+  const char *start = text_at_offset(reader, function->start);
+  Text code = text_between(MIN_OF(text_at_offset(reader, function->code), end), end);
+  Tail tail = find_tail(reader, code);
+  if (!tail.end) {
+    if (ends_text && !text_contains(code, LITERAL("..."))) {
+      batch_add_problem(batch, NULL, (int64_t)function->line, PROBLEM_CUT_OFF, "no instructions follow the header of %.*s",
+                        TEXT_ARGS(name_to_show(function->name)));
+    }
+    return;
+  }
+  Extras extras = NO_EXTRAS;
+  Placement *placement = arena_array(&batch->kept, Placement, 1);
+  if (!placement) return;
+  *placement = (Placement){.start = function->address, .binary = reader->binary};
+  extras.context = placement;
+  Listing listing = blank_listing;
+  listing.traits = batch_traits(batch, &reader->traits);
+  listing.extras = batch_extras(batch, &extras);
+  listing.line = function->line <= UINT32_MAX ? (uint32_t)function->line : 0;
+  listing.code_start = (uint32_t)(code.data - start);
+  listing.code_end = (uint32_t)(tail.end - start);
+  listing.extent = function->lacks_start ? EXTENT_EXCERPT : EXTENT_WHOLE;
+  listing.size = size_of(reader, &tail, next_address);
+  Listing *added =
+      listing.extras ? batch_add_listing(batch, &listing, function->name, text_between(start, tail.end)) : NULL;
+  if (!added) return;
+  if (!function->name.data) {
+    batch_add_problem(batch, added, (int64_t)function->line, PROBLEM_NO_HEADER,
+                      "the code starts without objdump's line that names it");
+  } else if (ends_text && !function->lacks_start && tail.last.kind == OBJDUMP_INSTRUCTION && stops_early(reader, &tail)) {
+    mark_damaged(added);
+    batch_add_problem(batch, added, (int64_t)function->line, PROBLEM_CUT_OFF, "the text stops in the middle of %.*s",
+                      TEXT_ARGS(function->name));
+  }
+}
+
+// Where no symbol starts the code, GNU names it by the nearest: `abort@plt-0x10` at the start of a section, which LLVM
+// names by the section; or `main+0x20` with --start-address.
+static void name_function(Reader *reader, Text symbol) {
+  Text stem = symbol_without_offset(symbol);
+  char sign = text_at(symbol, stem.length);
+  reader->function.lacks_start = sign == '+';
+  if (sign == '-') stem = reader->section.length ? buffer_text(&reader->section) : symbol;
+  buffer_clear(&reader->name);
+  buffer_append(&reader->name, symbol_without_default_version(stem));
+  reader->function.name = buffer_text(&reader->name);
+}
+
+// The first line of a function's code shows how the rest is printed.
+static void learn_dialect(Reader *reader, Text first) {
+  ObjdumpLine line;
+  objdump_read_line(first, &reader->traits, &line);
+  ObjdumpHeader label;
+  if (line.kind == OBJDUMP_OTHER && text_trim(first).length && !objdump_read_header(first, &label) &&
+      !objdump_hides_code(first, reader->function.address)) {
+    reader->traits.dialect |= OBJDUMP_HAS_SOURCE;
+  }
+  if (reader->knows_printer || line.kind != OBJDUMP_INSTRUCTION) return;
+  Text after_mnemonic = line.text;
+  text_take_word(&after_mnemonic);
+  bool has_llvms_gap = text_at(text_after(first, LITERAL(":")), 0) == ' ' && text_find_char(first, '\t');
+  if (has_llvms_gap && text_at(after_mnemonic, 0) != ' ') reader->traits.dialect |= OBJDUMP_BY_LLVM;
+}
+
+static void begin_function(Reader *reader, const ObjdumpHeader *header, Text line, const char *next_line) {
+  finish_function(reader, line.data, header->address, false);
+  reader->function = (Function){.is_open = true,
+                                .start = offset_of(reader, line.data),
+                                .code = offset_of(reader, header->has_code ? line.data : next_line),
+                                .line = reader->line,
+                                .address = header->address,
+                                .lacks_start = true};
+  if (header->symbol.data) name_function(reader, header->symbol);
+  reader->traits.dialect &= ~(uint32_t)OBJDUMP_NO_ADDRESSES;
+  if (header->address == UNKNOWN) reader->traits.dialect |= OBJDUMP_NO_ADDRESSES;
+}
+
+static Arch arch_of_file_format(Text format) {
+  if (text_is_one_of(format, "*x86-64*")) return ARCH_X64;
+  if (text_is_one_of(format, "*aarch64* *arm64* *ARM64*")) return ARCH_ARM64;
+  if (text_is_one_of(format, "*i386*")) return ARCH_X86;
+  if (text_is_one_of(format, "elf32-*arm*")) return ARCH_ARM;
+  if (text_is_one_of(format, "elf64-*riscv")) return ARCH_RISCV64;
+  return text_is_one_of(format, "elf64-loongarch") ? ARCH_LOONGARCH64 : ARCH_UNKNOWN;
+}
+
+// Two builds of a program have other file names, so the name takes part in pairing only where there are several.
+static void tag_first_binary(Reader *reader) {
+  Batch *batch = reader->batch;
+  for (size_t i = reader->first_listing; i < batch->listings.count; i++) {
+    Traits traits = *batch->listings.items[i].traits;
+    traits.tags[TAG_ENTRY_FILE] = reader->binary;
+    const Traits *tagged = batch_traits(batch, &traits);
+    if (tagged) batch->listings.items[i].traits = tagged;
+  }
+}
+
+// LLVM names a member of an archive `lib.a(k.o)`.
+static void begin_binary(Reader *reader, Text line, Text file, Text format) {
+  if (++reader->binaries == 2 && !reader->is_in_archive) tag_first_binary(reader);
+  const char *member = text_last(file) == ')' ? text_find_char(file, '(') : NULL;
+  if (member) file = text_between(member + 1, text_end(file) - 1);
+  reader->is_in_archive |= member != NULL;
+  reader->binary = arena_copy(&reader->batch->kept, binary_base_name(file));
+  if (reader->binaries == 1) reader->binary_line = reader->line;
+  reader->traits = (Traits){.format = &objdump_format, .arch = arch_of_file_format(format), .optimized = UNKNOWN};
+  if (reader->is_in_archive || reader->binaries > 1) reader->traits.tags[TAG_ENTRY_FILE] = reader->binary;
+  reader->knows_printer = text_contains(line, LITERAL(":     file format "));
+  if (text_contains(line, LITERAL(":\tfile format "))) reader->traits.dialect = OBJDUMP_BY_LLVM;
+  buffer_clear(&reader->section);
+}
+
+static void read_outside_function(Reader *reader, Text text) {
+  ObjdumpLine line;
+  objdump_read_line(text, &(Traits){.arch = reader->traits.arch}, &line);
+  if (line.kind == OBJDUMP_INSTRUCTION && line.size)
+    begin_function(reader, &(ObjdumpHeader){line.address, NO_TEXT, true}, text, NULL);
+}
+
+static void read_line(Reader *reader, Text line, const char *next_line) {
+  ObjdumpHeader header;
+  if (objdump_read_header(line, &header)) {
+    bool goes_on = objdump_is_inner_label(header.symbol) ||
+                   (header.has_code && text_at(header.symbol, symbol_without_offset(header.symbol).length) &&
+                    header.address != UNKNOWN);
+    if (!goes_on || !reader->function.is_open) begin_function(reader, &header, line, next_line);
+    return;
+  }
+  Text file = NO_TEXT;
+  Text section = objdump_section(line);
+  Text format = section.data ? NO_TEXT : objdump_file_format(line, &file);
+  bool starts_archive = text_starts(line, LITERAL("In archive ")) && text_last(text_trim_end(line)) == ':';
+  if (section.data || format.data || starts_archive || text_starts(line, LITERAL("```")))
+    finish_function(reader, line.data, UNKNOWN, false);
+  reader->is_in_archive |= starts_archive;
+  if (format.data) begin_binary(reader, line, file, format);
+  if (section.data) {
+    buffer_clear(&reader->section);
+    buffer_append(&reader->section, section);
+  }
+  if (!reader->function.is_open) read_outside_function(reader, line);
+}
+
+static void read_lines(Reader *reader, Text text) {
+  static const Stops stops = {.line_starts = SPACING, .lead = ESCAPE};
+  const Function *function = &reader->function;
+  while (text.length && !reader->batch->error.kind) {
+    const char *start = text.data;
+    bool is_first = function->is_open && offset_of(reader, start) == function->code;
+    if (function->is_open && !is_first && (is_blank(*start) || *start == '\n')) {
+      const char *stop = reader->batch->simd->find_stop(start, text_end(text), &stops, &reader->line);
+      text = text_between(stop, text_end(text));
+      if (!text.length) return;
+    }
+    Text line = text_take_line(&text);
+    if (is_first) learn_dialect(reader, line);
+    if (!is_first || !is_blank(text_at(line, 0))) read_line(reader, line, text.data);
+    reader->line++;
+  }
+}
+
+static Reader begin_text(Batch *batch) {
+  return (Reader){.batch = batch,
+                  .line = 1,
+                  .traits = {.format = &objdump_format, .optimized = UNKNOWN},
+                  .first_listing = batch->listings.count};
+}
+
+static void finish_text(Reader *reader, const char *end) {
+  Batch *batch = reader->batch;
+  if (end) finish_function(reader, end, UNKNOWN, true);
+  if (reader->binaries && batch->listings.count == reader->first_listing) {
+    batch_add_problem(batch, NULL, (int64_t)reader->binary_line, PROBLEM_NO_CODE,
+                      "objdump printed no code; give it -d, and a file for a processor that it knows");
+  }
+  if (reader->name.failed || reader->section.failed) fail_memory(&batch->error);
+  buffer_free(&reader->name);
+  buffer_free(&reader->section);
+}
+
+static void index_file(Batch *batch, Text text) {
+  Reader reader = begin_text(batch);
+  read_lines(&reader, text);
+  finish_text(&reader, text_end(text));
+}
+
+static void index_runs(Batch *batch, LineRuns *runs) {
+  Reader reader = begin_text(batch);
+  uint64_t end = 0;
+  Text run;
+  while ((run = runs->next(runs, reader.function.is_open ? reader.function.start : end)).length) {
+    read_lines(&reader, run);
+    end = offset_of(&reader, text_end(run));
+  }
+  finish_text(&reader, run.data ? text_at_offset(&reader, end) : NULL);
+}
+
+const Format objdump_format = {
+    .name = "objdump",
+    .runtime = RUNTIME_NATIVE,
+    .recognises = objdump_recognises,
+    .tidy = objdump_remove_margin,
+    .index = index_file,
+    .index_runs = index_runs,
+    .read_code = objdump_read_code,
+    .is_remark = objdump_is_remark,
+    .read_source = objdump_read_source,
+    .work_out_layout = native_work_out_layout,
+    .uses_frame_pointer = native_uses_frame_pointer,
+    .link = objdump_link,
+};
