@@ -1,15 +1,16 @@
 -- Prints the latest :top rows of the trend or, with :method, of the changes of the methods whose key has that text.
-WITH lone AS (
+WITH counts AS (
   SELECT run_id, added + diff_only_methods AS gained, added_size + diff_only_size AS gained_size,
-         removed + base_only_methods AS lost, removed_size + base_only_size AS lost_size
+         removed + base_only_methods AS lost, removed_size + base_only_size AS lost_size,
+         (SELECT count(*) FROM history.changes c WHERE c.run_id = runs.run_id AND status = 'changed') AS real_changes
   FROM history.runs
 ), lines (place, time, label, commit_id, size, delta, growth, rest) AS (
   SELECT row_number() OVER (ORDER BY time, run_id), time, label, commit_id, diff_size, size_delta, growth,
-         format('%,d of %,d', changed, pairs)
+         format('%,d of %,d', real_changes, pairs)
          || iif(gained, format(', %,d added%s', gained, iif(gained_size IS NULL, '', format(' (%,d bytes)', gained_size))), '')
          || iif(lost, format(', %,d removed%s', lost, iif(lost_size IS NULL, '', format(' (%,d bytes)', lost_size))), '')
          || iif(unknown, format(', %,d unknown', unknown), '')
-  FROM history.trend JOIN lone USING (run_id) WHERE :method IS NULL
+  FROM history.trend JOIN counts USING (run_id) WHERE :method IS NULL
   UNION ALL
   SELECT row_number() OVER (ORDER BY time, run_id, method_key), time, label, commit_id, diff_size, size_delta, growth,
          method_key || iif(status = 'changed', '', ': ' || status)

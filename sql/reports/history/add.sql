@@ -38,7 +38,7 @@ DELETE FROM history.changes WHERE run_id = (SELECT run_id FROM history.runs WHER
 INSERT INTO history.sources SELECT run_id, s.* FROM history.runs, new_sources s WHERE label = :label;
 INSERT INTO history.changes
 SELECT run_id, source, method_key, file, name, tier, status, unpaired, p.base_size, p.diff_size, p.size_delta, base_perf_score, diff_perf_score
-FROM history.runs, new_pairs p WHERE label = :label AND status <> 'same';
+FROM history.runs, new_pairs p WHERE label = :label AND is_real;
 COMMIT;
 
 -- Nothing really changed only if that holds for each part of the run.
@@ -46,10 +46,11 @@ SELECT line FROM new_preface WHERE kind <> 'verdict' GROUP BY line ORDER BY min(
 SELECT iif(count(*) = 1, min(line), format('No real change in any of the %,d exports.', count(*)))
 FROM new_preface WHERE kind = 'verdict' HAVING count(*) = (SELECT count(*) FROM new_sources);
 
-SELECT format('%s ''%s'' in %s: %,d of %,d pairs changed%s. Runs: %,d.', iif(EXISTS (SELECT 1 FROM old_run), 'Replaced', 'Recorded'),
-              label, :output, changed, pairs, iif(size_delta IS NULL, '', format(', %+,d bytes', size_delta)),
+SELECT format('%s ''%s'' in %s: %,d of %,d pairs changed%s%s. Runs: %,d.', iif(EXISTS (SELECT 1 FROM old_run), 'Replaced', 'Recorded'),
+              label, :output, changed - quiet, pairs, iif(size_delta IS NULL, '', format(', %+,d bytes', size_delta)),
+              iif(quiet, format(', not counting %,d in addresses or comments alone', quiet), ''),
               (SELECT count(*) FROM history.runs))
        || iif(added + removed + base_only_methods + diff_only_methods,
               format(' Methods added: %,d, removed: %,d.', added + diff_only_methods, removed + base_only_methods), '')
        || iif(unknown, format(' Not comparable: %,d.', unknown), '')
-FROM history.runs WHERE label = :label;
+FROM history.runs, (SELECT count(*) AS quiet FROM new_pairs WHERE status = 'changed' AND NOT is_real) WHERE label = :label;

@@ -3,7 +3,7 @@
 CREATE TEMP TABLE new_sources (source INTEGER PRIMARY KEY, export, base_path, diff_path);
 CREATE TEMP TABLE new_pairs (
   source, method_key, file, name, tier, status, unpaired, base_size, diff_size, size_delta, base_perf_score, diff_perf_score,
-  has_base
+  has_base, is_real
 );
 CREATE TEMP TABLE new_preface (kind, line);
 

@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS history.sources ( -- Where a run came from: a row for
   PRIMARY KEY (run_id, source)
 );
 
-CREATE TABLE IF NOT EXISTS history.changes ( -- The rows of a run's `diff` whose status is not `same`.
+CREATE TABLE IF NOT EXISTS history.changes ( -- The rows of a run's `diff` but for the pairs that are the same or differ only in addresses or comments.
   run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
   source INTEGER NOT NULL,
   method_key TEXT NOT NULL, file TEXT, name TEXT, tier TEXT, status TEXT, unpaired TEXT,
@@ -42,7 +42,8 @@ SELECT run_id, label, time, commit_id, pairs, changed, improved, regressed, base
        diff_size - lag(diff_size) OVER by_time AS growth, -- Of diff_size, since the run before.
        sum(size_delta) OVER by_time AS running_size_delta,
        perf_score_geomean_pct, added, added_size, removed, removed_size, unknown,
-       lag(run_id) OVER by_time AS previous_run_id
+       lag(run_id) OVER by_time AS previous_run_id,
+       (SELECT count(*) FROM changes c WHERE c.run_id = runs.run_id AND status = 'changed') AS really_changed
 FROM runs WINDOW by_time AS (ORDER BY time, run_id) ORDER BY time, run_id;
 
 CREATE VIEW IF NOT EXISTS history.method_history AS -- Each change of each method, oldest first.
