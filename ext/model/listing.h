@@ -41,12 +41,12 @@ typedef struct {
 // What few listings have.
 typedef struct {
   int64_t debug_range_count, debug_var_count;
-  int64_t region, compile_id, sample_count;
+  int64_t region, compile_id, bytecode_size, sample_count;
   const uint32_t *line_map; // for text that a reader put together: each line's distance in the file from the first
   const void *context;      // the format's own: what parsing the body needs from elsewhere in the file
 } Extras;
 
-#define NO_EXTRAS ((Extras){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL, NULL})
+#define NO_EXTRAS ((Extras){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL, NULL})
 
 typedef struct {
   uint64_t hash;

@@ -1,6 +1,7 @@
 #include "model/method_name.h"
 
 #include "base/simd.h"
+#include "model/java_name.h"
 
 // The position of the first `wanted` outside brackets, or the length.
 static size_t find_unbracketed(Text text, char wanted) {
@@ -169,10 +170,10 @@ static Text without_clone_suffix(Text name) {
   }
 }
 
-static void remove_ordinals(Buffer *buffer, size_t start) {
+static void remove_ordinals(Buffer *buffer) {
   if (buffer->failed || !buffer->data) return;
-  Text name = text_from(buffer_text(buffer), start);
-  char *kept = buffer->data + start;
+  Text name = buffer_text(buffer);
+  char *kept = buffer->data;
   for (size_t i = 0; i < name.length;) {
     if (is_digit(name.data[i]) && precedes_ordinal(text_between(name.data, kept))) {
       while (is_digit(text_at(name, i)) || text_at(name, i) == '_') i++;
@@ -189,12 +190,13 @@ Text name_without_ordinals(Text name, Buffer *scratch) {
     buffer_clear(scratch);
     buffer_append(scratch, name);
   }
-  remove_ordinals(scratch, 0);
+  remove_ordinals(scratch);
   return buffer_text(scratch);
 }
 
-void name_fold(Text name, Buffer *into) {
-  size_t start = into->length;
-  buffer_append(into, without_clone_suffix(name));
-  remove_ordinals(into, start);
+Text name_folded(Text name, Buffer *scratch) {
+  buffer_clear(scratch);
+  buffer_append(scratch, without_clone_suffix(name));
+  remove_ordinals(scratch);
+  return java_name_without(NUMBERS_OF_BUILD, buffer_text(scratch), scratch);
 }

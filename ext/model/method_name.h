@@ -15,5 +15,5 @@ Text name_respelled(Text name, Spelling spelling, Buffer *scratch);
 // The name without the ordinals that the C# compiler gives to lambdas, closures and state machines: the name itself, or
 // the contents of `scratch`, which the name may be already.
 Text name_without_ordinals(Text name, Buffer *scratch);
-// Appends the name without those, and without the suffixes of native clones.
-void name_fold(Text name, Buffer *into);
+// The name without those, the numbers in Java's made-up names and the suffixes of native clones, in `scratch`.
+Text name_folded(Text name, Buffer *scratch);

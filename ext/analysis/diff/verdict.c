@@ -54,6 +54,21 @@ bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench
   return true;
 }
 
+bool hash_code_without_addresses(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash,
+                                 Error *error) {
+  if (!load_one(index, listing, bench, error)) return false;
+  Outline outline;
+  if (!body_prepare(bench->bodies, rung_parts(RUNG_ADDRESSES), &bench->loader.memo) ||
+      !outline_build(&outline, bench, BASE, RUNG_ADDRESSES))
+    return fail_memory(error);
+  *hash = 0;
+  for (size_t i = 0; i < outline.count; i++) {
+    const Item *item = &outline.items[i];
+    if (!is_unread(item)) *hash = hash_mix(*hash, outline.keys[i] + item->annotation);
+  }
+  return true;
+}
+
 int32_t known_instruction_count(const Listing *listing) {
   return atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
 }

@@ -48,6 +48,9 @@ static inline bool may_hide_damage(const Listing *base, const Listing *diff) {
 
 // A hash that is equal where the status would be `same`.
 bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash, Error *error);
+// One that is equal for two runs' code, as far as each listing by itself shows its addresses.
+bool hash_code_without_addresses(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash,
+                                 Error *error);
 // Makes sure that the listing's instruction_count is there.
 bool count_instructions(const Index *index, const Listing *listing, Workbench *bench, Error *error);
 int32_t known_instruction_count(const Listing *listing);

@@ -67,6 +67,15 @@ static Value get_base_tier(Cursor *cursor, const Column *column) {
   return base ? text_value(listing_tag(base, TAG_TIER)) : NULL_VALUE;
 }
 
+static Value get_osr_entry(Cursor *cursor, const Column *column) {
+  return count_value(cursor->listing->osr_entry);
+}
+
+static Value get_base_osr_entry(Cursor *cursor, const Column *column) {
+  const Listing *base = pair_walk_listing(cursor->state, BASE);
+  return base ? count_value(base->osr_entry) : NULL_VALUE;
+}
+
 static Pairing pairing_of(const Cursor *cursor) {
   const PairWalk *walk = cursor->state;
   return walk->comparison->pairs.items[walk->pair].pairing;
@@ -130,7 +139,7 @@ static const Column columns[] = {
   {"tier", TYPE_TEXT, get_tag, TAG_TIER, .doc = "The tier."},
   {"base_name", TYPE_TEXT, get_base_name, .doc = "The name on the base side."},
   {"base_tier", TYPE_TEXT, get_base_tier, .doc = "The tier on the base side."},
-  {"paired_by", TYPE_TEXT, get_paired_by, .doc = "`name`, `folded` (without the ordinals of lambdas) or `tier` (across tiers)."},
+  {"paired_by", TYPE_TEXT, get_paired_by, .doc = "`name`, `folded` (without the ordinals and addresses of lambdas) or `tier` (across tiers or OSR entries)."},
   {"status", TYPE_TEXT, get_verdict, .needs = NEED_STATUS, .key = KEY_STATUS, .doc = "`same`, `changed`, `added`, `removed`, or `unknown` where a side is damaged."},
   {"same_text", TYPE_INTEGER, get_verdict, .needs = NEED_SAME_TEXT, .doc = "Whether the status is `same` and the header and locals are equal too."},
   {"unpaired", TYPE_TEXT, get_unpaired, .doc = "`method`, or `file` if the whole file is on one side only; NULL for a pair."},
@@ -149,6 +158,8 @@ static const Column columns[] = {
   TAG_COLUMNS,
   {"proof", TYPE_TEXT, get_proof, .needs = NEED_PROOF, .doc = "`equivalent`; `diverges` where the instructions correspond, but one reads another value or acts in another order; else `none`."},
   {"diverges_at", TYPE_INTEGER, get_diverges_at, .needs = NEED_PROOF, .doc = "The `seq` of that instruction on the diff side."},
+  {"osr_entry", TYPE_INTEGER, get_osr_entry, .doc = "For on-stack replacement, the bytecode offset of the entry; the diff side's if there is one."},
+  {"base_osr_entry", TYPE_INTEGER, get_base_osr_entry, .doc = "That offset on the base side."},
 };
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "tables/declarations/methods.h"
 
+#include "model/java_name.h"
 #include "tables/driver/listing_walk.h"
 
 Value get_file(Cursor *cursor, const Column *column) {
@@ -38,7 +39,10 @@ Value get_method_key(Cursor *cursor, const Column *column) {
   Buffer *key = &cursor->text;
   buffer_append(key, index_source(cursor->dump->index, listing)->name);
   buffer_append(key, LITERAL(" - "));
-  buffer_append(key, listing_name(listing));
+  Buffer scratch = {0};
+  buffer_append(key, java_name_without(NUMBERS_OF_RUN, listing_name(listing), &scratch));
+  key->failed |= scratch.failed;
+  buffer_free(&scratch);
   for (Tag tag = TAG_TIER; tag < TAG_FORK; tag++) {
     if (!listing_tag(listing, tag).length) continue;
     buffer_append(key, LITERAL(" ("));
@@ -135,7 +139,7 @@ static const Column columns[] = {
   {"tier", TYPE_TEXT, get_tag, TAG_TIER, .doc = "The tier; for .NET, as version 8 spells it."},
   {"osr_entry", FIELD(Listing, osr_entry), .doc = "For on-stack replacement, the bytecode offset of the entry."},
   {"optimized", TYPE_INTEGER, get_optimized, .doc = "Whether the code is optimized."},
-  {"occurrence", TYPE_INTEGER, get_occurrence, .doc = "Counts the listings of one file that share name and tier, from 1. The last run counts anew."},
+  {"occurrence", TYPE_INTEGER, get_occurrence, .doc = "Counts the listings of one file that share name (less the address of a hidden class) and tier, from 1. The last run counts anew."},
   {"method_hash", TYPE_TEXT, get_method_hash, .doc = "The JIT's hash of the method, in hex."},
   {"arch", TYPE_TEXT, get_arch, .doc = "`x64`, `x86`, `arm64`, `arm`, `loongarch64` or `riscv64`."},
   {"os", TYPE_TEXT, get_tag, TAG_OS, .doc = "The target system, as printed."},
@@ -161,6 +165,7 @@ static const Column columns[] = {
   {EXTRA(region), .doc = "The rank of a hot region in its profile."},
   {"descriptor", TYPE_TEXT, get_tag, TAG_DESCRIPTOR, .doc = "A Java method's parameter and return types, such as `([B)I`, which tell overloads apart."},
   {EXTRA(compile_id), .doc = "HotSpot's number for the compilation."},
+  {EXTRA(bytecode_size), .doc = "The bytes of bytecode that HotSpot says the method has."},
   {EXTRA(sample_count), .doc = "Samples of the first event that fell in the listing."},
   {"is_example", TYPE_INTEGER, get_is_example, .doc = "Whether a posted report shows it under a title, as one of the methods that changed."},
   {"is_superseded", TYPE_INTEGER, get_is_superseded, .doc = "Whether a later run follows it in its file. Such a listing is in no row of `diff`."},

@@ -1,0 +1,67 @@
+// No two runs of a JVM print the same text for a method, and a name says little: overloads share it where the log
+// leaves out the descriptor, and so do a method's several compilations and, without their addresses, all lambdas of a
+// class. The size of the bytecode tells most of them apart, and the code most of the rest.
+//
+// Each round gives more leeway than the last. All are run for methods with as much bytecode, and then for any.
+#include "analysis/pairing/steps.h"
+#include "base/hash.h"
+
+static uint64_t key_of(const Match *match, const Listing *listing, uint64_t name) {
+  if (!is_compilation(listing)) return NO_KEY;
+  unsigned left_out = match->left_out;
+  if (match->leeway & ANY_DESCRIPTOR) left_out |= 1U << TAG_DESCRIPTOR;
+  if (match->leeway & ANY_LEVEL) left_out |= 1U << TAG_TIER;
+  uint64_t key = hash_mix(name, traits_key(listing->traits, left_out));
+  if (match->left_out & 1U << TAG_TIER) return key;
+  int32_t entry = match->leeway & ANY_OSR_ENTRY ? listing->osr_entry != UNKNOWN : listing->osr_entry;
+  // Whether it is optimised tells C1 from C2, which has no level in a run without tiers.
+  return hash_mix(hash_mix(key, (uint32_t)entry), (uint32_t)listing->traits->optimized);
+}
+
+static uint64_t printed_key(const Match *match, int side, Entry *entry) {
+  (void)side;
+  return key_of(match, entry->listing, entry->name);
+}
+
+static uint64_t folded_key(const Match *match, int side, Entry *entry) {
+  bool folds = is_compilation(entry->listing) && !(match->comparison->options & PAIR_EXACT);
+  return key_of(match, entry->listing, folds ? folded_name(match, side, entry) : entry->name);
+}
+
+static uint64_t with_bytecode(uint64_t key, const Listing *listing) {
+  return key == NO_KEY || !listing->extras ? key : hash_mix(key, (uint64_t)listing->extras->bytecode_size);
+}
+
+static uint64_t printed_bytecode_key(const Match *match, int side, Entry *entry) {
+  return with_bytecode(printed_key(match, side, entry), entry->listing);
+}
+
+static uint64_t folded_bytecode_key(const Match *match, int side, Entry *entry) {
+  return with_bytecode(folded_key(match, side, entry), entry->listing);
+}
+
+// Of several compilations of one method, the last is the one that went on running.
+static bool pair_by_bytecode(Match *match) {
+  if (!step(match, folded_bytecode_key, ONE_EACH)) return false;
+  set_keys(match, folded_bytecode_key);
+  return pair_equal_code(match) && step(match, printed_bytecode_key, LAST_ONES) &&
+         step(match, folded_bytecode_key, EQUAL_COUNTS);
+}
+
+static bool pair_by_name(Match *match) {
+  return step(match, printed_key, LAST_ONES) && step(match, folded_key, EQUAL_COUNTS);
+}
+
+static bool run_rounds(Match *match, bool (*round)(Match *)) {
+  unsigned most = match->comparison->options & PAIR_EXACT ? 0 : ALL_LEEWAY;
+  bool more = true;
+  for (match->leeway = 0; more && match->leeway <= most; match->leeway++) more = round(match);
+  match->leeway = 0;
+  return more;
+}
+
+bool pair_compilations(Match *match) {
+  bool has_any = false;
+  for (uint32_t i = 0; i < match->open_count[BASE]; i++) has_any |= is_compilation(open_entry(match, BASE, i)->listing);
+  return !has_any || (run_rounds(match, pair_by_bytecode) && run_rounds(match, pair_by_name));
+}
