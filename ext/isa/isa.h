@@ -87,7 +87,7 @@ typedef struct {
   bool names_label;
   uint16_t traits;
   int16_t vector_bits;
-  uint8_t category, numbers;
+  uint8_t category, numbers, shapes;
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 

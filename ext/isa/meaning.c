@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "isa/callees.h"
 #include "isa/numbers.h"
+#include "isa/shapes.h"
 
 const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed) {
   const Isa *isa = isa_of(body);
@@ -54,6 +55,7 @@ static void describe(MeaningMemo *memo, const Body *body, size_t index) {
       (int8_t)(isa_of(body)->family_names ? !is_padding && (decoded->traits & TRAIT_USES_STACK) : UNKNOWN);
   summarise_memory(decoded, meaning);
   meaning->numbers = summarise_numbers(body, decoded);
+  meaning->shapes = find_shapes(body, index);
   meaning->callee = find_callee(body, index);
   const Field *label = find_field(decoded, FIELD_LABEL);
   if (label) meaning->label = label->spelling;
@@ -74,6 +76,7 @@ static void recall(const KnownMeaning *known, Text operands, Meaning *meaning) {
   meaning->category = known->category;
   meaning->traits = known->traits;
   meaning->numbers = known->numbers;
+  meaning->shapes = known->shapes;
   meaning->vector_bits = known->vector_bits;
   meaning->reads_memory = known->reads_memory;
   meaning->writes_memory = known->writes_memory;
@@ -90,6 +93,7 @@ static KnownMeaning remember(const Meaning *meaning, Text operands) {
                         .names_label = meaning->label.data != NULL,
                         .traits = meaning->traits,
                         .numbers = meaning->numbers,
+                        .shapes = meaning->shapes,
                         .vector_bits = meaning->vector_bits,
                         .category = (uint8_t)meaning->category,
                         .reads_memory = meaning->reads_memory,

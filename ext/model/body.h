@@ -14,7 +14,7 @@ typedef enum {
   PART_CODE = 8,               // blocks, instructions, data, samples and problems
   PART_LAYOUT = 16,            // the offsets and sizes that are not printed but follow from others, and their problems
   PART_MEANING = 32,           // meanings
-  PART_FLOW = 64,              // edges, loops and kinds of block
+  PART_FLOW = 64,              // edges, and kinds of block
   PART_SOURCE = 128,           // frames and source_lines
   PART_UNREAD = 256,           // unread
   PART_OPERANDS = 512,         // every instruction is decoded, which body_decoded otherwise does when asked
@@ -22,8 +22,8 @@ typedef enum {
   PART_LIVENESS = 1 << 11,     // live_after
   PART_USES = 1 << 12,         // uses
   PART_EVIDENCE = 1 << 13,     // which numbers are addresses
-  PART_LOOPS = 1 << 14,        // loops
-  PART_SITES = 1 << 15,        // sites
+  PART_LOOPS = 1 << 14,        // loops, the blocks' loop depths, and which edges go back
+  PART_SITES = 1 << 15,        // sites, and which loops are copies of each other
   ALL_PARTS = 0xFFFF,
 } Part;
 
@@ -102,6 +102,7 @@ typedef struct {
   int16_t vector_bits;                            // UNKNOWN where no vector is involved
   int8_t reads_memory, writes_memory, uses_stack; // 0, 1 or UNKNOWN
   uint8_t numbers;                                // bits of NumberKind
+  uint8_t shapes;                                 // bits of Shape
 } Meaning;
 
 // A line of a constant or a jump table.
