@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/hash_map.h"
+#include "model/java_name.h"
 
 void index_release(Index *index) {
   if (!index || --index->references) return;
@@ -30,15 +31,18 @@ uint64_t traits_key(const Traits *traits, unsigned left_out) {
 
 static bool count_occurrences(Index *index, const IndexedFile *file) {
   Arena arena = {0};
+  Buffer scratch = {0};
   HashMap seen;
   bool ok = hash_map_init(&seen, &arena, file->count);
   for (uint32_t i = file->first; ok && i < file->first + file->count; i++) {
     const Listing *listing = &index->listings.items[i];
-    // Names are interned, so the address stands for the text.
-    uint64_t key = hash_mix(traits_key(listing->traits, 0), (uintptr_t)listing->name);
+    Text name = java_name_without(NUMBERS_OF_RUN, listing_name(listing), &scratch);
+    uint64_t key = hash_mix(traits_key(listing->traits, 0), hash_text(name));
     key = hash_mix(hash_mix(key, (uint32_t)listing->osr_entry), hash_text(listing_tag(listing, TAG_SIDE)));
     index->occurrences[i] = ++*hash_map_slot(&seen, hash_mix(key, listing->is_superseded));
   }
+  ok = ok && !scratch.failed;
+  buffer_free(&scratch);
   arena_free(&arena);
   return ok;
 }
