@@ -50,3 +50,11 @@ bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
   body->parts |= missing;
   return !body->arena->failed;
 }
+
+bool format_reconcile(Body *a, Body *b, unsigned parts, MeaningMemo *memo) {
+  const Format *format = a->listing->traits->format;
+  bool starts_on_code = (parts & ~(unsigned)(PART_TEXT | PART_DETAILS | PART_LOCALS)) && !(a->parts & PART_CODE);
+  if (!starts_on_code || !format->reconcile || b->listing->traits->format != format) return true;
+  if (format_read(a, PART_CODE, memo) && format_read(b, PART_CODE, memo)) format->reconcile(a, b, memo);
+  return !a->arena->failed && !b->arena->failed;
+}

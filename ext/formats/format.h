@@ -24,9 +24,6 @@ typedef struct Windows {
   bool is_last;
 } Windows;
 
-// A bit of Traits.dialect with one meaning in all formats: listings that differ in it were spelt by different tools.
-enum { DIALECT_PRINTER = 1 << 30 };
-
 // Where a function lies in its binary.
 typedef struct {
   int64_t start; // or UNKNOWN
@@ -70,6 +67,8 @@ typedef struct Format {
   void (*work_out_layout)(Body *body);
   bool (*uses_frame_pointer)(const Body *body);
   void (*link)(Body *body); // after isa_describe: sets the targets
+  // After read_code, for two bodies of this format that are to be compared: evens out how their tools spell code.
+  void (*reconcile)(Body *a, Body *b, MeaningMemo *memo);
 } Format;
 
 // The last in the list of formats. Its listings may lie anywhere in a program's output, so it takes every file that no
@@ -79,3 +78,5 @@ const Format *format_recognise(Text text); // never NULL
 
 // Works out the parts up to PART_MEANING that the body lacks, and those that they rest on. False without memory.
 bool format_read(Body *body, unsigned parts, MeaningMemo *memo);
+// Comes before that for two bodies that are to be compared.
+bool format_reconcile(Body *a, Body *b, unsigned parts, MeaningMemo *memo);

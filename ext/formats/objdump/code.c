@@ -86,9 +86,11 @@ static bool is_in_step(const Reader *reader, const Instruction *last, int64_t ad
 
 // LLVM gives `lock` and some other prefixes a line of their own.
 static bool continues_prefix(const Reader *reader, const Instruction *last) {
-  const Body *body = reader->body;
-  return last && !last->operands.length && !last->comment.data && (body->listing->traits->dialect & OBJDUMP_BY_LLVM) &&
-         last->text.length <= 4 * LONGEST_INSTRUCTION && text_is_one_of(last->mnemonic, "*lock rep* *data16 *rex64 cs ds es fs gs ss addr32 notrack x*quire xrelease");
+  enum { MOST_PREFIXES = 64 }; // in characters
+  if (!last || last->operands.length || last->comment.data || last->text.length > MOST_PREFIXES) return false;
+  Text word = NO_TEXT;
+  for (Text rest = last->mnemonic; rest.length;) word = text_take_word(&rest);
+  return (reader->body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(word);
 }
 
 static void place_by_offset(const Reader *reader, const Instruction *last, Instruction *instruction) {
@@ -152,6 +154,9 @@ static bool read_line(Reader *reader, Text text) {
   switch (line.kind) {
   case OBJDUMP_INSTRUCTION: return add_instruction(reader, &line);
   case OBJDUMP_MORE_BYTES: return add_bytes(body, last_instruction(body), &line);
+  case OBJDUMP_MORE_COMMENT:
+    if (body->instructions.count && bracketed_symbol(line.text).data) last_instruction(body)->comment = line.text;
+    return body->instructions.count;
   case OBJDUMP_RELOCATION:
     if (body->instructions.count) add_relocations(reader, line);
     return body->instructions.count;
@@ -194,7 +199,7 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
   if (!body->arena->failed) mark_filling(body, memo);
 }
 
-// Bytes, relocations and what follows a prefix have become part of an instruction above. Zeros that are left out have
+// Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left out have
 // not.
 bool objdump_is_remark(const Body *body, Text text) {
   ObjdumpLine line;

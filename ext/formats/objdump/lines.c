@@ -126,6 +126,12 @@ void objdump_read_line(Text text, const Traits *traits, ObjdumpLine *line) {
     line->kind = OBJDUMP_SKIP;
     return;
   }
+  if (text_at(rest, 0) == '#' && rest.length != text.length && text_starts(rest, LITERAL("# ")) &&
+      (traits->dialect & OBJDUMP_BY_LLVM || !(traits->dialect & OBJDUMP_HAS_SOURCE))) {
+    line->kind = OBJDUMP_MORE_COMMENT;
+    line->text = text_trim(text_from(rest, 1));
+    return;
+  }
   if (traits->dialect & OBJDUMP_NO_ADDRESSES) {
     read_line_without_address(text, traits->arch, line);
     return;

@@ -302,4 +302,5 @@ const Format objdump_format = {
     .work_out_layout = native_work_out_layout,
     .uses_frame_pointer = native_uses_frame_pointer,
     .link = objdump_link,
+    .reconcile = objdump_reconcile,
 };

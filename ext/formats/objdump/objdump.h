@@ -14,15 +14,16 @@
 
 // Bits of Traits.dialect.
 enum {
-  OBJDUMP_BY_LLVM = DIALECT_PRINTER,
-  OBJDUMP_HAS_SOURCE = 1,
-  OBJDUMP_NO_ADDRESSES = 2,
+  OBJDUMP_BY_LLVM = 1,
+  OBJDUMP_HAS_SOURCE = 2,
+  OBJDUMP_NO_ADDRESSES = 4,
 };
 
 typedef enum {
   OBJDUMP_OTHER,
   OBJDUMP_INSTRUCTION,
   OBJDUMP_MORE_BYTES, // of the instruction above
+  OBJDUMP_MORE_COMMENT, // likewise
   OBJDUMP_RELOCATION,
   OBJDUMP_SKIP, // `...`, for a run of zeros
 } ObjdumpLineKind;
@@ -64,6 +65,9 @@ bool objdump_remove_margin(Buffer *text);
 // relocations.c
 bool objdump_is_relocation_type(Text text);
 void objdump_apply_relocation(Body *body, const Relocation *relocation);
+
+// reconcile.c
+void objdump_reconcile(Body *a, Body *b, MeaningMemo *memo);
 
 // code.c
 void objdump_read_code(Body *body, MeaningMemo *memo);
