@@ -27,7 +27,7 @@ static bool read_on(Stream *stream) {
 }
 
 static bool needs_decoding(const Simd *simd, Text lines) {
-  static const Stops stops = {.line_starts = {IN_SET(' '), IN_SET('\n'), IN_SET('\r'), IN_SET('#'), IN_SET('<')},
+  static const Stops stops = {.line_starts = {IN_SET(' '), IN_SET('\n'), IN_SET('\r'), IN_SET('\t'), IN_SET('#'), IN_SET('<')},
                               .lead = ESCAPE};
   uint64_t ignored = 0;
   for (const char *at = lines.data; at != text_end(lines);
@@ -68,17 +68,28 @@ static bool is_untidy(const Format *format, Text head) {
   return needs_tidying;
 }
 
+const Format *format_for_runs(Text head) {
+  head = text_head(head, FORMAT_HEAD);
+  if (utf8_mark_length(head) || text_find_char(head, '\0')) return NULL;
+  const Format *format = format_recognise(head);
+  return format->index_runs && !is_untidy(format, head) ? format : NULL;
+}
+
 const Format *index_in_runs(const Tree *tree, const SourceFile *source, Batch *batch) {
   Stream stream = {.runs = {next_run}, .batch = batch, .size = source->size};
   if (source->size < SMALLEST_FILE || source_open(tree, source, &stream.file)) return NULL;
-  const Format *format = NULL;
-  if (read_on(&stream)) {
-    Text head = text_head(buffer_text(&stream.window), FORMAT_HEAD);
-    if (!utf8_mark_length(head) && !text_find_char(head, '\0')) format = format_recognise(head);
-    if (format && format->index_runs && is_untidy(format, head)) format = NULL;
-  }
-  if (format && format->index_runs) format->index_runs(batch, &stream.runs);
+  const Format *format = read_on(&stream) ? format_for_runs(buffer_text(&stream.window)) : NULL;
+  if (format) format->index_runs(batch, &stream.runs);
   source_close(&stream.file);
   buffer_free(&stream.window);
-  return format && format->index_runs && !stream.has_failed ? format : NULL;
+  return stream.has_failed ? NULL : format;
+}
+
+bool index_piece_in_runs(const Format *format, OpenSource file, uint64_t size, RunPiece *piece, Buffer *window,
+                         Batch *batch) {
+  buffer_clear(window);
+  Stream stream = {{next_run}, batch, file, size, *window, .offset = piece->start};
+  bool is_read = format->index_runs_of_piece(batch, &stream.runs, piece);
+  *window = stream.window;
+  return is_read && !stream.has_failed;
 }

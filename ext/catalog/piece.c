@@ -185,28 +185,53 @@ static bool next_window(Windows *windows, size_t done) {
   return !stream->is_other_format;
 }
 
-PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch) {
+// For a file of several pieces. False if its start leaves it to the fallback format.
+static bool read_piece_of_other_format(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch,
+                                       PieceResult *result) {
   const SourceFile *source = &tree->files.items[piece.file];
-  Mark mark = begin_file(reader, tree, piece.file, batch);
-  if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
-  if (!source->size) return (PieceResult){.covers_file = true};
+  Buffer head = {0};
+  OpenSource file;
+  bool is_other = !source_open(tree, source, &file) && !read_more(file, 0, HEAD, &head) && is_other_format(buffer_text(&head));
+  const Format *format = is_other ? format_for_runs(buffer_text(&head)) : NULL;
+  RunPiece part = {buffer_text(&head), piece.start, piece.end, 0};
+  bool is_read = format && format->index_runs_of_piece && (piece.start || !needs_loading(tree, source)) &&
+                 index_piece_in_runs(format, file, source->size, &part, &reader->window, batch);
+  *result = is_read ? (PieceResult){.format = format, .lines = part.lines} : (PieceResult){.needs_loading = true};
+  source_close(&file);
+  buffer_free(&head);
+  return is_other;
+}
+
+static PieceResult read_piece(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch, Mark mark) {
+  const SourceFile *source = &tree->files.items[piece.file];
   bool is_whole_file = piece.start == 0 && piece.end >= source->size;
+  PieceResult result;
+  if (!is_whole_file && batch->takes_shortcuts && read_piece_of_other_format(reader, tree, piece, batch, &result))
+    return result;
   Stream stream = {.windows = {piece.start, piece.end, is_whole_file, .next = next_window},
                    .batch = batch,
                    .buffer = &reader->window,
                    .size = source->size,
                    .offset = piece.start};
-  PieceResult result = {.format = format_fallback()};
+  result = (PieceResult){.format = format_fallback()};
   stream.code = source_open(tree, source, &stream.file);
   bool is_read = !stream.code && result.format->index_piece(batch, &stream.windows, &result.lines);
   source_close(&stream.file);
-  if (reader->window.failed || reader->window.capacity > (size_t)64 * WINDOW) buffer_free(&reader->window);
   if (stream.code) return failed(batch, stream.code);
   bool is_empty_handed = is_whole_file && batch->listings.count == mark.listings;
-  if (is_read && !stream.is_other_format && !is_empty_handed) return result;
+  return is_read && !stream.is_other_format && !is_empty_handed ? result : (PieceResult){.needs_loading = true};
+}
+
+PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch) {
+  const SourceFile *source = &tree->files.items[piece.file];
+  Mark mark = begin_file(reader, tree, piece.file, batch);
+  if (source->trouble) return unreadable(batch, PROBLEM_UNREADABLE, source->trouble);
+  if (!source->size) return (PieceResult){.covers_file = true};
+  PieceResult result = read_piece(reader, tree, piece, batch, mark);
+  if (reader->window.failed || reader->window.capacity > (size_t)64 * WINDOW) buffer_free(&reader->window);
+  if (!result.needs_loading) return result;
   roll_back(batch, mark);
-  if (piece.start) return (PieceResult){.needs_loading = true};
-  return piece_read_whole_file(reader, tree, piece.file, batch);
+  return piece.start ? result : piece_read_whole_file(reader, tree, piece.file, batch);
 }
 
 void piece_reader_free(PieceReader *reader) {

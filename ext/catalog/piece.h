@@ -25,7 +25,7 @@ typedef struct {
   MeaningMemo memo;
 } PieceReader;
 
-// Streams a file of the fallback format through a small window; anything else goes to piece_read_whole_file.
+// Streams a piece through a small window, if its format can be read so; anything else goes to piece_read_whole_file.
 PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch);
 // Loads and decodes a file, and hands it to its format.
 PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_t file, Batch *batch);

@@ -12,6 +12,13 @@ typedef struct LineRuns {
   Text (*next)(struct LineRuns *runs, uint64_t keep_from);
 } LineRuns;
 
+// The part of a large file that one thread indexes. It owns the lines that follow the line feeds from `start` to `end`.
+typedef struct {
+  Text head;           // the file's first bytes
+  uint64_t start, end; // runs go on past the end for as long as the reader asks
+  uint64_t lines;      // for the reader to set: those line feeds
+} RunPiece;
+
 // A profile of .NET code is laid over the JIT's own listing of it, if the dump has both.
 typedef enum { OVERLAY_NONE, OVERLAY_LISTING, OVERLAY_PROFILE } OverlayRole;
 // A piece of a file, seen through a window that moves on. The window runs past the piece's end if the reader asks.
@@ -49,6 +56,8 @@ typedef struct Format {
   bool (*tidy)(Buffer *text);             // optional: cleans in place, keeping every line; true if it changed anything
   void (*index)(Batch *batch, Text text); // adds the listings, records and problems of a whole file
   void (*index_runs)(Batch *batch, LineRuns *runs); // optional: the same for a large file, which is then not loaded
+  // Optional: the same for a piece, with runs from its start. False if the file must be read as a whole after all.
+  bool (*index_runs_of_piece)(Batch *batch, LineRuns *runs, RunPiece *piece);
   // Only the fallback format has it: the same for a piece. Sets the lines that the next piece's numbers go on from.
   // False if the file must be loaded and decoded.
   bool (*index_piece)(Batch *batch, Windows *windows, uint64_t *lines);

@@ -54,9 +54,11 @@ static bool places_init(Places *places, const Body *body) {
 }
 
 static int64_t instruction_at(const Places *places, int64_t position) {
-  const Position *found =
-      bsearch(&(Position){position, 0}, places->places, places->count, sizeof(Position), compare_positions);
-  return found ? (int64_t)found->instruction : UNKNOWN;
+  if (!places->count) return UNKNOWN;
+  // Without the branches of bsearch, which could not be predicted.
+  const Position *found = places->places;
+  for (size_t left = places->count; left > 1; left -= left / 2) found += found[left / 2].position <= position ? left / 2 : 0;
+  return found->position == position ? (int64_t)found->instruction : UNKNOWN;
 }
 
 static int64_t read_position(const Places *places, const Instruction *instruction, const Place *place) {
@@ -88,8 +90,20 @@ static int64_t offset_in_symbol(const Body *body, Text symbol) {
   return !offset.length ? 0 : text_take(&offset, LITERAL("+")) ? text_take_address(&offset) : UNKNOWN;
 }
 
+// Most branches have the one operand `4011a0 <main+0x10>`.
+static int64_t plain_position(const Places *places, const Instruction *instruction) {
+  Text operands = instruction->operands;
+  if (places->by_offset || !places->body->takes_shortcuts || text_last(operands) != '>' ||
+      text_at(instruction->comment, 0) == '0')
+    return UNKNOWN;
+  int64_t position = text_take_address(&operands);
+  return text_starts(operands, LITERAL(" <")) ? position : UNKNOWN;
+}
+
 static Destination find_destination(const Places *places, const Instruction *instruction, const Mnemonic *mnemonic) {
   const Body *body = places->body;
+  int64_t position = plain_position(places, instruction);
+  if (position != UNKNOWN) return (Destination){instruction->operands, position, instruction_at(places, position)};
   Ending ending = find_ending(body, mnemonic->category, mnemonic->traits, instruction->operands);
   Destination destination = {ending.text, UNKNOWN, UNKNOWN};
   if (!ending.text.length) return destination;

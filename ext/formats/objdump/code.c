@@ -1,7 +1,7 @@
 // The body of a function: its instructions, with their bytes and relocations.
 #include "formats/native_code.h"
 #include "formats/native_source.h"
-#include "formats/objdump/objdump.h"
+#include "formats/objdump/plain_line.h"
 #include "isa/syntax/places.h"
 
 enum { LONGEST_INSTRUCTION = 15 };
@@ -10,7 +10,7 @@ typedef struct {
   Body *body;
   uint32_t line;
   VECTOR(Relocation) relocations;
-  bool follows_skip;
+  bool follows_skip, follows_prefix;
   bool has_gap; // and has said so
 } Reader;
 
@@ -51,16 +51,16 @@ static void add_relocation(Reader *reader, int64_t address, Text text) {
 }
 
 // With --wide, relocations follow the instruction on its line. Returns what comes before them.
-static Text split_off_relocation(Text text, ObjdumpLine *relocation) {
+static Text split_off_relocation(Text text, bool has_addresses, ObjdumpLine *relocation) {
   relocation->kind = OBJDUMP_OTHER;
-  for (Text rest = text; text_take_until(&rest, '_'), rest.length;) {
+  if (has_addresses && !text_find_char(text, ':')) return text;
+  for (Text rest = text; text_take_word(&rest), (rest = text_trim_start(rest)).length;) {
     const char *type = rest.data;
-    while (type != text.data && is_word(type[-1])) type--;
     Text before = text_between(text.data, type);
-    if (!is_blank(text_last(before)) || !objdump_is_relocation_type(text_between(type, text_end(text)))) continue;
+    if (!objdump_is_relocation_type(rest) || (has_addresses && text_last(text_trim_end(before)) != ':')) continue;
     *relocation = (ObjdumpLine){OBJDUMP_RELOCATION, UNKNOWN, .text = text_between(type, text_end(text))};
     before = text_trim_end(before);
-    if (text_last(before) != ':') return before;
+    if (!has_addresses) return before;
     while (before.length && !is_blank(text_last(before))) before.length--;
     relocation->address = text_take_address(&(Text){text_end(before), (size_t)(type - text_end(before))});
     return text_trim_end(before);
@@ -71,11 +71,11 @@ static Text split_off_relocation(Text text, ObjdumpLine *relocation) {
 static void add_relocations(Reader *reader, ObjdumpLine relocation) {
   while (relocation.kind == OBJDUMP_RELOCATION) {
     ObjdumpLine current = relocation;
-    add_relocation(reader, current.address, split_off_relocation(current.text, &relocation));
+    add_relocation(reader, current.address, split_off_relocation(current.text, current.address != UNKNOWN, &relocation));
   }
 }
 
-static bool is_in_step(const Reader *reader, const Instruction *last, int64_t address) {
+static inline bool is_in_step(const Reader *reader, const Instruction *last, int64_t address) {
   if (address == UNKNOWN) return true;
   uint64_t step = (uint64_t)address - (uint64_t)(last ? last->address : start_of(reader->body));
   if (reader->follows_skip) return step <= INT32_MAX;
@@ -85,12 +85,12 @@ static bool is_in_step(const Reader *reader, const Instruction *last, int64_t ad
 }
 
 // LLVM gives `lock` and some other prefixes a line of their own.
-static bool continues_prefix(const Reader *reader, const Instruction *last) {
+static bool is_lone_prefix(const Body *body, const Instruction *last) {
   enum { MOST_PREFIXES = 64 }; // in characters
-  if (!last || last->operands.length || last->comment.data || last->text.length > MOST_PREFIXES) return false;
+  if (last->operands.length || last->comment.data || last->text.length > MOST_PREFIXES) return false;
   Text word = NO_TEXT;
   for (Text rest = last->mnemonic; rest.length;) word = text_take_word(&rest);
-  return (reader->body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(word);
+  return (body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(word);
 }
 
 static void place_by_offset(const Reader *reader, const Instruction *last, Instruction *instruction) {
@@ -113,8 +113,8 @@ static bool add_instruction(Reader *reader, const ObjdumpLine *line) {
                      (unsigned long long)line->address);
   }
   ObjdumpLine relocation;
-  Text text = split_off_relocation(line->text, &relocation);
-  if (!is_after_gap && continues_prefix(reader, last)) {
+  Text text = split_off_relocation(line->text, line->address != UNKNOWN, &relocation);
+  if (!is_after_gap && reader->follows_prefix) {
     add_bytes(body, last, line);
     native_split_instruction(body, join(body->arena, last->text, text), last);
   } else {
@@ -130,6 +130,7 @@ static bool add_instruction(Reader *reader, const ObjdumpLine *line) {
     if (line->address == UNKNOWN) place_by_offset(reader, last ? instruction - 1 : NULL, instruction);
   }
   reader->follows_skip = false;
+  reader->follows_prefix = is_lone_prefix(body, last_instruction(body));
   add_relocations(reader, relocation);
   return true;
 }
@@ -166,6 +167,52 @@ static bool read_line(Reader *reader, Text text) {
   return !text_trim(text).length || add_label(reader, text) || is_source(body, text);
 }
 
+static bool may_be_prefix(const PlainLine *plain) {
+  char next = text_at(plain->operands, 0);
+  return (!next || is_lower(next) || next == '{') && x86_is_prefix(plain->mnemonic);
+}
+
+static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
+  Body *body = reader->body;
+  const Instruction *last = last_instruction(body);
+  const ObjdumpLine *line = &plain->line;
+  if (!line->size && has_source(body) && objdump_looks_like_source(line->text)) return false;
+  if (!plain->mnemonic.data || !last || reader->follows_prefix || reader->follows_skip ||
+      !is_in_step(reader, last, line->address) || may_be_prefix(plain)) {
+    plain->line.text = objdump_without_file_offset(line->text);
+    return add_instruction(reader, line);
+  }
+  if (!arena_reserve(body->arena, &body->instructions, body->instructions.count + 1)) return false;
+  body->instructions.items[body->instructions.count++] = (Instruction){.text = line->text,
+                                                                       .mnemonic = plain->mnemonic,
+                                                                       .operands = plain->operands,
+                                                                       .encoding = line->encoding,
+                                                                       .address = line->address,
+                                                                       .offset = UNKNOWN,
+                                                                       .size = line->size ? line->size : UNKNOWN,
+                                                                       .line = reader->line,
+                                                                       .block = (uint32_t)body->blocks.count - 1};
+  vector_last(&body->blocks)->count++;
+  return true;
+}
+
+static void take_plain_lines(Reader *reader, Text *code) {
+  Body *body = reader->body;
+  const char *at = code->data;
+  for (PlainLine plain; at < text_end(*code) && read_plain_line(at, body->arch == ARCH_ARM64, &plain); reader->line++) {
+    bool is_added = plain.line.kind == OBJDUMP_MORE_BYTES ? add_bytes(body, last_instruction(body), &plain.line)
+                                                          : add_plain_instruction(reader, &plain);
+    if (!is_added) break;
+    at = plain.end + 1;
+  }
+  *code = text_from(*code, (size_t)(at - code->data));
+}
+
+static bool may_have_plain_lines(const Body *body) {
+  bool is_known_arch = body->arch == ARCH_X64 || body->arch == ARCH_X86 || body->arch == ARCH_ARM64;
+  return body->takes_shortcuts && is_known_arch && !(body->listing->traits->dialect & OBJDUMP_NO_ADDRESSES);
+}
+
 static bool is_filling(const Body *body, const Instruction *instruction, MeaningMemo *memo) {
   Category category = isa_mnemonic(memo, body, instruction->mnemonic)->category;
   return category == CATEGORY_PADDING || text_equal(instruction->mnemonic, LITERAL("int3")) ||
@@ -188,11 +235,14 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
   Text code = body_code(body);
   if (!arena_reserve(body->arena, &body->instructions, code.length / SHORT_LINE + 1)) return;
   Reader reader = {body, .line = body->listing->code_start > 0};
-  for (; code.length && !body->arena->failed; reader.line++) {
+  while (code.length && !body->arena->failed) {
+    if (may_have_plain_lines(body)) take_plain_lines(&reader, &code);
     Text text = text_take_line(&code);
-    if (read_line(&reader, text)) continue;
-    body_add_problem(body, reader.line, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
-                     TEXT_ARGS(text_trim(text)));
+    if (!read_line(&reader, text)) {
+      body_add_problem(body, reader.line, PROBLEM_FOREIGN_TEXT, "a line that is no instruction was skipped: %.*s",
+                       TEXT_ARGS(text_trim(text)));
+    }
+    reader.line++;
   }
   for (size_t i = 0; i < reader.relocations.count; i++) objdump_apply_relocation(body, &reader.relocations.items[i]);
   native_make_blocks(body, memo);

@@ -8,7 +8,7 @@ static bool is_hex(char c) {
   return ((unsigned)(c - '0') < 10) | ((unsigned)(c - 'a') < 6);
 }
 
-static Text without_file_offset(Text text) {
+Text objdump_without_file_offset(Text text) {
   const char *offset = text_last(text) == ')' ? text_find(text, FILE_OFFSET) : NULL;
   return offset ? text_between(text.data, offset) : text;
 }
@@ -46,7 +46,7 @@ bool objdump_read_header(Text text, ObjdumpHeader *header) {
     header->symbol = take_prefixed_symbol(&text);
     return digits && header->symbol.length && (native_is_instruction(text) || native_code_bytes(text));
   }
-  text = without_file_offset(text_head(text, text.length - 1));
+  text = objdump_without_file_offset(text_head(text, text.length - 1));
   header->symbol = text_from(text_head(text, text.length - 1), 1);
   return text_last(text) == '>' && header->symbol.length;
 }
@@ -96,7 +96,7 @@ static void read_bytes_and_text(Text text, Arch arch, ObjdumpLine *line) {
   if (!is_word(text_at(text, 0))) text = skip_arrows(text);
   line->encoding = native_take_code_bytes(&text, &line->size);
   if (!line->size && (arch == ARCH_ARM || arch == ARCH_RISCV64)) take_half_words(&text, line);
-  line->text = without_file_offset(text_trim_end(text));
+  line->text = objdump_without_file_offset(text_trim_end(text));
   if (native_is_instruction(line->text)) {
     line->kind = OBJDUMP_INSTRUCTION;
   } else if (!line->text.length && line->size) {
@@ -107,7 +107,7 @@ static void read_bytes_and_text(Text text, Arch arch, ObjdumpLine *line) {
 }
 
 // Source has labels too, as in `add: return a + b;`.
-static bool looks_like_source(Text text) {
+bool objdump_looks_like_source(Text text) {
   char last = text_last(text);
   return last == ';' || last == '{' || last == ',' || text_contains(text, LITERAL(" = "));
 }
@@ -116,7 +116,7 @@ static void read_line_without_address(Text text, Arch arch, ObjdumpLine *line) {
   Text content = text_trim_start(text);
   if (content.length == text.length) return;
   read_bytes_and_text(content, arch, line);
-  if (line->kind == OBJDUMP_INSTRUCTION && !line->size && looks_like_source(line->text)) line->kind = OBJDUMP_OTHER;
+  if (line->kind == OBJDUMP_INSTRUCTION && !line->size && objdump_looks_like_source(line->text)) line->kind = OBJDUMP_OTHER;
 }
 
 void objdump_read_line(Text text, const Traits *traits, ObjdumpLine *line) {
@@ -146,7 +146,7 @@ void objdump_read_line(Text text, const Traits *traits, ObjdumpLine *line) {
   line->address = address;
   read_bytes_and_text(text_trim_start(rest), traits->arch, line);
   bool may_be_source = (traits->dialect & OBJDUMP_HAS_SOURCE) && line->kind == OBJDUMP_INSTRUCTION && !line->size;
-  if (may_be_source && looks_like_source(line->text)) line->kind = OBJDUMP_OTHER;
+  if (may_be_source && objdump_looks_like_source(line->text)) line->kind = OBJDUMP_OTHER;
 }
 
 // Something else has been put before an address of the function, or the code after one cannot be read.

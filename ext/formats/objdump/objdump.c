@@ -25,6 +25,9 @@ typedef struct {
   size_t first_listing;  // of this text
   uint64_t binary_line;  // of the first
   bool is_in_archive, knows_printer;
+  // A piece starts at its first heading, and goes on to the first one past its end.
+  uint64_t end;
+  bool is_seeking, is_done, lacks_context;
 } Reader;
 
 static uint64_t offset_of(const Reader *reader, const char *at) {
@@ -134,6 +137,7 @@ static void name_function(Reader *reader, Text symbol) {
   Text stem = symbol_without_offset(symbol);
   char sign = text_at(symbol, stem.length);
   reader->function.lacks_start = sign == '+';
+  reader->lacks_context |= sign == '-' && !reader->section.length;
   if (sign == '-') stem = reader->section.length ? buffer_text(&reader->section) : symbol;
   buffer_clear(&reader->name);
   buffer_append(&reader->name, symbol_without_default_version(stem));
@@ -157,7 +161,6 @@ static void learn_dialect(Reader *reader, Text first) {
 }
 
 static void begin_function(Reader *reader, const ObjdumpHeader *header, Text line, const char *next_line) {
-  finish_function(reader, line.data, header->address, false);
   reader->function = (Function){.is_open = true,
                                 .start = offset_of(reader, line.data),
                                 .code = offset_of(reader, header->has_code ? line.data : next_line),
@@ -211,44 +214,57 @@ static void read_outside_function(Reader *reader, Text text) {
     begin_function(reader, &(ObjdumpHeader){line.address, NO_TEXT, true}, text, NULL);
 }
 
+// Any heading ends the function before it. False if it is the next piece's.
+static bool pass_heading(Reader *reader, Text line, int64_t address) {
+  finish_function(reader, line.data, address, false);
+  reader->is_seeking = false;
+  reader->is_done = offset_of(reader, line.data) > reader->end;
+  return !reader->is_done;
+}
+
+static bool goes_on_with_function(const ObjdumpHeader *header) {
+  bool has_offset = symbol_without_offset(header->symbol).length != header->symbol.length;
+  return objdump_is_inner_label(header->symbol) || (header->has_code && has_offset);
+}
+
 static void read_line(Reader *reader, Text line, const char *next_line) {
+  bool is_in_function = reader->function.is_open || reader->is_seeking;
   ObjdumpHeader header;
   if (objdump_read_header(line, &header)) {
-    bool goes_on = objdump_is_inner_label(header.symbol) ||
-                   (header.has_code && text_at(header.symbol, symbol_without_offset(header.symbol).length) &&
-                    header.address != UNKNOWN);
-    if (!goes_on || !reader->function.is_open) begin_function(reader, &header, line, next_line);
+    if (!(is_in_function && goes_on_with_function(&header)) && pass_heading(reader, line, header.address))
+      begin_function(reader, &header, line, next_line);
     return;
   }
   Text file = NO_TEXT;
   Text section = objdump_section(line);
   Text format = section.data ? NO_TEXT : objdump_file_format(line, &file);
   bool starts_archive = text_starts(line, LITERAL("In archive ")) && text_last(text_trim_end(line)) == ':';
-  if (section.data || format.data || starts_archive || text_starts(line, LITERAL("```")))
-    finish_function(reader, line.data, UNKNOWN, false);
+  if (!section.data && !format.data && !starts_archive && !text_starts(line, LITERAL("```"))) {
+    if (!is_in_function) read_outside_function(reader, line);
+    return;
+  }
+  if (!pass_heading(reader, line, UNKNOWN)) return;
   reader->is_in_archive |= starts_archive;
   if (format.data) begin_binary(reader, line, file, format);
-  if (section.data) {
-    buffer_clear(&reader->section);
-    buffer_append(&reader->section, section);
-  }
-  if (!reader->function.is_open) read_outside_function(reader, line);
+  if (!section.data) return;
+  buffer_clear(&reader->section);
+  buffer_append(&reader->section, section);
 }
 
 static void read_lines(Reader *reader, Text text) {
   static const Stops stops = {.line_starts = SPACING, .lead = ESCAPE};
   const Function *function = &reader->function;
-  while (text.length && !reader->batch->error.kind) {
+  while (text.length && !reader->is_done && !reader->batch->error.kind) {
     const char *start = text.data;
     bool is_first = function->is_open && offset_of(reader, start) == function->code;
-    if (function->is_open && !is_first && (is_blank(*start) || *start == '\n')) {
-      const char *stop = reader->batch->simd->find_stop(start, text_end(text), &stops, &reader->line);
-      text = text_between(stop, text_end(text));
-      if (!text.length) return;
+    bool is_indented = is_blank(*start) || *start == '\n';
+    if ((function->is_open || reader->is_seeking) && !is_first && is_indented) {
+      text = text_between(reader->batch->simd->find_stop(start, text_end(text), &stops, &reader->line), text_end(text));
+      continue;
     }
     Text line = text_take_line(&text);
     if (is_first) learn_dialect(reader, line);
-    if (!is_first || !is_blank(text_at(line, 0))) read_line(reader, line, text.data);
+    if (!is_first || !is_indented) read_line(reader, line, text.data);
     reader->line++;
   }
 }
@@ -256,37 +272,83 @@ static void read_lines(Reader *reader, Text text) {
 static Reader begin_text(Batch *batch) {
   return (Reader){.batch = batch,
                   .line = 1,
+                  .end = UINT64_MAX,
                   .traits = {.format = &objdump_format, .optimized = UNKNOWN},
                   .first_listing = batch->listings.count};
 }
 
-static void finish_text(Reader *reader, const char *end) {
-  Batch *batch = reader->batch;
-  if (end) finish_function(reader, end, UNKNOWN, true);
-  if (reader->binaries && batch->listings.count == reader->first_listing) {
-    batch_add_problem(batch, NULL, (int64_t)reader->binary_line, PROBLEM_NO_CODE,
-                      "objdump printed no code; give it -d, and a file for a processor that it knows");
-  }
-  if (reader->name.failed || reader->section.failed) fail_memory(&batch->error);
+static void free_reader(Reader *reader) {
+  if (reader->name.failed || reader->section.failed) fail_memory(&reader->batch->error);
   buffer_free(&reader->name);
   buffer_free(&reader->section);
+}
+
+static void finish_text(Reader *reader) {
+  if (reader->binaries && reader->batch->listings.count == reader->first_listing) {
+    batch_add_problem(reader->batch, NULL, (int64_t)reader->binary_line, PROBLEM_NO_CODE,
+                      "objdump printed no code; give it -d, and a file for a processor that it knows");
+  }
+  free_reader(reader);
 }
 
 static void index_file(Batch *batch, Text text) {
   Reader reader = begin_text(batch);
   read_lines(&reader, text);
-  finish_text(&reader, text_end(text));
+  finish_function(&reader, text_end(text), UNKNOWN, true);
+  finish_text(&reader);
+}
+
+static void read_runs(Reader *reader, LineRuns *runs, RunPiece *piece) {
+  for (uint64_t at = piece->start; !reader->is_done && !reader->batch->error.kind;) {
+    Text run = runs->next(runs, reader->function.is_open ? reader->function.start : at);
+    if (!run.length) {
+      if (run.data) finish_function(reader, run.data, UNKNOWN, true);
+      return;
+    }
+    if (at < piece->end && piece->end - at <= run.length)
+      piece->lines = reader->line - 1 + text_count_char(text_head(run, (size_t)(piece->end - at)), '\n');
+    bool starts_piece = at && at == piece->start;
+    at += run.length;
+    if (starts_piece) text_take_line(&run);
+    reader->line += starts_piece;
+    read_lines(reader, run);
+  }
 }
 
 static void index_runs(Batch *batch, LineRuns *runs) {
   Reader reader = begin_text(batch);
-  uint64_t end = 0;
-  Text run;
-  while ((run = runs->next(runs, reader.function.is_open ? reader.function.start : end)).length) {
-    read_lines(&reader, run);
-    end = offset_of(&reader, text_end(run));
+  read_runs(&reader, runs, &(RunPiece){.end = UINT64_MAX});
+  finish_text(&reader);
+}
+
+// Up to the first line of the first function. False if there is none.
+static bool read_head(Reader *reader, Text head) {
+  reader->batch->text_start = head.data;
+  reader->batch->text_offset = 0;
+  while (head.length && !reader->function.is_open) {
+    Text line = text_take_line(&head);
+    read_line(reader, line, head.data);
   }
-  finish_text(&reader, run.data ? text_at_offset(&reader, end) : NULL);
+  if (!text_find_char(head, '\n')) return false;
+  learn_dialect(reader, text_take_line(&head));
+  reader->function.is_open = false;
+  buffer_clear(&reader->section);
+  return true;
+}
+
+// Pieces can be read apart for as long as all that the file's head tells holds for them too.
+static bool index_runs_of_piece(Batch *batch, LineRuns *runs, RunPiece *piece) {
+  Reader head = begin_text(batch);
+  bool is_read = read_head(&head, piece->head) && !head.is_in_archive;
+  free_reader(&head);
+  Reader reader = piece->start ? head : begin_text(batch);
+  reader.name = reader.section = (Buffer){0};
+  reader.is_seeking = piece->start > 0;
+  reader.end = piece->end;
+  if (is_read) read_runs(&reader, runs, piece);
+  free_reader(&reader);
+  return is_read && reader.binaries == head.binaries && reader.traits.dialect == head.traits.dialect &&
+         !reader.lacks_context && !reader.is_in_archive;
 }
 
 const Format objdump_format = {
@@ -296,6 +358,7 @@ const Format objdump_format = {
     .tidy = objdump_remove_margin,
     .index = index_file,
     .index_runs = index_runs,
+    .index_runs_of_piece = index_runs_of_piece,
     .read_code = objdump_read_code,
     .is_remark = objdump_is_remark,
     .read_source = objdump_read_source,

@@ -54,6 +54,8 @@ typedef struct {
 void objdump_read_line(Text text, const Traits *traits, ObjdumpLine *line);
 bool objdump_read_header(Text text, ObjdumpHeader *header);
 bool objdump_is_inner_label(Text symbol);
+Text objdump_without_file_offset(Text text); // which -F adds to each place
+bool objdump_looks_like_source(Text instruction);
 bool objdump_hides_code(Text text, int64_t start); // of a line that is none; `start` is the function's address
 Text objdump_file_format(Text text, Text *file);   // in `k.o: file format elf64-x86-64`; else unknown
 Text objdump_section(Text text);                   // in `Disassembly of section .text:`; else unknown
