@@ -182,17 +182,14 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
     plain->line.text = objdump_without_file_offset(line->text);
     return add_instruction(reader, line);
   }
-  if (!arena_reserve(body->arena, &body->instructions, body->instructions.count + 1)) return false;
-  body->instructions.items[body->instructions.count++] = (Instruction){.text = line->text,
-                                                                       .mnemonic = plain->mnemonic,
-                                                                       .operands = plain->operands,
-                                                                       .encoding = line->encoding,
-                                                                       .address = line->address,
-                                                                       .offset = UNKNOWN,
-                                                                       .size = line->size ? line->size : UNKNOWN,
-                                                                       .line = reader->line,
-                                                                       .block = (uint32_t)body->blocks.count - 1};
-  vector_last(&body->blocks)->count++;
+  Instruction *instruction = body_add_instruction(body, reader->line);
+  if (!instruction) return false;
+  instruction->text = line->text;
+  instruction->mnemonic = plain->mnemonic;
+  instruction->operands = plain->operands;
+  instruction->encoding = line->encoding;
+  instruction->address = line->address;
+  instruction->size = line->size ? line->size : UNKNOWN;
   return true;
 }
 
