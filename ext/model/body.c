@@ -7,8 +7,13 @@ const char *const edge_kind_names[] = {"fall", "branch", "jump", "switch"};
 
 void body_init(Body *body, const Listing *listing, Arena *arena, Text text) {
   *body = (Body){.listing = listing, .arena = arena, .text = text, .parts = PART_TEXT, .arch = listing->traits->arch};
+  body->code_end = listing->code_end;
   body->takes_shortcuts = true;
   body->details = (Details){UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN, NAN, UNKNOWN, UNKNOWN, UNKNOWN, NO_TEXT};
+}
+
+int64_t body_file_line(const Body *body, size_t line) {
+  return listing_line(body->listing, body->origins ? body->origins[line].line : line);
 }
 
 Block *body_add_block(Body *body, Text label, int32_t line) {
@@ -47,7 +52,7 @@ Instruction *body_add_instruction(Body *body, uint32_t line) {
 void body_add_problem(Body *body, size_t line, const char *kind, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  Problem problem = {kind, arena_vformat(body->arena, format, arguments), listing_line(body->listing, line), UNKNOWN,
+  Problem problem = {kind, arena_vformat(body->arena, format, arguments), body_file_line(body, line), UNKNOWN,
                      body->listing->file};
   va_end(arguments);
   arena_push(body->arena, &body->problems, problem);

@@ -167,6 +167,13 @@ typedef enum {
 // Whose calling convention the code has. Native code is any that runs on Linux.
 typedef enum { RUNTIME_DOTNET, RUNTIME_JVM, RUNTIME_NATIVE } Runtime;
 
+// Where a line of decoded hex comes from.
+typedef struct {
+  const char *digits; // two for each byte of its instruction; NULL if it has none
+  uint32_t line;      // in the listing as it was printed
+  uint32_t size;
+} LineOrigin;
+
 // What the listings of one index have cost so far.
 typedef struct {
   _Atomic int64_t parses, alignments;
@@ -176,9 +183,11 @@ typedef struct {
   const Listing *listing;
   Work *work; // NULL during the index pass
   bool takes_shortcuts;
-  bool faces_other_name; // it is being compared with another method
-  Arena *arena;          // holds all of the rest
-  Text text;             // as in the file, and followed by TEXT_PADDING line feeds
+  bool faces_other_name;     // it is being compared with another method
+  Arena *arena;              // holds all of the rest
+  Text text;                 // as in the file, or decoded from its hex; followed by TEXT_PADDING line feeds
+  size_t code_end;           // in the text
+  const LineOrigin *origins; // for each line, if the text was decoded; else NULL
   unsigned parts;
   Arch arch; // the listing's, or what its instructions show
   Syntax syntax;
@@ -197,6 +206,7 @@ typedef struct {
   VECTOR(Sample) samples;          // ordered by instruction, as the next two are
   VECTOR(InlineFrame) frames;      // innermost first
   VECTOR(SourceLine) source_lines; // at most one for an instruction
+  Text *relocations;               // see body_relocation
   Meaning *meanings;               // one for each instruction
   struct Evidence *evidence;       // NULL if it has no large number
   VECTOR(Edge) edges;              // ordered by `from`
@@ -214,10 +224,17 @@ static inline Text body_head(const Body *body) {
   return text_head(body->text, body->listing->code_start);
 }
 static inline Text body_code(const Body *body) {
-  return text_from(text_head(body->text, body->listing->code_end), body->listing->code_start);
+  return text_from(text_head(body->text, body->code_end), body->listing->code_start);
+}
+
+// With PART_CODE: what HotSpot says that an instruction refers to, such as `{metadata('Hot')}` or `{poll}`, on
+// whichever line of its comment that stands. Else unknown.
+static inline Text body_relocation(const Body *body, size_t instruction) {
+  return body->relocations ? body->relocations[instruction] : NO_TEXT;
 }
 
 void body_init(Body *body, const Listing *listing, Arena *arena, Text text);
+int64_t body_file_line(const Body *body, size_t line); // the line of the file that it stands for, or UNKNOWN
 // These return NULL when memory runs out, which the arena remembers.
 Block *body_add_block(Body *body, Text label, int32_t line);
 Instruction *body_add_instruction(Body *body, uint32_t line); // to the last block, or to a new one without a label

@@ -5,6 +5,11 @@
 #include "isa/tokens.h"
 
 typedef struct {
+  Text text;
+  size_t instruction;
+} Relocation;
+
+typedef struct {
   Body *body;
   uint32_t line;
   bool has_escapes, has_problem;
@@ -13,6 +18,7 @@ typedef struct {
   int64_t last_constant; // the address of the last one of eight bytes
   JvmLine bare;          // an address whose instruction is yet to come
   uint32_t bare_line;
+  VECTOR(Relocation) relocations;
   uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
@@ -50,6 +56,24 @@ static void set_label(Reader *reader, Text label) {
   reader->label_line = reader->line;
 }
 
+// `comment` is from its semicolon on. The relocation is the last thing on a line.
+static void note_relocation(Reader *reader, Text comment) {
+  Body *body = reader->body;
+  if (text_last(comment) != '}' || !body->instructions.count) return;
+  Text text = text_after(comment, LITERAL(";   {"));
+  if (!text.data) return;
+  text = (Text){text.data - 1, text.length + 1};
+  Relocation relocation = {reader->has_escapes ? jvm_unescaped(body->arena, text) : text, body->instructions.count - 1};
+  arena_push(body->arena, &reader->relocations, relocation);
+}
+
+static void keep_relocations(const Reader *reader) {
+  Body *body = reader->body;
+  if (reader->relocations.count) body->relocations = arena_zeros(body->arena, Text, body->instructions.count);
+  for (size_t i = reader->relocations.count; body->relocations && i-- > 0;)
+    body->relocations[reader->relocations.items[i].instruction] = reader->relocations.items[i].text;
+}
+
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
   int64_t address = jvm_address(line, reader->code_start);
@@ -66,10 +90,24 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   Instruction *instruction = native_add_instruction(body, reader->line, text);
   if (!instruction) return false;
   instruction->address = address;
+  if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
   instruction->encoding = line->encoding;
   if (line->encoding.data)
     native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
+  const LineOrigin *origin = body->origins ? &body->origins[reader->line] : NULL;
+  if (origin && origin->digits) {
+    instruction->encoding = (Text){origin->digits, 2 * (size_t)origin->size};
+    instruction->size = (int32_t)origin->size;
+  }
   return true;
+}
+
+static void add_data(Reader *reader, const JvmLine *line) {
+  Body *body = reader->body;
+  check_address(reader, jvm_address(line, reader->code_start));
+  Text bytes = text_trim(text_from(line->text, LITERAL(JVM_DATA_DIRECTIVE).length));
+  Text value = arena_format(body->arena, "db %.*s", (int)bytes.length, bytes.data);
+  arena_push(body->arena, &body->data, (Data){.value = value, .target = NO_TARGET, .line = reader->line});
 }
 
 // An entry of a jump table, or another address in the JVM's code cache.
@@ -98,13 +136,13 @@ static void add_constant(Reader *reader, const JvmLine *line) {
   arena_push(body->arena, &body->data, data);
 }
 
-static bool is_section_marker(Text text) {
+bool jvm_is_section_marker(Text text) {
   return text_at(text, 0) == '[' && text_is_one_of(text, "[*Entry*Point] [Stub*Code] [*Handler] [*Handler*Code]");
 }
 
 static void read_other_line(Reader *reader, JvmLine *line) {
   Text text = text_trim_end(line->text);
-  if (is_section_marker(text)) {
+  if (jvm_is_section_marker(text)) {
     // The marks above the first instruction are in the code only when constants precede them.
     bool is_above_code = reader->body->data.count && !reader->body->instructions.count;
     if (!reader->label.data && !is_above_code) set_label(reader, text_from(text_head(text, text.length - 1), 1));
@@ -124,7 +162,28 @@ static void read_other_line(Reader *reader, JvmLine *line) {
   }
 }
 
+static bool is_filling(const Instruction *instruction) {
+  return text_equal(instruction->mnemonic, LITERAL("hlt")) ||
+         (text_equal(instruction->mnemonic, LITERAL("udf")) && text_equal(instruction->operands, LITERAL("#0"))) ||
+         (text_equal(instruction->mnemonic, LITERAL(".inst")) &&
+          text_starts(instruction->operands, LITERAL("0x00000000")));
+}
+
+// Everything from the first mark of a stub on, and the filling that aligns it.
+static void mark_stubs(Body *body) {
+  bool is_past_code = false;
+  for (Block *block = body->blocks.items; block != body->blocks.items + body->blocks.count; block++) {
+    if (block->label.data) is_past_code = text_is_one_of(block->label, "Stub*Code *Handler*");
+    bool is_all_filling = block->count;
+    for (uint32_t i = 0; is_all_filling && i < block->count; i++)
+      is_all_filling = is_filling(&body->instructions.items[block->first + i]);
+    if (is_past_code || is_all_filling) block->kind = BLOCK_STUB;
+  }
+}
+
 void jvm_read_code(Body *body, MeaningMemo *memo) {
+  jvm_decode_hex(body, memo);
+  if (body->arena->failed) return;
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
   reader.code_start = jvm_range_start(text_after(body_head(body), MAIN_CODE));
@@ -143,8 +202,12 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
     jvm_read_line(text, &line);
     if (reader.bare.address.data && line.address.data)
       settle_bare_address(&reader, jvm_address(&line, reader.code_start));
-    if (line.kind == JVM_INSTRUCTION) {
+    if (line.kind == JVM_INSTRUCTION && text_starts(line.text, LITERAL(JVM_DATA_DIRECTIVE " "))) {
+      add_data(&reader, &line);
+    } else if (line.kind == JVM_INSTRUCTION) {
       if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
+    } else if (line.kind == JVM_COMMENT) {
+      note_relocation(&reader, text_trim_end(line.text));
     } else if (line.kind == JVM_BARE_ADDRESS) {
       reader.bare = line;
       reader.bare_line = reader.line;
@@ -156,5 +219,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   }
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
+  keep_relocations(&reader);
   native_make_blocks(body, memo);
+  if (!body->arena->failed) mark_stubs(body);
 }

@@ -23,6 +23,13 @@ typedef struct {
   bool *is_repeated;         // for each line, whether another region counts its samples; or NULL
 } JvmFigures;
 
+// The Traits.dialect of a listing whose Extras.context is the Disassembler for its hex.
+enum { JVM_DECODED_HEX = 1 };
+enum { JVM_MNEMONIC_WIDTH = 8 }; // in decoded hex, with the blanks after it
+
+#define PROBLEM_NOT_DECODED "not-decoded"
+#define JVM_DATA_DIRECTIVE ".data" // in decoded hex, for bytes amid the code that are known to be none
+
 #define MAIN_CODE LITERAL("main code")
 #define REGION_TOTAL LITERAL("<total for region")
 
@@ -47,9 +54,11 @@ void jvm_columns_begin(JvmColumns *columns, Body *body);
 void jvm_columns_add(JvmColumns *columns, Text text, const JvmLine *line); // to the last instruction
 void jvm_columns_finish(JvmColumns *columns);
 
+bool jvm_is_section_marker(Text text);
 bool jvm_line_is_remark(const JvmLine *line);
 
 bool jvm_is_remark(const Body *body, Text text);
+void jvm_decode_hex(Body *body, MeaningMemo *memo);
 void jvm_read_code(Body *body, MeaningMemo *memo);
 void jvm_read_frames(Body *body);
 void jvm_link(Body *body);

@@ -68,7 +68,7 @@ static void divide_width(JvmColumns *columns, size_t width) {
 }
 
 void jvm_columns_begin(JvmColumns *columns, Body *body) {
-  const JvmFigures *figures = body->listing->extras->context;
+  const JvmFigures *figures = body->listing->traits->dialect == JVM_DECODED_HEX ? NULL : body->listing->extras->context;
   *columns = (JvmColumns){.body = body, .figures = figures, .profile = figures ? figures->profile : NULL};
   if (!figures) return;
   size_t named = columns->profile ? columns->profile->event_count : 0;

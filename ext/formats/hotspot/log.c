@@ -92,6 +92,25 @@ void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level) 
                 : log_keep(log, compiler);
 }
 
+bool draft_has_instructions(const Draft *draft) {
+  return draft->has_instructions || draft->traits.dialect == JVM_DECODED_HEX;
+}
+
+// For a listing that starts where its method does. One too short to show its architecture has that of the one before.
+void draft_choose_disassembler(Log *log, Draft *draft) {
+  if (!draft->has_hex || draft->has_instructions) return;
+  Arch arch = hex_find_arch(log_text(log, log->restored, draft->code, draft->end));
+  if (arch != ARCH_UNKNOWN) log->hex_arch = arch;
+  draft->traits.arch = log->hex_arch;
+  HexListings *hex = &log->hex[log->hex_arch];
+  if (log->hex_arch != ARCH_UNKNOWN && !hex->is_sought)
+    hex->disassembler = disassembler_load(&log->batch->kept, log->hex_arch);
+  hex->is_sought = true;
+  if (!hex->disassembler) return;
+  draft->traits.dialect = JVM_DECODED_HEX;
+  draft->extras.context = hex->disassembler;
+}
+
 const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent) {
   Batch *batch = log->batch;
   Text text = log_text(log, log->restored, draft->start, draft->end);
@@ -109,7 +128,8 @@ const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent
   listing.size = extent == EXTENT_DAMAGED ? UNKNOWN : draft->size;
   listing.osr_entry = draft->osr_entry;
   listing.extent = (uint8_t)extent;
-  if (draft->has_hex && !draft->has_instructions && !log->hex_listings++) log->first_hex_line = draft->line;
+  if (draft->has_hex && !draft_has_instructions(draft) && !log->hex[draft->traits.arch].undecoded++)
+    log->hex[draft->traits.arch].first_line = draft->line;
   Text name = jvm_unescaped(batch->scratch, draft->name);
   const Listing *added = (log->restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
   if (added && draft->splits.are_damage)
@@ -186,14 +206,22 @@ static size_t count_findings(const Batch *batch) {
   return batch->listings.count + batch->records.count + batch->problems.count;
 }
 
+static void report_undecoded(Log *log, Arch arch) {
+  const HexListings *hex = &log->hex[arch];
+  if (!hex->undecoded) return;
+  bool is_known = arch != ARCH_UNKNOWN;
+  batch_add_problem(log->batch, NULL, hex->first_line, PROBLEM_NO_DISASSEMBLER,
+                    "the JVM printed hex, so %lld %s no instructions; %s%s", (long long)hex->undecoded,
+                    hex->undecoded == 1 ? "listing has" : "listings have",
+                    is_known ? "to have it decoded, install "
+                             : "only whole methods for x86 and arm64 are decoded, so give the JVM a disassembler "
+                               "plug-in (hsdis) and run it again",
+                    is_known ? disassembler_package(arch) : "");
+}
+
 static void finish_log(Log *log, size_t findings_before) {
   finish_listing(log);
-  if (log->hex_listings) {
-    batch_add_problem(log->batch, NULL, log->first_hex_line, PROBLEM_NO_DISASSEMBLER,
-                      "the JVM had no disassembler plug-in (hsdis) and printed hex, so %lld %s no instructions; "
-                      "install hsdis and run it again",
-                      (long long)log->hex_listings, log->hex_listings == 1 ? "listing has" : "listings have");
-  }
+  for (Arch arch = ARCH_UNKNOWN; arch < COUNT_OF(log->hex); arch++) report_undecoded(log, arch);
   if (count_findings(log->batch) == findings_before) {
     batch_add_problem(log->batch, NULL, UNKNOWN, PROBLEM_UNRECOGNISED,
                       "looks like a JVM's log, but holds no compiled method, hot region or score that can be read");

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/format.h"
-#include "formats/hotspot/code.h"
+#include "formats/hotspot/hex.h"
 
 #define PROBLEM_NO_DISASSEMBLER "no-disassembler"
 
@@ -74,6 +74,13 @@ typedef struct {
   int32_t bci;
 } OsrTask;
 
+// The listings of one architecture that are printed as hex.
+typedef struct {
+  bool is_sought;
+  const Disassembler *disassembler; // NULL if there is none
+  int64_t undecoded, first_line;
+} HexListings;
+
 typedef struct {
   Batch *batch;
   int64_t line;
@@ -83,7 +90,8 @@ typedef struct {
   Method method;
   StrayCode stray;
   VECTOR(OsrTask) osr_tasks;
-  int64_t hex_listings, first_hex_line;
+  HexListings hex[ARCH_ARM64 + 1]; // with ARCH_UNKNOWN for those that no library would help with
+  Arch hex_arch;                   // of the last that showed one
 
   Region region;
   JvmProfile *profile;
@@ -112,6 +120,8 @@ void draft_add_code(Log *log, Draft *draft, Text text, const JvmLine *line);
 void draft_watch_line(const Log *log, Draft *draft, Text text, const JvmLine *line); // one that is no code
 void draft_give_figures(const Log *log, Draft *draft, size_t width);
 void draft_set_tier(const Log *log, Draft *draft, Text compiler, int64_t level);
+bool draft_has_instructions(const Draft *draft); // printed, or to be decoded
+void draft_choose_disassembler(Log *log, Draft *draft);
 const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent extent);
 
 // `text` is the whole line, and `line` its parts. Those that return a bool say whether the line was theirs.

@@ -75,9 +75,10 @@ void method_finish(Log *log) {
   if (has_header && !is_cut && draft->size == UNKNOWN && method->ends_in_padding &&
       method_printed_bytes(method) != UNKNOWN)
     draft->size = method_printed_bytes(method) + (draft->traits.arch == ARCH_ARM64 ? 4 : 1);
+  if (has_header) draft_choose_disassembler(log, draft);
   bool has_lost_code = !draft->has_code && method->is_closed && method->code_start != UNKNOWN;
   Extent extent = is_cut || !draft->has_code || method->failure_line ? EXTENT_DAMAGED
-                  : has_header && draft->has_instructions            ? EXTENT_WHOLE
+                  : has_header && draft_has_instructions(draft)      ? EXTENT_WHOLE
                                                                      : EXTENT_EXCERPT;
   bool is_listing = draft->has_code || !method->is_closed || has_lost_code;
   const Listing *listing = is_listing ? draft_add(log, draft, draft->end, extent) : NULL;
