@@ -49,6 +49,7 @@ static void read_compiled_method(Log *log, Draft *draft, Text rest) {
   bool is_native = text_is_one_of(compiler, "n/a nm");
   draft_set_tier(log, draft, is_native ? LITERAL("native") : compiler, numbers[2]);
   if (text_take(&rest, LITERAL(" @ "))) draft->osr_entry = text_take_int32(&rest);
+  if (text_take(&rest, LITERAL(" ("))) draft->extras.bytecode_size = text_take_int32(&rest);
 }
 
 static Text take_quoted(Text *text) {
