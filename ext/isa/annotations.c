@@ -4,10 +4,21 @@
 #include "isa/dotnet.h"
 #include "isa/numbers.h"
 #include "isa/syntax/places.h"
+#include "model/java_name.h"
 
-// HotSpot's `{metadata('java/lang/String')}` and the like.
-static bool is_relocation(Text comment) {
-  return text_is_one_of(comment, "*{oop(* *{metadata(* *_word}");
+bool names_metadata(const Body *body, size_t index) {
+  return text_starts(body_relocation(body, index), LITERAL("{metadata("));
+}
+
+bool names_object(const Body *body, size_t index) {
+  return text_starts(body_relocation(body, index), LITERAL("{oop("));
+}
+
+// With a memory operand, one of these is about that and not about the immediate.
+static bool names_code_or_global(const Body *body, size_t index) {
+  Text relocation = body_relocation(body, index);
+  return (text_ends(relocation, LITERAL("_word}")) || text_starts(relocation, LITERAL("{runtime_call"))) &&
+         !find_operand(body_decoded(body, index), OPERAND_MEMORY);
 }
 
 // RyuJIT's comments that start otherwise name a local, or give the number again.
@@ -24,8 +35,8 @@ static bool names_jit_handle(const Body *body, size_t index) {
 }
 
 bool names_handle(const Body *body, size_t index) {
-  return body->syntax == SYNTAX_RYUJIT ? names_jit_handle(body, index)
-                                       : is_relocation(body->instructions.items[index].comment);
+  if (body->syntax == SYNTAX_RYUJIT) return names_jit_handle(body, index);
+  return names_constant(body, index) || names_code_or_global(body, index);
 }
 
 // As "static handle" does, or a name that SuperPMI has not recorded.
@@ -45,6 +56,7 @@ static Text global_in_comment(const Body *body, size_t index) {
 bool is_known_by_comment(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (meaning->callee.data) return meaning->target.block == UNKNOWN && !body_decoded(body, index)->symbol.data;
+  if (body->runtime == RUNTIME_JVM) return names_constant(body, index); // another class may well get the same address
   Text comment = body->instructions.items[index].comment;
   if (!comment.length) return false;
   if (global_in_comment(body, index).data) return true;
@@ -53,21 +65,34 @@ bool is_known_by_comment(const Body *body, size_t index) {
          (text_starts(comment, LITERAL("code for ")) || names_handle(body, index));
 }
 
-// Less the addresses in it.
-static uint64_t hash_relocation(Text comment) {
-  uint64_t hash = 1;
-  for (Text token; (token = take_token(&comment)).length;) {
-    if (!is_digit(token.data[0])) hash = hash_mix(hash, hash_text(token));
+static bool is_address_in_braces(Text rest, size_t *length) {
+  if (!text_starts(rest, LITERAL("{0x"))) return false;
+  for (*length = sizeof "{0x" - 1; hex_digit(text_at(rest, *length)) != UNKNOWN;) ++*length;
+  return text_at(rest, (*length)++) == '}';
+}
+
+// Less its addresses, as in `{oop(a 'Hot$$Lambda+0x00007f1a2c001200'{0x00000006877f2e18})}`. A string stays as it is.
+static uint64_t hash_relocation(Text relocation, Buffer *scratch) {
+  bool is_string = text_starts(relocation, LITERAL("{oop(\""));
+  buffer_clear(scratch);
+  for (const char *brace; (brace = text_find_char(text_from(relocation, 1), '{')) != NULL;) {
+    buffer_append(scratch, text_between(relocation.data, brace));
+    relocation = text_between(brace, text_end(relocation));
+    size_t length;
+    if (is_address_in_braces(relocation, &length) && (!is_string || relocation.length == length + sizeof ")}" - 1))
+      relocation = text_from(relocation, length);
   }
-  return hash;
+  buffer_append(scratch, relocation);
+  return hash_text(is_string ? buffer_text(scratch) : java_name_without(NUMBERS_OF_BUILD, buffer_text(scratch), scratch));
 }
 
 uint64_t hash_lasting_name(Text name, Buffer *scratch) {
-  return hash_text(name_without_ordinals(current_helper_name(name), scratch));
+  return hash_text(java_name_without(NUMBERS_OF_BUILD, name_without_ordinals(current_helper_name(name), scratch), scratch));
 }
 
 static Text annotation_of(const Body *body, size_t index) {
   if (body->meanings[index].callee.data) return body->meanings[index].callee;
+  if (body->runtime == RUNTIME_JVM) return body_relocation(body, index);
   Text global = global_in_comment(body, index);
   return global.data ? global : body->instructions.items[index].comment;
 }
@@ -75,10 +100,11 @@ static Text annotation_of(const Body *body, size_t index) {
 uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buffer *scratch) {
   if (calls_own_name(body, index)) return OWN_NAME;
   Text name = annotation_of(body, index);
-  bool is_symbol = body->meanings[index].callee.data || global_in_comment(body, index).data;
-  if (body->syntax != SYNTAX_RYUJIT && !is_symbol) return hash_relocation(name);
+  if (body->runtime == RUNTIME_JVM && !body->meanings[index].callee.data) return hash_relocation(name, scratch);
   text_take(&name, LITERAL("code for "));
-  return hash_lasting_name(spelling == SPELLING_UNKNOWN ? name : name_respelled(name, spelling, scratch), scratch);
+  if (spelling != SPELLING_UNKNOWN) name = name_respelled(name, spelling, scratch);
+  bool is_string = text_at(name, 0) == '"' || text_at(name, 0) == '\'';
+  return is_string ? hash_text(name_without_ordinals(name, scratch)) : hash_lasting_name(name, scratch);
 }
 
 uint64_t hash_printed_annotation(const Body *body, size_t index) {

@@ -4,6 +4,17 @@
 #include "isa/isa.h"
 #include "model/method_name.h"
 
+// What HotSpot's relocation says that the instruction's number is, however small: a class or a method, or an object.
+bool names_metadata(const Body *body, size_t index);
+bool names_object(const Body *body, size_t index);
+static inline bool names_constant(const Body *body, size_t index) {
+  return body_relocation(body, index).length && (names_metadata(body, index) || names_object(body, index));
+}
+// Whether anything but its own text bears on what an instruction refers to.
+static inline bool is_annotated(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_JVM ? body_relocation(body, index).length || body->meanings[index].callee.data
+                                      : body->instructions.items[index].comment.length != 0;
+}
 // Whether the comment names the class, method or object that they stand for.
 bool names_handle(const Body *body, size_t index);
 // Whether a comment is all that tells its callee or handle from another: `blr x1` names nothing, and nor does a

@@ -16,6 +16,7 @@ uint8_t summarise_numbers(const Body *body, const Decoded *decoded) {
     }
     bool may_be_address = field->kind == FIELD_NUMBER || field->kind == FIELD_DISPLACEMENT;
     if (may_be_address && field->value >= LOWEST_ADDRESS) kinds |= HAS_LARGE_NUMBER;
+    if (field->kind == FIELD_NUMBER && field->value % LEAST_CLASS_BASE == 0) kinds |= HAS_ALIGNED_NUMBER;
     if (is_hideable(body, field)) kinds |= HAS_HIDEABLE_NUMBER;
     if (is_plain_address(field)) kinds |= HAS_PLAIN_ADDRESS;
   }
@@ -25,6 +26,29 @@ uint8_t summarise_numbers(const Body *body, const Decoded *decoded) {
 Text without_sign(Text before) {
   before.length -= text_last(before) == '-' || text_last(before) == '+';
   return before;
+}
+
+bool follows_from_layout(const Body *body, size_t index) {
+  if (body->runtime != RUNTIME_JVM) return false;
+  const Meaning *meaning = &body->meanings[index];
+  const Instruction *instruction = &body->instructions.items[index];
+  if (meaning->category == CATEGORY_TRAP) return body->blocks.items[instruction->block].kind == BLOCK_STUB;
+  // After a call on arm64, moves to the zero register hold the distance to the method's start.
+  return meaning->category == CATEGORY_PADDING ||
+         ((meaning->traits & TRAIT_EXTENDS_CONSTANT) && text_starts(instruction->operands, LITERAL("xzr")));
+}
+
+size_t end_of_page_address(const Body *body, size_t index) {
+  if (body->runtime != RUNTIME_JVM || !text_equal(body->instructions.items[index].mnemonic, LITERAL("adrp"))) return index;
+  const Decoded *page = body_decoded(body, index);
+  size_t end = index + 1;
+  for (bool has_offset = false; !has_offset && page->has_effects && end < body->instructions.count; end++) {
+    const Decoded *next = body_decoded(body, end);
+    has_offset = (next->traits & TRAIT_ADDS) && next->operand_count == 3 && next->operands[2].kind == OPERAND_IMMEDIATE;
+    if (!has_offset && !(next->traits & TRAIT_EXTENDS_CONSTANT)) break;
+    if (!families_meet(next->reads, page->writes) || !families_meet(next->writes, page->writes)) break;
+  }
+  return end;
 }
 
 bool has_narrow_addresses(const Body *body) {

@@ -62,7 +62,7 @@ static bool is_placeholder(const Writer *writer, const Field *field) {
 static bool is_address(const Writer *writer, const Field *field) {
   if (!writer->address) return false;
   bool is_part = writer->normaliser->body->meanings[writer->index].traits & TRAIT_STARTS_CONSTANT;
-  return is_part || field->value == writer->address->value;
+  return is_part || writer->address->may_be_class_base || field->value == writer->address->value;
 }
 
 // By its value, since versions write one number in different ways.
@@ -137,6 +137,21 @@ static void write_operands(Writer *writer, Text operands) {
   write_as(writer, text_between(at, text_end(operands)), text_between(at, text_end(operands)));
 }
 
+// HotSpot picks the shortest way to a number, and so has other instructions for an address in each run. They come
+// down to the register that is set, and any that the address is joined to.
+static void forget_form(const Normaliser *normaliser, Writer *writer) {
+  const Body *body = normaliser->body;
+  if (body->runtime != RUNTIME_JVM || !writer->address || names_constant(body, writer->index)) return;
+  const Decoded *decoded = body_decoded(body, writer->index);
+  bool only_sets = decoded->category == CATEGORY_MOVE && families_are_empty(decoded->reads);
+  if (!decoded->has_effects || (decoded->traits & TRAIT_ADDS) || !(only_sets || writer->address->may_be_class_base) ||
+      decoded->operands[0].kind != OPERAND_REGISTER)
+    return;
+  writer->normal.key = only_sets;
+  if (normaliser->rung < RUNG_REGISTERS)
+    writer->normal.key = hash_mix(hash_mix(only_sets, decoded->operands[0].reg.family), decoded->reads.bits[0]);
+}
+
 static void write_masked(Normaliser *normaliser, Writer *writer) {
   const Body *body = normaliser->body;
   const Instruction *instruction = &body->instructions.items[writer->index];
@@ -144,14 +159,19 @@ static void write_masked(Normaliser *normaliser, Writer *writer) {
   writer->hides_numbers = has_hidden_numbers(body, writer->index);
   if (writer->address) normaliser->address_end = writer->address->end;
   write_operands(writer, instruction->operands);
+  forget_form(normaliser, writer);
   if (writer->address) writer->normal.handle = writer->address->value;
   bool has_real_handle = writer->normal.handle && !(body->meanings[writer->index].numbers & HAS_PLACEHOLDER);
-  if (has_real_handle && instruction->comment.length && names_handle(body, writer->index))
+  if (has_real_handle && is_annotated(body, writer->index) && names_handle(body, writer->index))
     writer->normal.annotation = hash_annotation(body, writer->index, normaliser->spelling, normaliser->scratch);
 }
 
+static bool is_left_out(const Normaliser *normaliser, size_t index) {
+  return index < normaliser->address_end || (normaliser->rung >= RUNG_ADDRESSES && follows_from_layout(normaliser->body, index));
+}
+
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal) {
-  if (index < normaliser->address_end) return false;
+  if (is_left_out(normaliser, index)) return false;
   const Body *body = normaliser->body;
   const Instruction *instruction = &body->instructions.items[index];
   Writer writer = {.normaliser = normaliser, .index = index};
@@ -190,8 +210,9 @@ static uint64_t question_of(const Normaliser *normaliser, size_t index) {
 bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t index, Normal *normal) {
   const Body *body = normaliser->body;
   const Meaning *meaning = &body->meanings[index];
+  if (is_left_out(normaliser, index)) return false;
   bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index);
-  if (!meaning->text_key || body->instructions.items[index].comment.length || rests_on_evidence ||
+  if (!meaning->text_key || is_annotated(body, index) || rests_on_evidence ||
       calls_own_name(body, index))
     return normalise_instruction(normaliser, index, normal);
   uint64_t question = question_of(normaliser, index);

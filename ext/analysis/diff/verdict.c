@@ -221,8 +221,11 @@ static bool classify_alike(Judge *judge, bool is_in_order, Rung *change) {
 
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
-  MnemonicHashes base = hash_mnemonics(&judge->bench->bodies[BASE]);
-  MnemonicHashes diff = hash_mnemonics(&judge->bench->bodies[DIFF]);
+  const Body *bodies = judge->bench->bodies;
+  // In HotSpot's code even the mnemonics depend on the addresses.
+  bool do_mnemonics_tell = bodies[BASE].runtime != RUNTIME_JVM || bodies[DIFF].runtime != RUNTIME_JVM;
+  MnemonicHashes base = do_mnemonics_tell ? hash_mnemonics(&bodies[BASE]) : (MnemonicHashes){0};
+  MnemonicHashes diff = do_mnemonics_tell ? hash_mnemonics(&bodies[DIFF]) : (MnemonicHashes){0};
   Rung change = CHANGE_CODE;
   if (base.in_any_order == diff.in_any_order && !classify_alike(judge, base.in_order == diff.in_order, &change))
     return false;

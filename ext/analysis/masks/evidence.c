@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "isa/annotations.h"
+#include "isa/class_base.h"
 #include "isa/dotnet.h"
 
 bool is_pattern(uint64_t value) {
@@ -77,8 +78,8 @@ static bool starts_number(const Body *body, size_t index) {
          (meaning->numbers || (index + 1 < body->instructions.count && (meaning[1].traits & TRAIT_EXTENDS_CONSTANT)));
 }
 
-static bool is_annotated(const Body *body, const Number *number) {
-  if (number->is_displacement || !body->instructions.items[number->first].comment.length) return false;
+static bool is_named(const Body *body, const Number *number) {
+  if (number->is_displacement || !is_annotated(body, number->first)) return false;
   bool has_parts = number->end > number->first + 1;
   return (has_parts || (number->value >= LOWEST_ADDRESS && !is_pattern(number->value))) &&
          names_handle(body, number->first);
@@ -96,12 +97,40 @@ static Number read_number(const Body *body, uint32_t index) {
   (body->meanings[index].traits & TRAIT_STARTS_CONSTANT ? read_built_number : read_printed_number)(body, &number);
   if (is_wholly_placeholders(body, &number)) {
     number.value = PLACEHOLDER;
-  } else if (is_annotated(body, &number)) {
+  } else if (is_named(body, &number)) {
     number.use = USE_ADDRESS;
   } else if (number.value >= LOWEST_ADDRESS && !number.is_displacement) {
     find_number_use(body, &number);
   }
   return number;
+}
+
+// A compressed class or object may be any number at all. Where it is null, it is yet to be patched in.
+static Number read_named_constant(const Body *body, uint32_t index) {
+  Number number = {.first = index, .end = index + 1, .use = USE_ADDRESS};
+  const Field *field = find_field(body_decoded(body, index), FIELD_NUMBER);
+  if (body->meanings[index].traits & TRAIT_STARTS_CONSTANT) {
+    read_built_number(body, &number);
+  } else if (field && field->value) {
+    number.value = field->value;
+  } else {
+    number.end = index;
+  }
+  return number;
+}
+
+// Empty if the instruction starts none.
+static Number find_number(const Body *body, uint32_t index) {
+  if (body->runtime != RUNTIME_JVM) return starts_number(body, index) ? read_number(body, index) : (Number){0};
+  if (names_constant(body, index)) return read_named_constant(body, index);
+  if (follows_from_layout(body, index)) return (Number){0};
+  uint32_t end = (uint32_t)end_of_page_address(body, index);
+  if (end != index) return (Number){.first = index, .end = end, .use = USE_ADDRESS};
+  ClassBase found = may_hold_class_base(body, index) ? find_class_base(body, index) : (ClassBase){0};
+  Number base = {found.base, found.first, found.end, found.is_sure ? USE_CLASS_BASE : USE_UNKNOWN, .may_be_class_base = true};
+  if (found.is_sure || !starts_number(body, index)) return base;
+  Number number = read_number(body, index);
+  return number.use == USE_ADDRESS || found.first == found.end ? number : base;
 }
 
 // Whether the number is compared, and a branch then skips the call that ends the process. A profile or a disassembler
@@ -148,19 +177,19 @@ void find_evidence(Body *body) {
   Evidence found = {0};
   for (uint32_t i = 0; i < body->instructions.count; i++) {
     found.kinds |= body->meanings[i].numbers;
-    if (!starts_number(body, i)) continue;
-    Number number = read_number(body, i);
-    arena_push(body->arena, &found.numbers, number);
+    if (found.numbers.count && i < vector_last(&found.numbers)->end) continue;
+    Number number = find_number(body, i);
+    if (number.first < number.end) arena_push(body->arena, &found.numbers, number);
   }
   if (!found.kinds && !found.numbers.count) return;
   body->evidence = arena_array(body->arena, Evidence, 1);
   if (!body->evidence) return;
   *body->evidence = found;
   if (!found.numbers.count) return;
-  find_cookie(body, found.numbers.items, found.numbers.count);
+  if (body->runtime != RUNTIME_JVM) find_cookie(body, found.numbers.items, found.numbers.count);
   for (size_t i = 0; i < found.numbers.count; i++) {
     const Number *number = &found.numbers.items[i];
-    if (number->use == USE_ADDRESS || number->use == USE_COOKIE) {
+    if (number->use >= USE_ADDRESS) {
       mask_number(body, number);
     } else {
       mask_hidden_parts(body, number);

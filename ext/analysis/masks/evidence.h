@@ -6,8 +6,9 @@
 typedef enum {
   USE_UNKNOWN,
   USE_ARITHMETIC, // multiplied, divided or used in logic, as no address is
-  USE_ADDRESS,
+  USE_ADDRESS, // from here on they are masked
   USE_COOKIE, // guards the frame, and is new in each process
+  USE_CLASS_BASE, // likewise; HotSpot adds it to the class that an object holds
 } NumberUse;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
   NumberUse use;
   bool is_stored_on_entry; // in the frame, as a cookie is
   bool is_displacement;
+  bool may_be_class_base; // and `value` is that base, in whatever form the code has it
 } Number;
 
 typedef struct Evidence {

@@ -58,9 +58,9 @@ static bool repeats_register(const Decoded *decoded) {
 }
 
 // A profile of a JIT's code names no helper, so there a handle must also look like one.
-static bool is_handle_for(const Body *body, const Meaning *call, Families passed, uint64_t value) {
+static bool is_handle_for(const Body *body, const Meaning *call, Families passed, Families hidden, uint64_t value) {
   Text callee = call->callee;
-  if (call->traits & TRAIT_CALLS_JAVA) return false;
+  if (call->traits & TRAIT_CALLS_JAVA) return families_meet(passed, hidden); // its inline cache
   if (!callee.data)
     return !body->has_groups && value >= PAST_ANY_OFFSET && value % 8 == 0 && !is_pattern(value) && !is_round(value);
   if (value >= LOWEST_WIDE && takes_no_wide_number(callee)) return true;
@@ -75,7 +75,7 @@ static void follow_arguments(Search *search, Path *path, const Decoded *decoded)
   if ((!callee.data && decoded->category != CATEGORY_CALL) || families_are_empty(path->unread)) return;
   Convention usual = convention_of(body);
   Families passed = families_common(path->unread, convention_of_call(body, &usual, path->next).arguments);
-  if (families_are_empty(passed) || !is_handle_for(body, &body->meanings[path->next], passed, search->number->value))
+  if (families_are_empty(passed) || !is_handle_for(body, &body->meanings[path->next], passed, usual.hidden, search->number->value))
     return;
   path->passed = families_union(path->passed, passed);
   search->is_passed = true;

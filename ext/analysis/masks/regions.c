@@ -3,6 +3,7 @@
 #include "analysis/masks/regions.h"
 
 #include "analysis/flow/flow.h"
+#include "isa/annotations.h"
 
 enum { REACH_SHIFT = 10, MOST_SAMPLES = 1024, MOST_SAMPLED_BYTES = 64 << 20 };
 
@@ -19,16 +20,20 @@ static bool has_placeholders(const Body *body) {
   return body->evidence && (body->evidence->kinds & HAS_PLACEHOLDER);
 }
 
+// A method that never returns stores the cookie without ever checking it. The base of classes counts as one.
+static bool may_be_cookie(const Number *number) {
+  return number->is_stored_on_entry || number->may_be_class_base;
+}
+
 bool may_lie_in_region(const Body *body, const Number *number) {
   return number->use == USE_UNKNOWN && !has_placeholders(body) &&
-         (may_be_address(body, number->value) || number->is_stored_on_entry);
+         (may_be_address(body, number->value) || may_be_cookie(number));
 }
 
 bool lies_in_region(const Regions *regions, const Body *body, const Number *number) {
   uint64_t value = number->value;
   uint64_t reach = MAX_OF(value >> REACH_SHIFT, LOWEST_ADDRESS);
-  // A method that never returns stores the cookie without ever checking it.
-  return (number->is_stored_on_entry && has_between(&regions->cookies, value, value)) ||
+  return (may_be_cookie(number) && has_between(&regions->cookies, value, value)) ||
          (may_be_address(body, value) && has_between(&regions->addresses, value - reach, value + reach));
 }
 
@@ -42,8 +47,9 @@ static void add_listing(Regions *regions, const Body *body, Arena *arena) {
   if (!body->evidence) return;
   for (size_t i = 0; i < body->evidence->numbers.count; i++) {
     const Number *number = &body->evidence->numbers.items[i];
-    if (number->use == USE_ADDRESS) add_address(regions, body, number->value, arena);
-    if (number->use == USE_COOKIE) arena_push(arena, &regions->cookies, number->value);
+    // HotSpot names every object, so any other number that lies in its heap is a constant.
+    if (number->use == USE_ADDRESS && !names_object(body, number->first)) add_address(regions, body, number->value, arena);
+    if (number->use == USE_COOKIE || number->use == USE_CLASS_BASE) arena_push(arena, &regions->cookies, number->value);
   }
   for (size_t i = 0; i < body->instructions.count; i++) {
     if (!(body->meanings[i].numbers & HAS_PLAIN_ADDRESS)) continue;
