@@ -36,11 +36,13 @@ static unsigned destination_of(const Decoded *decoded) {
                                                                                  : NO_FAMILY;
 }
 
-static bool is_class_field(const Decoded *decoded) {
+// Whether it loads or stores the class of an object, in one of those registers. arm64 may take the next field along.
+static bool moves_class_field(const Decoded *decoded, Families holders) {
   const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
   const Operand *holder = find_operand(decoded, OPERAND_REGISTER);
-  return decoded->category == CATEGORY_MOVE && decoded->operand_count == 2 && memory && holder && holder->bits == 32 &&
-         memory->value == CLASS_OFFSET && !has_role(memory->reg, ROLE_STACK_POINTER);
+  return decoded->category == CATEGORY_MOVE && memory && holder && holder->bits == 32 &&
+         families_have(&holders, holder->reg.family) && memory->value == CLASS_OFFSET &&
+         !has_role(memory->reg, ROLE_STACK_POINTER);
 }
 
 static int64_t shift_in(const Body *body, size_t index, const char *mnemonics) {
@@ -69,7 +71,7 @@ static Origin origin_of(const Body *body, size_t index, unsigned family) {
     const Decoded *decoded = body_decoded(body, i);
     if (slot ? !is_spill_of(decoded, slot) : !families_have(&decoded->writes, family)) continue;
     if (names_metadata(body, i)) return FROM_METADATA;
-    if (is_class_field(decoded) || takes_class_from_header(body, i)) return is_loaded ? FROM_ELSEWHERE : FROM_CLASS_FIELD;
+    if (moves_class_field(decoded, only(family)) || takes_class_from_header(body, i)) return is_loaded ? FROM_ELSEWHERE : FROM_CLASS_FIELD;
     const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
     bool has_immediate = find_operand(decoded, OPERAND_IMMEDIATE);
     if (slot) {
@@ -104,7 +106,7 @@ static Fate fate_of(const Body *body, size_t index, Families holders) {
       const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
       bool points = memory && (families_have(&holders, memory->reg.family) || families_have(&holders, memory->index));
       bool is_compared = decoded->category == CATEGORY_COMPARE || has_mnemonic(body, i, "xor* eor");
-      fate.is_stored_as_class = !points && is_class_field(decoded);
+      fate.is_stored_as_class = !points && moves_class_field(decoded, holders);
       fate.is_used_as_class = points ? memory->access != ACCESS_ADDRESS
                                      : is_compared && origin_of(body, i, source_of(decoded, holders)) == FROM_METADATA;
       if (fate.is_stored_as_class || fate.is_used_as_class) break;

@@ -37,6 +37,8 @@ bool workbench_prepare(Workbench *bench, unsigned parts, Error *error) {
     bench->bodies[side].faces_other_name = has_two_names(&bench->couple);
   }
   bench->is_loaded = true;
+  if (!format_reconcile(&bench->bodies[BASE], &bench->bodies[DIFF], parts, &bench->loader.memo))
+    return fail_memory(error);
   for (int side = BASE; side < SIDES; side++) {
     if (!body_prepare(&bench->bodies[side], parts, &bench->loader.memo)) return fail_memory(error);
   }
