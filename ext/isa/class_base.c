@@ -57,10 +57,10 @@ static bool takes_class_from_header(const Body *body, size_t index) {
   return shift && body_decoded(body, index)->operands[0].bits - shift == CLASS_BITS;
 }
 
-static bool is_spill_of(const Decoded *decoded, const Operand *slot) {
+static bool stores_at(const Decoded *decoded, Register base, int64_t offset) {
   const Operand *first = decoded->operands;
   return decoded->operand_count == 2 && first->kind == OPERAND_MEMORY && first->access == ACCESS_WRITE &&
-         first->reg.family == slot->reg.family && first->value == slot->value;
+         first->reg.family == base.family && first->value == offset && !first->scale;
 }
 
 // Where the value that a register has before an instruction comes from. What is loaded from metadata counts as that.
@@ -69,7 +69,7 @@ static Origin origin_of(const Body *body, size_t index, unsigned family) {
   bool is_loaded = false;
   for (size_t i = index; i-- > 0 && index - i <= FARTHEST_BACK && family != NO_FAMILY;) {
     const Decoded *decoded = body_decoded(body, i);
-    if (slot ? !is_spill_of(decoded, slot) : !families_have(&decoded->writes, family)) continue;
+    if (slot ? !stores_at(decoded, slot->reg, slot->value) : !families_have(&decoded->writes, family)) continue;
     if (names_metadata(body, i)) return FROM_METADATA;
     if (moves_class_field(decoded, only(family)) || takes_class_from_header(body, i)) return is_loaded ? FROM_ELSEWHERE : FROM_CLASS_FIELD;
     const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
@@ -91,7 +91,8 @@ static Origin origin_of(const Body *body, size_t index, unsigned family) {
 
 typedef struct {
   int64_t shift; // to the left, before anything else is done with it
-  bool is_used_as_class, is_stored_as_class;
+  bool is_used_as_class;
+  const Operand *class_field; // that it is stored in, or NULL
 } Fate;
 
 static Fate fate_of(const Body *body, size_t index, Families holders) {
@@ -106,10 +107,10 @@ static Fate fate_of(const Body *body, size_t index, Families holders) {
       const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
       bool points = memory && (families_have(&holders, memory->reg.family) || families_have(&holders, memory->index));
       bool is_compared = decoded->category == CATEGORY_COMPARE || has_mnemonic(body, i, "xor* eor");
-      fate.is_stored_as_class = !points && moves_class_field(decoded, holders);
+      if (!points && moves_class_field(decoded, holders)) fate.class_field = memory;
       fate.is_used_as_class = points ? memory->access != ACCESS_ADDRESS
                                      : is_compared && origin_of(body, i, source_of(decoded, holders)) == FROM_METADATA;
-      if (fate.is_stored_as_class || fate.is_used_as_class) break;
+      if (fate.class_field || fate.is_used_as_class) break;
       if (is_fresh) fate.shift = shift_in(body, i, "shl* lsl");
       is_fresh = false;
       is_passed_on = decoded->category == CATEGORY_MOVE || shift_in(body, i, "shl* shr* lsl lsr add");
@@ -121,14 +122,22 @@ static Fate fate_of(const Body *body, size_t index, Families holders) {
   return fate;
 }
 
+// A new object gets its class straight after its first word.
+static bool follows_header(const Body *body, size_t index, const Operand *class_field) {
+  for (size_t i = index; i-- > 0 && index - i <= 2;) {
+    if (stores_at(body_decoded(body, i), class_field->reg, 0)) return true;
+  }
+  return false;
+}
+
 // `at` combines the number with the register `other`.
 static ClassBase judge(const Body *body, ClassBase found, size_t at, unsigned other) {
   Fate fate = fate_of(body, at, only(destination_of(body_decoded(body, at))));
   if ((int64_t)found.base < 0) found.base = -found.base;
   if (found.base % BASE_ALIGNMENT || fate.is_used_as_class) found.base <<= fate.shift & 63;
   if (found.base % BASE_ALIGNMENT || found.base >> 52) return (ClassBase){0};
-  found.is_sure = (fate.is_used_as_class || fate.is_stored_as_class) &&
-                  origin_of(body, at, other) == (fate.is_used_as_class ? FROM_CLASS_FIELD : FROM_METADATA);
+  found.is_sure = fate.class_field ? follows_header(body, found.first, fate.class_field) || origin_of(body, at, other) == FROM_METADATA
+                                   : fate.is_used_as_class && origin_of(body, at, other) == FROM_CLASS_FIELD;
   return found.base || found.is_sure ? found : (ClassBase){0};
 }
 
