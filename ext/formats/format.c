@@ -26,8 +26,10 @@ const Format *format_recognise(Text text) {
 bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
   if (parts & PART_OPERANDS) parts |= PART_MEANING;
   if (parts & (PART_LAYOUT | PART_MEANING | PART_SOURCE | PART_UNREAD)) parts |= PART_CODE;
-  unsigned missing = parts & ~body->parts;
+  unsigned missing = (parts | PART_TEXT) & ~body->parts;
   const Format *format = body->listing->traits->format;
+  if ((missing & PART_TEXT) && format->read_text) format->read_text(body, memo);
+  if (body->arena->failed) return false;
   if ((missing & PART_DETAILS) && format->read_details) format->read_details(body);
   if ((missing & PART_LOCALS) && format->read_locals) format->read_locals(body);
   if (missing & PART_CODE) {

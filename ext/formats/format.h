@@ -66,6 +66,7 @@ typedef struct Format {
   void (*list_mnemonics)(Text code, Arena *arena, Mnemonics *mnemonics);
 
   // The parts of a body. All but read_code are optional.
+  void (*read_text)(Body *body, MeaningMemo *memo); // may replace the text by one that reads better
   void (*read_details)(Body *body);
   void (*read_locals)(Body *body);
   void (*read_code)(Body *body, MeaningMemo *memo);

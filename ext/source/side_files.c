@@ -7,7 +7,8 @@ static Text last_part(Text name) {
 
 bool is_litter(Text name) {
   if (text_is_one_of(last_part(name), "._* .DS_Store .localized Thumbs.db ehthumbs.db desktop.ini Desktop.ini "
-                                      ".directory *:Zone.Identifier .gitignore .gitattributes .gitkeep .git")) {
+                                      ".directory *:Zone.Identifier .gitignore .gitattributes .gitkeep .git "
+                                      ".jitsql-recording")) {
     return true;
   }
   while (text_find_char(name, '/')) {
