@@ -31,10 +31,12 @@ typedef struct Windows {
   bool is_last;
 } Windows;
 
-// Where a function lies in its binary.
+// Where a listing's code lies.
 typedef struct {
-  int64_t start; // or UNKNOWN
-  Text binary;   // the file's base name, if it is printed
+  int64_t start, end; // either may be UNKNOWN, and then its instructions tell
+  Text binary;        // the base name of its file, if that is printed
+  double uptime;      // the seconds for which its process had run when it was compiled, or NAN
+  bool is_jitted;     // the addresses are a process's, where other code may come later; else they are a binary's
 } Placement;
 
 static inline Text binary_base_name(Text path) {
@@ -64,6 +66,9 @@ typedef struct Format {
 
   // Optional: the mnemonics that read_code would find in the code of a listing that `is_sound`, in less time.
   void (*list_mnemonics)(Text code, Arena *arena, Mnemonics *mnemonics);
+
+  // Optional: lets samples be laid on its listings by address. Needs no part of the body.
+  void (*find_placement)(const Body *body, Placement *placement);
 
   // The parts of a body. All but read_code are optional.
   void (*read_text)(Body *body, MeaningMemo *memo); // may replace the text by one that reads better

@@ -108,7 +108,7 @@ static void finish_function(Reader *reader, const char *end, int64_t next_addres
   Extras extras = NO_EXTRAS;
   Placement *placement = arena_array(&batch->kept, Placement, 1);
   if (!placement) return;
-  *placement = (Placement){.start = function->address, .binary = reader->binary};
+  *placement = (Placement){function->address, UNKNOWN, reader->binary, NAN, .is_jitted = false};
   extras.context = placement;
   Listing listing = blank_listing;
   listing.traits = batch_traits(batch, &reader->traits);
@@ -351,6 +351,12 @@ static bool index_runs_of_piece(Batch *batch, LineRuns *runs, RunPiece *piece) {
          !reader.lacks_context && !reader.is_in_archive;
 }
 
+static void find_placement(const Body *body, Placement *placement) {
+  *placement = *(const Placement *)body->listing->extras->context;
+  if (placement->start != UNKNOWN && body->listing->size != UNKNOWN)
+    placement->end = (int64_t)((uint64_t)placement->start + (uint64_t)body->listing->size);
+}
+
 const Format objdump_format = {
     .name = "objdump",
     .runtime = RUNTIME_NATIVE,
@@ -359,6 +365,7 @@ const Format objdump_format = {
     .index = index_file,
     .index_runs = index_runs,
     .index_runs_of_piece = index_runs_of_piece,
+    .find_placement = find_placement,
     .read_code = objdump_read_code,
     .is_remark = objdump_is_remark,
     .read_source = objdump_read_source,
