@@ -10,7 +10,7 @@ static int run_profile(Invocation *invocation) {
 
 // clang-format off
 const Command profile_command = {"profile", "A profile with a heat column, or two compared.", {
-  {"base", PARAMETER_OPERAND, .doc = "perf annotate or JMH perfasm output: a file, directory or glob"},
+  {"base", PARAMETER_OPERAND, .doc = "perf script with its listings, perf annotate or JMH perfasm: a file, directory or glob"},
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"},
   {"method", PARAMETER_TEXT, .letter = 'm', .doc = "a part of the method's or benchmark's name, in any case; * stands for any text"},
   {"event", PARAMETER_TEXT, .letter = 'e', .doc = "the event to show; by default cycles or a clock"},

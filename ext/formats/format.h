@@ -21,6 +21,9 @@ typedef struct {
 
 // A profile of .NET code is laid over the JIT's own listing of it, if the dump has both.
 typedef enum { OVERLAY_NONE, OVERLAY_LISTING, OVERLAY_PROFILE } OverlayRole;
+// Where a profiled symbol is from: a JIT, the library of one of these runtimes, or anything else.
+typedef enum { ORIGIN_OTHER, ORIGIN_JIT, ORIGIN_JVM, ORIGIN_DOTNET } Origin;
+
 // A piece of a file, seen through a window that moves on. The window runs past the piece's end if the reader asks.
 typedef struct Windows {
   uint64_t start, end; // of the piece
@@ -51,6 +54,7 @@ typedef struct Format {
   const char *name;    // shown in the `format` columns
   bool is_appended_to; // its producer adds to a file that exists, so that one file may hold several runs
   OverlayRole overlay_role;
+  Origin (*origin_of)(const Listing *listing); // for OVERLAY_PROFILE
   Runtime runtime;
 
   // The index pass. Text is decoded, and followed by TEXT_PADDING line feeds.

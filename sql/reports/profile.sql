@@ -22,11 +22,17 @@ WITH
               FROM shown, terminal
     UNION ALL SELECT 0, 1e18, printf('  and %,d more (raise --top)', count(*)) FROM shown_methods WHERE rank > coalesce(:top, 10) HAVING count(*)
     UNION ALL SELECT 0, 2e18, '  ?: the file does not say how the samples divide among methods. `perf annotate --stdio` does.'
-              WHERE EXISTS (SELECT 1 FROM shown WHERE profile_pct IS NULL)
-    UNION ALL SELECT 0, 3e18, '  These are shares of the annotated symbols alone: no JIT code is among them (see the problem below).'
-              WHERE EXISTS (SELECT 1 FROM jit_files WHERE format = 'ryujit') AND NOT EXISTS (SELECT 1 FROM jit_profiled_blocks)
-                AND EXISTS (SELECT 1 FROM jit_files f CROSS JOIN jit_problems p ON p.dump = f.dump AND p.file = f.file
-                            WHERE f.format = 'perf-annotate' AND p.kind = 'unmatched-profile' AND p.method_id IS NULL)
+              WHERE EXISTS (SELECT 1 FROM shown s WHERE profile_pct IS NULL AND NOT EXISTS (
+                              SELECT 1 FROM jit_problems WHERE dump = s.dump AND file = s.file AND kind = 'unmatched-profile' AND method_id IS NULL))
+    UNION ALL SELECT 0, 3e18, '  perf annotated no JIT code, so the hottest method is unknown (see below). --method shows a symbol that it did annotate.'
+              WHERE EXISTS (SELECT 1 FROM left_out) AND NOT EXISTS (SELECT 1 FROM shown)
+    UNION ALL SELECT 0.5, row_number() OVER (ORDER BY file, rank),
+                     iif(rank = 1, printf('  %6.2f%%  outside any listing%s%s', total_pct,
+                                          iif((SELECT min(file) < max(file) FROM shown_unlisted), '  ' || jit_color(ink, 'dim', file), ''), char(10)), '')
+                     || printf('  %7s  %6.2f%%  %s', '', profile_pct, title)
+              FROM shown_unlisted, terminal WHERE rank <= iif(EXISTS (SELECT 1 FROM shown), 3, coalesce(:top, 10))
+    UNION ALL SELECT 0.5, 0, '    0.00%  outside any listing'
+              WHERE EXISTS (SELECT 1 FROM jit_files WHERE format = 'perf-script') AND NOT EXISTS (SELECT 1 FROM shown_unlisted)
     UNION ALL SELECT rank, 0, printf('%s%s  %s:%d%s%s%s', char(10), jit_color(ink, 'bold', title), file, line,
                                      char(10) || run, char(10), jit_color(ink, 'dim', 'profile  method'))
               FROM shown, terminal

@@ -2,11 +2,11 @@
 #include "analysis/profiles/attachment.h"
 
 #include "analysis/flow/flow.h"
+#include "analysis/profiles/laying.h"
+#include "analysis/profiles/missing_code.h"
 #include "analysis/profiles/overlay.h"
 #include "base/hash_map.h"
 #include "model/dotnet_name.h"
-
-#define PROBLEM_UNMATCHED_PROFILE "unmatched-profile"
 
 typedef struct {
   Catalog *catalog;
@@ -70,14 +70,19 @@ static Body *read_body(Attacher *attacher, const Listing *listing) {
   return NULL;
 }
 
+size_t shared_folders(const Index *index, uint32_t file, uint32_t other_file) {
+  Text path = index->tree.files.items[file].name;
+  Text other = index->tree.files.items[other_file].name;
+  size_t folders = 0;
+  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++) folders += path.data[i] == '/';
+  return folders;
+}
+
 // Of listings with the same code, that of the very instantiation is meant; then the one in the profile's own directory,
 // and then the one of its very tier.
 static size_t closeness_of(const Index *index, const Listing *listing, const Listing *profile) {
-  Text path = index_source(index, listing)->name;
-  Text other = index_source(index, profile)->name;
-  size_t closeness = text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
-  for (size_t i = 0; i < path.length && path.data[i] == text_at(other, i); i++)
-    closeness += path.data[i] == '/' ? 2 : 0;
+  size_t closeness = 2 * shared_folders(index, listing->file, profile->file) +
+                     text_equal(listing_tag(listing, TAG_TIER), listing_tag(profile, TAG_TIER));
   DotnetName listed;
   DotnetName profiled;
   bool is_exact = dotnet_name_read(listing_name(listing), &listed) &&
@@ -202,31 +207,7 @@ static int compare_rows(const void *a, const void *b) {
   return (left->order > right->order) - (left->order < right->order);
 }
 
-// Without its set-up for JIT code, perf annotates only the runtime, whose symbols then seem to hold all of the time.
-static void check_for_dotnet_code(const Attacher *attacher) {
-  const Index *index = attacher->index;
-  size_t listed = 0;
-  const Listing *profile = NULL;
-  for (size_t i = 0; i < index->listings.count; i++) {
-    const Listing *listing = &index->listings.items[i];
-    listed += role_of(listing) == OVERLAY_LISTING;
-    if (role_of(listing) != OVERLAY_PROFILE) continue;
-    if (is_dotnet_profile(listing)) return;
-    if (!profile) profile = listing;
-  }
-  if (!profile) return;
-  Text subject =
-      listed == 1 ? LITERAL("the dump's listing has no sample")
-                  : arena_format(attacher->kept, "none of the %llu listings has a sample", (unsigned long long)listed);
-  Text message = arena_format(attacher->kept,
-                              "%.*s: perf annotated no JIT code, so the shares are among the other symbols alone. Run "
-                              "with DOTNET_PerfMapEnabled=1, `perf record -k 1` and `perf inject --jit`",
-                              TEXT_ARGS(subject));
-  arena_push(attacher->kept, &attacher->result->problems,
-             (Problem){PROBLEM_UNMATCHED_PROFILE, message, UNKNOWN, UNKNOWN, profile->file});
-}
-
-static bool attach_all(Attacher *attacher) {
+static bool attach_to_blocks(Attacher *attacher) {
   if (!list_namesakes(attacher)) return fail_memory(attacher->error);
   for (size_t i = 0; i < attacher->index->listings.count; i++) {
     const Listing *listing = &attacher->index->listings.items[i];
@@ -236,17 +217,21 @@ static bool attach_all(Attacher *attacher) {
       return false;
   }
   Attachments *result = attacher->result;
-  check_for_dotnet_code(attacher);
   if (result->blocks.count) qsort(result->blocks.items, result->blocks.count, sizeof(ProfiledBlock), compare_rows);
+  return true;
+}
+
+static bool attach_all(Attacher *attacher) {
+  const Index *index = attacher->index;
+  bool has_profiles = has_files_in_role(index, OVERLAY_PROFILE);
+  if (has_profiles && has_files_in_role(index, OVERLAY_LISTING) && !attach_to_blocks(attacher)) return false;
+  if (!lay_samples(attacher->catalog, index, attacher->result, attacher->kept, attacher->error)) return false;
+  if (has_profiles) check_for_jit_code(index, attacher->result, attacher->kept);
   return !attacher->kept->failed || fail_memory(attacher->error);
 }
 
 const Attachments *dump_attachments(Catalog *catalog, Dump *dump, Error *error) {
-  static const Attachments none;
   if (dump->attachments) return dump->attachments;
-  if (!has_files_in_role(dump->index, OVERLAY_PROFILE) || !has_files_in_role(dump->index, OVERLAY_LISTING)) {
-    return dump->attachments = &none;
-  }
   Arena kept = {0};
   Attacher attacher = {.catalog = catalog, .index = dump->index, .error = error, .kept = &kept};
   attacher.result = arena_zeros(&kept, Attachments, 1);

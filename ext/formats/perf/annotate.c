@@ -39,7 +39,7 @@ static Text take_event_name(Text *names) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, draft->has_start,
+  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, perf_origin_in(text_between(draft->start, draft->code)), draft->has_start,
                      draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
@@ -237,10 +237,15 @@ static void index_file(Batch *batch, Text text) {
   perf_weigh_symbols(reader.symbols.items, reader.symbols.count, batch);
 }
 
+static Origin origin_of(const Listing *listing) {
+  return ((const Symbol *)listing->extras->context)->origin;
+}
+
 const Format perf_annotate_format = {
     .name = "perf-annotate",
     .runtime = RUNTIME_NATIVE,
     .overlay_role = OVERLAY_PROFILE,
+    .origin_of = origin_of,
     .recognises = perf_recognises,
     .index = index_file,
     .read_code = perf_read_code,

@@ -44,6 +44,17 @@ Text perf_name_in_title(Text line) {
   return text_trim_end(before_last(line, text_contains(line, LITERAL("  ")) ? LITERAL("  ") : LITERAL("() ")));
 }
 
+// The binary is in the first line, or in the title below it.
+Origin perf_origin_in(Text head) {
+  for (int i = 0; i < 2; i++) {
+    Text line = text_take_line(&head);
+    if (text_matches(line, LITERAL("*jitted-*.so*"))) return ORIGIN_JIT;
+    if (text_contains(line, LITERAL("libjvm.so"))) return ORIGIN_JVM;
+    if (text_is_one_of(line, "*libcoreclr.so* *libclrjit.so*")) return ORIGIN_DOTNET;
+  }
+  return ORIGIN_OTHER;
+}
+
 // .NET ends a name with its tier, in words of its own.
 void perf_take_tier(Text *name, Traits *traits) {
   static const struct {

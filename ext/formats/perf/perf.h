@@ -31,6 +31,7 @@ typedef struct {
   Layout layout;
   Figures figures;
   int64_t sample_count; // of the first event, or UNKNOWN
+  Origin origin;
   bool has_start;       // else its first lines are left out
   bool has_addresses;   // else the places are offsets
   bool counts_follow;   // from the first event's percentages, as they do when each sample has the same period
@@ -104,6 +105,7 @@ void perf_read_screen_header(Draft *draft, Text line);
 void perf_read_column_heading(Draft *draft, Text line);
 void perf_read_percent_type(Draft *draft, Text line);
 Text perf_name_in_title(Text line);
+Origin perf_origin_in(Text head);
 void perf_take_tier(Text *name, Traits *traits);
 
 // shares.c

@@ -4,8 +4,6 @@
 #include "base/growing_map.h"
 #include "base/hash.h"
 
-const char sampled_run_record[] = "perf script";
-
 typedef enum { OUTSIDE_CHAIN, AWAITS_FRAME, AWAITS_OUTER_FRAME, PAST_FIRST_FRAME } ChainState;
 
 typedef struct {

@@ -5,43 +5,7 @@
 // With call chains, the part from the address on comes below instead, once for each frame, innermost first.
 #pragma once
 
-#include "formats/format.h"
-
-// A file's one record.
-extern const char sampled_run_record[];
-
-typedef struct {
-  Text name, binary; // as printed; either may be unknown
-} SampledSymbol;
-
-// An address that has samples. In a call chain, perf may have made it an offset in the binary's file.
-typedef struct {
-  uint64_t address;
-  int64_t offset; // in its symbol, or UNKNOWN
-  uint32_t symbol;
-  bool has_address;
-} SampledSite;
-
-typedef struct {
-  double time;   // in seconds; without times, the sample's number
-  double period; // 1 if none is printed
-  uint32_t site, event;
-} TimedSample;
-
-// From --show-mmap-events: what is added to an offset in the binary's file to give its address.
-typedef struct {
-  Text binary;
-  uint64_t shift;
-} Mapping;
-
-typedef struct {
-  VECTOR(Text) events;
-  VECTOR(SampledSymbol) symbols;
-  VECTOR(SampledSite) sites;
-  VECTOR(TimedSample) samples;
-  VECTOR(Mapping) mappings;
-  bool has_times;
-} SampledRun;
+#include "formats/sampled_run.h"
 
 // script_lines.c
 

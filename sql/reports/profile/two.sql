@@ -56,6 +56,13 @@ WITH
     UNION ALL SELECT -1, 2e9 + row_number() OVER (ORDER BY profile_pct DESC, method_id),
                      printf('  %7s %s only  %s', iif(profile_pct IS NULL, '?', printf('%.2f%%', profile_pct)), printf('%5s', dump), coalesce(run, title))
               FROM lone
+    UNION ALL SELECT -1, 3e9, printf('  %6.2f%% -> %6.2f%%  outside any listing', total(iif(dump = 'base', profile_pct, 0)),
+                                     total(iif(dump = 'diff', profile_pct, 0)))
+              FROM shown_unlisted HAVING (SELECT count(DISTINCT dump) FROM jit_files WHERE format = 'perf-script') = 2
+    UNION ALL SELECT -1, 3e9, printf('  %6.2f%% %5s only  outside any listing', total(profile_pct), dump)
+              FROM shown_unlisted WHERE (SELECT count(DISTINCT dump) FROM jit_files WHERE format = 'perf-script') = 1 GROUP BY dump
+    UNION ALL SELECT -1, 4e9, '  perf annotated no JIT code, so the hottest method is unknown (see below).'
+              WHERE EXISTS (SELECT 1 FROM left_out WHERE dump NOT IN (SELECT dump FROM shown_methods))
     UNION ALL SELECT 0, 0, char(10) || jit_color(ink, 'bold', 'Changed blocks of the JIT''s listings, hottest first')
                            || char(10) || jit_color(ink, 'dim', 'profile  method')
               FROM terminal WHERE EXISTS (SELECT 1 FROM changes)

@@ -74,4 +74,5 @@ CREATE TEMP VIEW IF NOT EXISTS profile_events (
 SELECT dump, event, count(DISTINCT method_id),
        row_number() OVER (PARTITION BY dump ORDER BY (event LIKE '%cycles%' OR event LIKE '%clock%') AND event NOT LIKE '%stall%' DESC,
                                                      count(*) DESC, event)
-FROM jit_samples GROUP BY dump, event;
+FROM (SELECT dump, event, method_id FROM jit_samples UNION ALL SELECT dump, event, NULL FROM jit_unlisted_samples)
+GROUP BY dump, event;
