@@ -90,14 +90,14 @@ static int64_t offset_in_symbol(const Body *body, Text symbol) {
   return !offset.length ? 0 : text_take(&offset, LITERAL("+")) ? text_take_address(&offset) : UNKNOWN;
 }
 
-// Most branches have the one operand `4011a0 <main+0x10>`.
+// Most branches have the one operand `4011a0 <main+0x10>`, or in HotSpot's code `0x7f462cec81d2`.
 static int64_t plain_position(const Places *places, const Instruction *instruction) {
   Text operands = instruction->operands;
-  if (places->by_offset || !places->body->takes_shortcuts || text_last(operands) != '>' ||
-      text_at(instruction->comment, 0) == '0')
-    return UNKNOWN;
+  if (places->by_offset || !places->body->takes_shortcuts || text_at(instruction->comment, 0) == '0') return UNKNOWN;
+  bool has_radix = text_starts(operands, LITERAL("0x"));
   int64_t position = text_take_address(&operands);
-  return text_starts(operands, LITERAL(" <")) ? position : UNKNOWN;
+  bool is_plain = operands.length ? text_starts(operands, LITERAL(" <")) && text_last(operands) == '>' : has_radix;
+  return is_plain ? position : UNKNOWN;
 }
 
 static Destination find_destination(const Places *places, const Instruction *instruction, const Mnemonic *mnemonic) {

@@ -21,7 +21,9 @@ typedef struct {
   VECTOR(Space) spaces;
   Spot *spots; // one for each sample
   size_t laid, misfits;
-  const CodeMap *misfit_map, *taken_map; // why samples were not laid
+  // Why samples were not laid:
+  const CodeMap *misfit_map, *taken_map;
+  const Space *misfit_space;
 } Run;
 
 typedef struct {
@@ -90,6 +92,7 @@ static void find_matches(Laying *laying, Run *run, Space *space) {
     if (match.laid || trial.misfits <= run->misfits || !map->binary.data) continue;
     run->misfits = trial.misfits;
     run->misfit_map = map;
+    run->misfit_space = space;
   }
 }
 
@@ -124,13 +127,9 @@ static void take_match(Laying *laying, const Match *match, const Match **owner) 
 static void report(const Laying *laying, const Run *run) {
   const Index *index = laying->maps.index;
   Text message = NO_TEXT;
-  bool has_other_build = run->misfit_map != NULL;
-  for (size_t i = 0; has_other_build && i < run->spaces.count; i++) {
-    const Space *space = &run->spaces.items[i];
-    has_other_build = !space->is_taken || !may_be_of(space, run->misfit_map);
-  }
+  bool has_other_build = run->misfit_map && !(run->misfit_space->binary.data ? run->misfit_space->is_taken : run->laid);
   if (has_other_build) {
-    message = arena_format(laying->kept, "the samples of %.*s are not laid on its listings in %.*s, which are of another build",
+    message = arena_format(laying->kept, "no sample is laid on the listings of %.*s in %.*s: too many miss their instructions, as those of another build would",
                            TEXT_ARGS(run->misfit_map->binary), TEXT_ARGS(index->tree.files.items[run->misfit_map->file].name));
   } else if (!run->laid && run->taken_map) {
     message = arena_format(laying->kept, "the listings in %.*s have the samples of another file; give each run a dump of its own",

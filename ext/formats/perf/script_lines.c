@@ -155,7 +155,7 @@ bool script_recognises(Text text) {
     if (line.has_address && (is_complete || (follows_header && is_indented))) return true;
     follows_header = line.event.data && !isnan(line.time);
     if (line.has_address && stray <= bare && ++bare == ENOUGH_BARE) return true;
-    stray += !line.has_address && !follows_header;
+    stray += !line.has_address && !follows_header && text_at(text, 0) != '\t';
   }
   return bare > 1 && !stray && !text.length;
 }

@@ -133,6 +133,11 @@ static bool is_indirect(const Isa *isa, Text operand) {
   return text_at(rest, 0) == '(' && is_digit(first.data[0]);
 }
 
+// As nearly all of HotSpot's branches have it.
+static bool is_lone_address(Text operand) {
+  return text_starts(operand, LITERAL("0x")) && text_take_address(&operand) != UNKNOWN && !operand.length;
+}
+
 // A function may be called `add`.
 static bool is_name(Text operand, Category category) {
   enum { LONGEST_HEX_WORD = 7 };
@@ -143,7 +148,9 @@ static bool is_name(Text operand, Category category) {
 static void find_disassembled_ending(const Isa *isa, Category category, unsigned traits, Ending *ending) {
   Text symbol;
   const char *place = find_bracketed_place(ending->before, &symbol);
-  if (place) {
+  if (!place && is_transfer(category) && !(traits & TRAIT_INDIRECT) && is_lone_address(ending->before)) {
+    end_at(ending, ENDS_IN_PLACE, ending->before.data, NO_TEXT);
+  } else if (place) {
     end_at(ending, ENDS_IN_PLACE, place, name_at_start(symbol));
   } else if (!is_transfer(category) && !(traits & TRAIT_NAMES_PLACE)) {
     // BenchmarkDotNet names a handle as in `mov rcx,offset MT_System.String`.
