@@ -1,7 +1,9 @@
 // The parts of a body that its format does not read, in the order in which they rest on each other.
 #include "analysis/flow/basic_blocks.h"
 #include "analysis/flow/flow.h"
+#include "analysis/flow/loops.h"
 #include "analysis/masks/evidence.h"
+#include "analysis/sites/sites.h"
 #include "analysis/values/liveness.h"
 #include "analysis/values/uses.h"
 
@@ -15,9 +17,17 @@ static const struct {
     {PART_BASIC_BLOCKS, PART_FLOW, find_basic_blocks},
     {PART_LIVENESS, PART_BASIC_BLOCKS | PART_UNREAD, find_liveness},
     {PART_USES, PART_LIVENESS, find_uses},
+    {PART_LOOPS, PART_BASIC_BLOCKS, find_loops},
 };
 
-bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {
+// The sites alone depend on more than the text: on the rules of the statement that asks.
+static bool prepare_sites(Body *body, HelperMemo *memo) {
+  if (!(body->parts & PART_SITES) || body->sites->rules_hash != memo->rules->hash) find_sites(body, memo);
+  if (!body->arena->failed) body->parts |= PART_SITES;
+  return !body->arena->failed;
+}
+
+static bool prepare_steps(Body *body, unsigned parts, MeaningMemo *memo) {
   if (!(parts & ~body->parts)) return !body->arena->failed;
   unsigned ours = 0;
   for (size_t i = COUNT_OF(steps); i-- > 0;) {
@@ -30,4 +40,9 @@ bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {
     body->parts |= parts & steps[i].part;
   }
   return !body->arena->failed;
+}
+
+bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo) {
+  if (!(parts & PART_SITES)) return prepare_steps(body, parts, memo);
+  return prepare_steps(body, (parts & ~(unsigned)PART_SITES) | PART_LOOPS, memo) && prepare_sites(body, &memo->helpers);
 }

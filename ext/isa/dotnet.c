@@ -2,36 +2,17 @@
 
 #define PREFIX "CORINFO_HELP_"
 
-const Helper helpers[] = {
-    {PREFIX "RNGCHKFAIL", HELPER_FAILS_BOUNDS_CHECK},
-    {PREFIX "NEW*", HELPER_ALLOCATES},
-    {PREFIX "BOX*", HELPER_ALLOCATES},
-    {PREFIX "READYTORUN_NEW*", HELPER_ALLOCATES},
-    {PREFIX "*ASSIGN_*REF*", HELPER_IS_WRITE_BARRIER},
-    {PREFIX "BULK_WRITEBARRIER", HELPER_IS_WRITE_BARRIER},
-    {PREFIX "*STATIC_BASE", HELPER_INITIALISES_CLASS},
-    {PREFIX "*STATIC_BASE_DYNAMICCLASS", HELPER_INITIALISES_CLASS},
-    {PREFIX "CLASSINIT_*", HELPER_INITIALISES_CLASS},
-    {PREFIX "INIT*CLASS", HELPER_INITIALISES_CLASS},
-    {PREFIX "THROW*", HELPER_THROWS},
-    {PREFIX "RETHROW", HELPER_THROWS},
-    {PREFIX "OVERFLOW", HELPER_THROWS},
-    {NULL, HELPER_NONE},
-};
+bool is_dotnet_helper(Text callee) {
+  return text_starts(callee, LITERAL(PREFIX));
+}
 
-const char *const check_names[CHECK_KINDS] = {[HELPER_ALLOCATES] = "allocation",
-                                              [HELPER_FAILS_BOUNDS_CHECK] = "bounds check",
-                                              [HELPER_INITIALISES_CLASS] = "static-init check",
-                                              [HELPER_IS_WRITE_BARRIER] = "write barrier"};
+// The JIT puts a trap after a call of any other method that it knows not to return.
+bool dotnet_never_returns(Text callee) {
+  return text_take(&callee, LITERAL(PREFIX)) && text_is_one_of(callee, "RNGCHKFAIL THROW* RETHROW OVERFLOW");
+}
 
-HelperKind helper_kind(Text callee) {
-  if (!text_take(&callee, LITERAL(PREFIX))) return HELPER_NONE;
-  const Helper *helper = helpers;
-  for (; helper->pattern; helper++) {
-    const char *pattern = helper->pattern + LITERAL(PREFIX).length;
-    if ((*pattern == '*' || *pattern == text_at(callee, 0)) && text_matches(callee, text_of(pattern))) break;
-  }
-  return helper->kind;
+bool is_dotnet_slow_path(Text callee) {
+  return text_take(&callee, LITERAL(PREFIX)) && text_is_one_of(callee, "POLL_GC STOP_FOR_GC PATCHPOINT");
 }
 
 #define RENAMED(old, current)                                                                                          \

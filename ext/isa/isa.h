@@ -1,6 +1,7 @@
 // What an instruction means. A syntax reads its operands, and an architecture's table says what it does with them.
 #pragma once
 
+#include "isa/helpers.h"
 #include "isa/operand.h"
 
 // What a mnemonic's row says of it, or what its operands show.
@@ -99,6 +100,7 @@ typedef struct {
     uint64_t key;
     const Mnemonic *row;
   } mnemonics[2048];
+  HelperMemo helpers;
 } MeaningMemo;
 
 const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed);

@@ -22,15 +22,25 @@ static bool reads_one_register(const Decoded *decoded) {
   return first;
 }
 
+// SVE's vectors have no width in the text.
+static bool has_scalable_vector(const Decoded *decoded) {
+  for (const Operand *operand = decoded->operands; operand != decoded->operands + decoded->operand_count; operand++) {
+    if (operand->kind == OPERAND_REGISTER && has_role(operand->reg, ROLE_VECTOR) && operand->reg.of->bits == UNKNOWN &&
+        operand->bits == UNKNOWN)
+      return true;
+  }
+  return false;
+}
+
 static uint8_t simd_shape(const Body *body, Text mnemonic, const Meaning *meaning) {
-  if (meaning->vector_bits <= 0) return 0;
+  if (meaning->vector_bits <= 0 && !has_scalable_vector(meaning->decoded)) return 0;
   if (meaning->category != CATEGORY_ARITHMETIC && meaning->category != CATEGORY_COMPARE) return 0;
   if (reads_one_register(meaning->decoded) && text_is_one_of(mnemonic, CONSTANT_IDIOMS)) return 0;
   if (meaning->vector_bits > 128) return SHAPE_SIMD;
   // arm64 counts the bits of an integer in a short vector.
   if (!is_x86(body)) {
     bool is_shared = text_is_one_of(mnemonic, ARM_SHARED_WITH_SCALARS) ||
-                     (meaning->vector_bits < 128 && text_is_one_of(mnemonic, "cnt addv uaddlv"));
+                     (meaning->vector_bits == 64 && text_is_one_of(mnemonic, "cnt addv uaddlv"));
     return is_shared ? SHAPE_MAYBE_SIMD : SHAPE_SIMD;
   }
   text_take(&mnemonic, LITERAL("v"));
@@ -51,7 +61,7 @@ static uint8_t memory_shapes(const Body *body, const Meaning *meaning, const Ope
   uint8_t shapes = memory->scale ? SHAPE_INDEXED : 0;
   if (!memory->reg.of || memory->reg.family == FAMILY_PROGRAM_COUNTER || is_frame_base(body, memory->reg))
     return shapes;
-  if (meaning->vector_bits > 0 && !memory->is_element) shapes |= SHAPE_VECTOR_DATA;
+  if (meaning->vector_bits > 0 && meaning->reads_memory && !memory->is_element) shapes |= SHAPE_VECTOR_DATA;
   return probes_for_null(meaning, memory) ? shapes | SHAPE_NULL_PROBE : shapes;
 }
 

@@ -6,7 +6,7 @@
 typedef enum {
   SHAPE_SIMD = 1,        // computes on the lanes of a vector
   SHAPE_MAYBE_SIMD = 2,  // as well, but scalar code uses it too: for a sign, say, or to pack a struct
-  SHAPE_VECTOR_DATA = 4, // loads or stores a whole vector through a pointer: not a slot, nor a constant
+  SHAPE_VECTOR_DATA = 4, // loads a whole vector through a pointer: not a slot, nor a constant
   SHAPE_VEX = 8,         // has an encoding of AVX or later
   SHAPE_INDEXED = 16,    // accesses memory through an index register
   SHAPE_NULL_PROBE = 32, // loads only to fault on a null pointer

@@ -3,7 +3,8 @@
 
 const FactLayout fact_layouts[FACT_KINDS] = {
     [FACT_COUNTS] = {sizeof(PairCounts), 0, NEED_TALLIES}, [FACT_CALLS] = {sizeof(NameCount), 1, NEED_TALLIES},
-    [FACT_CHECKS] = {sizeof(CheckCount), 0, NEED_TALLIES}, [FACT_LOCALS] = {sizeof(LocalMove), 3, NEED_TALLIES},
+    [FACT_CHECKS] = {sizeof(CheckCount), 2, NEED_TALLIES}, [FACT_EFFECTS] = {sizeof(EffectCount), 0, NEED_TALLIES},
+    [FACT_LOOPS] = {sizeof(LoopChange), 1, NEED_TALLIES},  [FACT_LOCALS] = {sizeof(LocalMove), 3, NEED_TALLIES},
     [FACT_EDITS] = {sizeof(Edit), 1, NEED_EDITS},          [FACT_EDIT_LINES] = {1, 0, NEED_EDITS},
     [FACT_EDIT_CALLS] = {sizeof(EditCall), 1, NEED_EDITS}, [FACT_MNEMONICS] = {sizeof(NameCount), 1, NEED_EDITS},
     [FACT_RENAMED] = {sizeof(int32_t), 0, NEED_EDITS},
@@ -46,12 +47,13 @@ int compare_texts(Text a, Text b) {
 }
 
 bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error) {
-  Finder finder = {bench, arena, facts, {0}};
+  Finder finder = {.bench = bench, .arena = arena, .facts = facts};
   *facts = (Facts){0};
   if (needs & NEED_TALLIES) {
-    if (!workbench_prepare(bench, PART_DETAILS | PART_LOCALS | PART_LAYOUT | PART_FLOW, error)) return false;
+    if (!workbench_prepare(bench, PARTS_OF_EFFECTS | PART_LOCALS | PART_LAYOUT, error)) return false;
     find_counts(&finder);
     find_calls(&finder);
+    find_loop_changes(&finder);
     find_checks(&finder);
     find_local_moves(&finder);
   }

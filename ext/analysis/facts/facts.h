@@ -4,11 +4,14 @@
 
 #include "analysis/diff/hunks.h"
 #include "analysis/diff/verdict.h"
+#include "analysis/facts/effect_counts.h"
 
 typedef enum {
   FACT_COUNTS, // with NEED_TALLIES
   FACT_CALLS,
   FACT_CHECKS,
+  FACT_EFFECTS,
+  FACT_LOOPS,
   FACT_LOCALS,
   FACT_EDITS, // with NEED_EDITS
   FACT_EDIT_LINES,
@@ -26,14 +29,29 @@ typedef struct {
 // Each may be UNKNOWN.
 typedef struct {
   int32_t loop_instructions, cold_instructions, other_instructions;
-  int32_t loop_size, cold_size, loops;
+  int32_t loop_size, cold_size, loops, cloned_loops;
   int32_t stack_loads, stack_stores, spill_count, spill_slots;
-  int32_t vector_bits;
+  int32_t vector_bits, loop_vector_bits;
 } SideCounts;
 
 typedef struct {
   SideCounts sides[SIDES];
+  bool has_handlers; // on the base side
 } PairCounts;
+
+typedef struct {
+  int32_t effect;
+  int32_t counts[SIDES];
+} EffectCount;
+
+// A hot loop of each side, or of one, without the loops inside it.
+typedef struct {
+  const Name *callee;    // that one side calls here and the other has inlined; NULL if it has no name
+  int32_t inliner;       // that other side, or UNKNOWN
+  int32_t labels[SIDES]; // or UNKNOWN
+  int32_t depth;
+  LoopCounts counts[SIDES];
+} LoopChange;
 
 // How often each side has a callee, or has a mnemonic among its edits.
 typedef struct {
@@ -42,9 +60,13 @@ typedef struct {
 } NameCount;
 
 typedef struct {
-  int32_t kind; // a HelperKind
-  int32_t counts[SIDES];
-  int32_t in_loops[SIDES]; // UNKNOWN if that is known of none of them
+  const Name *helper; // one that hides more of them on one side
+  const Name *callee; // one that only one side has inlined
+  int32_t callees;    // 0, 1, or 2 for several of those
+  int32_t kind;       // a SiteKind
+  int32_t counts[SIDES], in_slow_copies[SIDES], in_helpers[SIDES];
+  int32_t in_loops[SIDES];                     // the hot ones; UNKNOWN if that is known of none of them
+  int32_t inlined_in_loops, inlined_elsewhere; // the parts of the difference that those callees account for
 } CheckCount;
 
 typedef struct {

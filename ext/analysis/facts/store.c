@@ -14,6 +14,7 @@ unsigned fact_store_tiers(const FactStore *store, size_t pair) {
 static bool keep_rows(FactStore *store, Facts *kept, const Facts *found, FactKind kind) {
   const FactLayout *layout = &fact_layouts[kind];
   size_t count = found->counts[kind];
+  kept->counts[kind] = 0;
   if (!count) return true;
   char *rows = arena_alloc(&store->arena, count, layout->row_size);
   if (!rows) return false;
@@ -38,6 +39,13 @@ bool fact_store_keep(FactStore *store, size_t pair, unsigned tiers, const Facts 
   }
   atomic_fetch_or_explicit(&store->tiers[pair], (uint8_t)(tiers / NEED_TALLIES), memory_order_relaxed);
   return true;
+}
+
+void fact_store_follow_rules(FactStore *store, size_t pairs, uint64_t rules_hash) {
+  for (size_t i = 0; store->rules_hash != rules_hash && i < pairs; i++) {
+    if (store->of_pair[i]) atomic_fetch_and_explicit(&store->tiers[i], (uint8_t)~1U, memory_order_relaxed);
+  }
+  store->rules_hash = rules_hash;
 }
 
 void fact_store_free(FactStore *store) {

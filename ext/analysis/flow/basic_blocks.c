@@ -17,7 +17,7 @@ static uint32_t start_of(const Body *body, int64_t group) {
 }
 
 static bool stops(const Body *body, size_t index) {
-  return ends_flow(&body->meanings[index]) || is_uncommon_trap(body, index);
+  return ends_flow(&body->meanings[index]);
 }
 
 // The instruction that a fault in this one leads to, or 0.

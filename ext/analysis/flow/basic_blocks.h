@@ -33,5 +33,16 @@ typedef struct BasicBlocks {
   uint32_t *handler_of;
 } BasicBlocks;
 
+static inline BlockKind kind_of_block_at(const Body *body, size_t index) {
+  return body->blocks.items[body->instructions.items[index].block].kind;
+}
+// A stub is the runtime's code, not the method's, and counts in no finding.
+static inline bool is_in_stub(const Body *body, size_t index) {
+  return kind_of_block_at(body, index) == BLOCK_STUB;
+}
+static inline uint32_t successor_of(const BasicBlocks *blocks, uint32_t block, uint32_t number) {
+  return blocks->successors[blocks->items[block].first_successor + number];
+}
+
 // Sets body->basic_blocks. Needs PART_FLOW.
 void find_basic_blocks(Body *body);

@@ -1,18 +1,16 @@
 #include "analysis/flow/flow.h"
 
 #include "analysis/flow/unseen_flow.h"
-#include "isa/dotnet.h"
+#include "isa/helpers.h"
 
 typedef struct {
   Body *body;
   uint32_t *last_source; // for each block and kind of edge, the latest block with such an edge to it, plus one
-  bool has_unplaced_target;
 } Builder;
 
 enum { EDGE_KINDS = EDGE_SWITCH + 1 };
 
 static void add_edge(Builder *builder, uint32_t from, int32_t to, EdgeKind kind) {
-  builder->has_unplaced_target |= to == UNKNOWN;
   if (to == UNKNOWN) return;
   uint32_t *last = &builder->last_source[(size_t)to * EDGE_KINDS + kind];
   if (*last != from + 1)
@@ -41,7 +39,7 @@ bool ends_flow(const Meaning *meaning) {
     return meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_RETURN ||
            meaning->category == CATEGORY_TRAP;
   }
-  return never_returns(helper_kind(meaning->callee));
+  return never_returns(meaning->callee);
 }
 
 int64_t last_instruction(const Body *body, const Block *block) {
@@ -87,13 +85,35 @@ static bool is_epilog(const Body *body, const Block *block) {
   return true;
 }
 
+// The first block, and each that no earlier root reaches.
+static void find_roots(const Body *body, bool *is_root) {
+  bool *is_reached = arena_zeros(body->arena, bool, body->blocks.count);
+  uint32_t *first_edge = arena_zeros(body->arena, uint32_t, body->blocks.count);
+  uint32_t *stack = arena_array(body->arena, uint32_t, body->blocks.count);
+  if (!is_reached || !first_edge || !stack) return;
+  const Edge *edges = body->edges.items;
+  for (uint32_t i = (uint32_t)body->edges.count; i-- > 0;) first_edge[edges[i].from] = i;
+  for (uint32_t root = 0; root < body->blocks.count; root++) {
+    if (is_reached[root]) continue;
+    is_root[root] = is_reached[root] = true;
+    stack[0] = root;
+    for (uint32_t depth = 1; depth;) {
+      uint32_t from = stack[--depth];
+      for (uint32_t i = first_edge[from]; i < body->edges.count && edges[i].from == from; i++) {
+        if (!is_reached[edges[i].to]) stack[depth++] = edges[i].to;
+        is_reached[edges[i].to] = true;
+      }
+    }
+  }
+}
+
 // Funclets come after the main body. Nothing jumps to one, and it starts by making its own frame.
 static void find_kinds(Body *body, const bool *is_root) {
   bool in_funclet = false;
   for (size_t i = 0; i < body->blocks.count; i++) {
     Block *block = &body->blocks.items[i];
     if (block->kind == BLOCK_STUB) continue;
-    bool is_entered_by_runtime = i && is_root[i] && body->has_prolog_group && !block->after_gap;
+    bool is_entered_by_runtime = i && is_root[i] && !block->after_gap;
     in_funclet |= block->kind == BLOCK_FUNCLET || (is_entered_by_runtime && block->count &&
                                                    moves_stack_pointer(body, block->first) && !is_epilog(body, block));
     if (in_funclet) {
@@ -107,11 +127,10 @@ static void find_kinds(Body *body, const bool *is_root) {
 }
 
 void find_flow(Body *body) {
-  Builder builder = {body, arena_zeros(body->arena, uint32_t, body->blocks.count * EDGE_KINDS), false};
+  Builder builder = {body, arena_zeros(body->arena, uint32_t, body->blocks.count * EDGE_KINDS)};
   bool *is_root = arena_zeros(body->arena, bool, body->blocks.count);
   if (!builder.last_source || !is_root) return;
   find_edges(&builder);
-  find_loops(body, is_root);
-  if (builder.has_unplaced_target || body->listing->extent != EXTENT_WHOLE) doubt_loop_depths(body, is_root);
+  if (body->has_prolog_group) find_roots(body, is_root);
   find_kinds(body, is_root);
 }

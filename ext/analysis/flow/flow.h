@@ -1,4 +1,4 @@
-// Control flow: edges, natural loops and the kind of each block.
+// Control flow: edges, and the kind of each block.
 #pragma once
 
 #include "formats/format.h"
@@ -7,7 +7,3 @@
 bool body_prepare(Body *body, unsigned parts, MeaningMemo *memo);
 
 void find_flow(Body *body); // needs PART_MEANING
-
-// Sets the loop depth and header of blocks, and marks back edges. Sets is_root[block] for the first block and each one
-// that no earlier root reaches: handlers and the parts of a hot region have no path from the first.
-void find_loops(Body *body, bool *is_root);

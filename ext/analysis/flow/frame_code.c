@@ -207,7 +207,7 @@ static bool is_exit(const Meaning *meaning) {
          (meaning->category == CATEGORY_JUMP && meaning->target.block == UNKNOWN);
 }
 
-bool find_frame_code(const Body *body, FrameCode *frame) {
+static bool start_scan(const Body *body, FrameCode *frame, Scan *scan) {
   *frame = (FrameCode){.is_frame_code = arena_zeros(body->arena, bool, body->instructions.count)};
   size_t first = 0;
   size_t end = 0;
@@ -216,8 +216,20 @@ bool find_frame_code(const Body *body, FrameCode *frame) {
   if (body->arena->failed) return false;
   Convention convention = convention_of(body);
   Families passed = families_union(convention.arguments, convention.results);
-  Scan scan = {body, frame, .passed = families_without(passed, convention.preserved)};
-  scan_prolog(&scan, first, end, makes_value);
+  *scan = (Scan){body, frame, .passed = families_without(passed, convention.preserved)};
+  scan_prolog(scan, first, end, makes_value);
+  return true;
+}
+
+int32_t count_saved_registers(const Body *body) {
+  FrameCode frame;
+  Scan scan;
+  return start_scan(body, &frame, &scan) && has_convention(body) ? frame.saved_registers : UNKNOWN;
+}
+
+bool find_frame_code(const Body *body, FrameCode *frame) {
+  Scan scan;
+  if (!start_scan(body, frame, &scan)) return false;
   mark_funclet_prologs(body, frame);
   for (size_t i = 0; i < body->instructions.count; i++) {
     if (is_exit(&body->meanings[i])) frame->epilogs += scan_epilog(&scan, i);

@@ -15,3 +15,4 @@ typedef struct {
 
 // Needs PART_FLOW. False without memory.
 bool find_frame_code(const Body *body, FrameCode *frame);
+int32_t count_saved_registers(const Body *body); // or UNKNOWN

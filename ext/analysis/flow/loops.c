@@ -1,174 +1,133 @@
-// A natural loop is a header, and all that reaches an edge back to it without passing it, where the header dominates
-// the edge. A cycle with two ways in has no such header, and so is no loop. Nothing here recurses.
-#include "analysis/flow/flow.h"
+// What is known of each loop once their nesting is, and the same in terms of the listing's own blocks and edges.
+#include "analysis/flow/loops.h"
 
-#define NONE UINT32_MAX
+#include "analysis/flow/unseen_flow.h"
+#include "isa/shapes.h"
 
-typedef struct {
-  uint32_t next_edge, end_edge; // its edges that the search has yet to follow
-  uint32_t first_incoming;      // chained through Graph.next_incoming
-  uint32_t root;
-  uint32_t finished;       // its place in postorder
-  uint32_t dominator;      // the immediate one
-  uint32_t enter, subtree; // its interval in the tree of dominators
-  uint32_t next_child;     // where the next child's interval starts
-  uint32_t merged_into;    // the header of the outermost loop found so far that holds it
-  uint32_t outer;          // the header of the innermost loop around it, not counting its own
-  bool is_header;
-} Node;
-
-typedef struct {
-  Body *body;
-  Node *nodes;
-  uint32_t *next_incoming, *postorder, *stack;
-  uint32_t count;
-} Graph;
-
-static void link_edges(Graph *graph) {
-  for (uint32_t i = 0; i < graph->count; i++) {
-    graph->nodes[i] =
-        (Node){.first_incoming = NONE, .root = NONE, .dominator = NONE, .subtree = 1, .merged_into = i, .outer = NONE};
+static bool only_throws(const Body *body, const bool *is_throwing, uint32_t number) {
+  const BasicBlock *block = &body->basic_blocks->items[number];
+  if (block->exit == EXIT_TAIL_CALL) return never_returns(body->meanings[block->end - 1].callee);
+  if (block->exit != EXIT_NONE) return block->exit == EXIT_THROW;
+  for (uint32_t i = 0; i < block->successor_count; i++) {
+    if (!is_throwing[successor_of(body->basic_blocks, number, i)]) return false;
   }
-  for (uint32_t i = 0; i < graph->body->edges.count; i++) {
-    const Edge *edge = &graph->body->edges.items[i];
-    Node *from = &graph->nodes[edge->from];
-    if (!from->end_edge) from->next_edge = i;
-    from->end_edge = i + 1;
-    graph->next_incoming[i] = graph->nodes[edge->to].first_incoming;
-    graph->nodes[edge->to].first_incoming = i;
+  return true;
+}
+
+// A pass settles all ways that lead forward. A throw is seldom more than one backward jump away.
+static void find_throwing(const Body *body, bool *is_throwing) {
+  enum { MOST_PASSES = 4 };
+  bool has_changed = true;
+  for (int pass = 0; has_changed && pass < MOST_PASSES; pass++) {
+    has_changed = false;
+    for (uint32_t i = body->basic_blocks->count; i-- > 0;) {
+      if (!is_throwing[i] && only_throws(body, is_throwing, i)) is_throwing[i] = has_changed = true;
+    }
   }
 }
 
-static void search(Graph *graph, bool *is_root) {
-  uint32_t finished = 0;
-  for (uint32_t root = 0; root < graph->count; root++) {
-    if (graph->nodes[root].root != NONE) continue;
-    is_root[root] = true;
-    graph->nodes[root].root = graph->nodes[root].dominator = graph->stack[0] = root;
-    for (uint32_t depth = 1; depth;) {
-      Node *node = &graph->nodes[graph->stack[depth - 1]];
-      if (node->next_edge == node->end_edge) {
-        node->finished = finished;
-        graph->postorder[finished++] = graph->stack[--depth];
-        continue;
+// A block is an entry of each loop around it that one of its predecessors is outside of.
+static void count_entries(const Body *body, const Loops *loops) {
+  for (uint32_t i = 0; i < loops->count; i++) loops->items[i].entries = 1;
+  for (uint32_t block = 0; block < body->basic_blocks->count; block++) {
+    int32_t next = loops->loop_of[block];
+    for (uint32_t i = loops->first_predecessor[block]; i < loops->first_predecessor[block + 1]; i++) {
+      while (next != UNKNOWN && !loop_holds(loops, &loops->items[next], loops->predecessors[i])) {
+        loops->items[next].entries += loops->items[next].header != block;
+        next = loops->items[next].parent;
       }
-      uint32_t to = graph->body->edges.items[node->next_edge++].to;
-      if (graph->nodes[to].root != NONE) continue;
-      graph->nodes[to].root = root;
-      graph->stack[depth++] = to;
     }
   }
 }
 
-// The source of an incoming edge, or NONE if it belongs to a later root: a handler that resumes in the middle of a
-// loop does not undo the loop.
-static uint32_t source_of(const Graph *graph, uint32_t edge) {
-  const Edge *ends = &graph->body->edges.items[edge];
-  return graph->nodes[ends->from].root == graph->nodes[ends->to].root ? ends->from : NONE;
-}
-
-static uint32_t common_dominator(const Node *nodes, uint32_t a, uint32_t b) {
-  while (a != b) {
-    while (nodes[a].finished < nodes[b].finished) a = nodes[a].dominator;
-    while (nodes[b].finished < nodes[a].finished) b = nodes[b].dominator;
-  }
-  return a;
-}
-
-// The iterative method of Cooper, Harvey and Kennedy.
-static void find_dominators(Graph *graph) {
-  Node *nodes = graph->nodes;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (uint32_t i = graph->count; i-- > 0;) {
-      uint32_t block = graph->postorder[i];
-      if (nodes[block].root == block) continue;
-      uint32_t found = NONE;
-      for (uint32_t edge = nodes[block].first_incoming; edge != NONE; edge = graph->next_incoming[edge]) {
-        uint32_t from = source_of(graph, edge);
-        if (from != NONE && nodes[from].dominator != NONE)
-          found = found == NONE ? from : common_dominator(nodes, from, found);
-      }
-      changed |= nodes[block].dominator != found;
-      nodes[block].dominator = found;
-    }
-  }
-}
-
-// A dominator finishes after all that it dominates, so postorder visits the tree from its leaves.
-static void number_dominator_tree(Graph *graph) {
-  Node *nodes = graph->nodes;
-  for (uint32_t i = 0; i < graph->count; i++) {
-    const Node *node = &nodes[graph->postorder[i]];
-    if (node->root != graph->postorder[i]) nodes[node->dominator].subtree += node->subtree;
-  }
-  for (uint32_t i = graph->count; i-- > 0;) {
-    Node *node = &nodes[graph->postorder[i]];
-    if (node->root != graph->postorder[i]) {
-      node->enter = nodes[node->dominator].next_child;
-      nodes[node->dominator].next_child += node->subtree;
-    }
-    node->next_child = node->enter + 1;
-  }
-}
-
-static uint32_t outermost(Node *nodes, uint32_t block) {
-  while (nodes[block].merged_into != block)
-    block = nodes[block].merged_into = nodes[nodes[block].merged_into].merged_into;
-  return block;
-}
-
-static void claim(Graph *graph, uint32_t block, uint32_t header, uint32_t *depth) {
-  block = block == NONE ? header : outermost(graph->nodes, block);
-  if (block == header) return;
-  graph->nodes[block].merged_into = graph->nodes[block].outer = header;
-  graph->stack[(*depth)++] = block;
-}
-
-// Inner loops are collected first, and then stand for one block.
-static void collect_loop(Graph *graph, uint32_t header) {
-  Node *nodes = graph->nodes;
-  uint32_t depth = 0;
-  for (uint32_t edge = nodes[header].first_incoming; edge != NONE; edge = graph->next_incoming[edge]) {
-    uint32_t from = source_of(graph, edge);
-    if (from == NONE || nodes[from].enter - nodes[header].enter >= nodes[header].subtree) continue;
-    graph->body->edges.items[edge].is_back = nodes[header].is_header = true;
-    claim(graph, from, header, &depth);
-  }
-  while (depth) {
-    uint32_t block = graph->stack[--depth];
-    for (uint32_t edge = nodes[block].first_incoming; edge != NONE; edge = graph->next_incoming[edge]) {
-      claim(graph, source_of(graph, edge), header, &depth);
-    }
-  }
-}
-
-static bool goes_backward(const Body *body) {
-  for (size_t i = 0; i < body->edges.count; i++) {
-    if (body->edges.items[i].to <= body->edges.items[i].from) return true;
+// Failing a check is no way to leave.
+static bool can_leave(const Body *body, const Loops *loops, const Loop *loop, uint32_t block) {
+  for (uint32_t i = 0; i < body->basic_blocks->items[block].successor_count; i++) {
+    uint32_t next = successor_of(body->basic_blocks, block, i);
+    if (!loop_holds(loops, loop, next) && !loops->is_throwing[next]) return true;
   }
   return false;
 }
 
-void find_loops(Body *body, bool *is_root) {
-  Graph graph = {.body = body, .count = (uint32_t)body->blocks.count};
-  graph.nodes = arena_array(body->arena, Node, graph.count);
-  graph.next_incoming = arena_array(body->arena, uint32_t, body->edges.count);
-  graph.postorder = arena_zeros(body->arena, uint32_t, graph.count);
-  graph.stack = arena_array(body->arena, uint32_t, graph.count);
-  if (body->arena->failed) return;
-  link_edges(&graph);
-  search(&graph, is_root);
-  if (!goes_backward(body)) return;
-  find_dominators(&graph);
-  number_dominator_tree(&graph);
-  for (uint32_t i = 0; i < graph.count; i++) collect_loop(&graph, graph.postorder[i]);
-  for (uint32_t i = graph.count; i-- > 0;) {
-    uint32_t number = graph.postorder[i];
-    const Node *node = &graph.nodes[number];
-    Block *block = &body->blocks.items[number];
-    block->loop_depth = (node->outer == NONE ? 0 : body->blocks.items[node->outer].loop_depth) + node->is_header;
-    block->loop_header = node->is_header ? (int32_t)number : node->outer == NONE ? UNKNOWN : (int32_t)node->outer;
-    block->outer_loop = node->is_header && node->outer != NONE ? (int32_t)node->outer : UNKNOWN;
+// Between the test and the jump back, an allocator may have put copies.
+static bool is_bare_way_back(const Body *body, const Loops *loops, uint32_t number) {
+  const BasicBlock *block = &body->basic_blocks->items[number];
+  for (uint32_t i = block->first; i < block->end; i++) {
+    const Meaning *meaning = &body->meanings[i];
+    bool is_copy = meaning->category == CATEGORY_MOVE && (meaning->uses_stack == 1 || (meaning->shapes & SHAPE_COPY));
+    if (!is_copy && meaning->category != CATEGORY_JUMP && meaning->category != CATEGORY_PADDING) return false;
   }
+  return loops->first_predecessor[number + 1] == loops->first_predecessor[number] + 1;
+}
+
+// The test is at the bottom if a block that goes back to the header can leave instead.
+static bool is_tested_at_top(const Body *body, const Loops *loops, const Loop *loop) {
+  for (uint32_t i = loops->first_predecessor[loop->header]; i < loops->first_predecessor[loop->header + 1]; i++) {
+    uint32_t latch = loops->predecessors[i];
+    if (!loop_holds(loops, loop, latch)) continue;
+    if (is_bare_way_back(body, loops, latch)) latch = loops->predecessors[loops->first_predecessor[latch]];
+    if (can_leave(body, loops, loop, latch)) return false;
+  }
+  return true;
+}
+
+// A group may end outside the loop that it starts in. An empty one goes with what follows, unless that starts a loop.
+static int32_t loop_of_group(const Body *body, const Block *group) {
+  if (group->first == body->instructions.count) return UNKNOWN;
+  int32_t loop = loop_of_instruction(body, group->first);
+  if (loop == UNKNOWN || group->count) return loop;
+  bool starts_loop = body->basic_blocks->items[body->loops->items[loop].header].first == group->first;
+  return starts_loop ? body->loops->items[loop].parent : loop;
+}
+
+static void mark_groups(const Body *body) {
+  for (size_t i = 0; i < body->blocks.count; i++) {
+    Block *group = &body->blocks.items[i];
+    int32_t loop = loop_of_group(body, group);
+    if (loop == UNKNOWN) continue;
+    group->loop_depth = body->loops->items[loop].depth;
+    group->loop_header = loop_label(body, loop);
+    if (group->loop_header == (int32_t)i) group->outer_loop = loop_label(body, body->loops->items[loop].parent);
+  }
+}
+
+static void mark_back_edges(const Body *body) {
+  const BasicBlocks *blocks = body->basic_blocks;
+  for (Edge *edge = body->edges.items; edge != body->edges.items + body->edges.count; edge++) {
+    const Block *from = &body->blocks.items[edge->from];
+    uint32_t target = body->blocks.items[edge->to].first;
+    int32_t loop = from->count && target < body->instructions.count ? loop_of_instruction(body, target) : UNKNOWN;
+    if (loop == UNKNOWN || blocks->items[body->loops->items[loop].header].first != target) continue;
+    edge->is_back = loop_holds(body->loops, &body->loops->items[loop], blocks->block_of[from->first]);
+  }
+}
+
+static bool may_leak(const Body *body) {
+  for (uint32_t i = 0; i < body->basic_blocks->count; i++) {
+    if (body->basic_blocks->items[i].exit == EXIT_UNKNOWN) return true;
+  }
+  return body->listing->extent != EXTENT_WHOLE;
+}
+
+void find_loops(Body *body) {
+  Loops *loops = arena_zeros(body->arena, Loops, 1);
+  bool *is_throwing = arena_zeros(body->arena, bool, body->basic_blocks->count);
+  if (!loops || !is_throwing) return;
+  body->loops = loops;
+  find_throwing(body, loops->is_throwing = is_throwing);
+  find_nesting(body, loops);
+  if (loops->count) {
+    count_entries(body, loops);
+    for (Loop *loop = loops->items; loop != loops->items + loops->count; loop++)
+      loop->is_tested_at_top = is_tested_at_top(body, loops, loop);
+    mark_groups(body);
+    mark_back_edges(body);
+  }
+  if (may_leak(body)) doubt_loop_depths(body);
+}
+
+int32_t loop_depth_of(const Body *body, size_t index) {
+  int32_t loop = loop_of_instruction(body, index);
+  if (loop != UNKNOWN) return body->loops->items[loop].depth;
+  return body->blocks.items[body->instructions.items[index].block].loop_depth == UNKNOWN ? UNKNOWN : 0;
 }

@@ -2,6 +2,8 @@
 // be placed, or by falling into lines that are left out. Any block that reaches a leak may be reached again from there.
 #include "analysis/flow/unseen_flow.h"
 
+#include "analysis/flow/basic_blocks.h"
+
 typedef enum {
   LEAK_NONE,
   LEAK_TO_ORPHANS, // a jump through a table that is not printed goes to the blocks that nothing else reaches
@@ -25,6 +27,7 @@ static Leak leak_of(const Body *body, uint32_t index) {
 
 static Leak leak_of_block(const Body *body, uint32_t number) {
   const Block *block = &body->blocks.items[number];
+  if (block->kind == BLOCK_STUB) return LEAK_NONE;
   bool meets_gap = number + 1 < body->blocks.count ? block[1].after_gap : body->listing->extent != EXTENT_WHOLE;
   if (meets_gap && falls_through(body, block)) return LEAK_ANYWHERE;
   Leak leak = LEAK_NONE;
@@ -60,7 +63,14 @@ static void spread(const Body *body, bool *is_marked, bool backward) {
   }
 }
 
-void doubt_loop_depths(Body *body, const bool *is_root) {
+// Padding is reached by nothing either, but is no case of a switch.
+static bool is_orphan(const Body *body, const Block *block) {
+  if (!block->first || !block->count || block->kind == BLOCK_STUB) return false;
+  const BasicBlock *start = &body->basic_blocks->items[body->basic_blocks->block_of[block->first]];
+  return start->is_root && !start->is_filler && start->first == block->first;
+}
+
+void doubt_loop_depths(Body *body) {
   size_t count = body->blocks.count;
   bool *reaches_leak = arena_zeros(body->arena, bool, count);
   bool *reaches_table = arena_zeros(body->arena, bool, count);
@@ -72,8 +82,7 @@ void doubt_loop_depths(Body *body, const bool *is_root) {
     has_leak |= leak != LEAK_NONE;
     reaches_leak[i] = leak == LEAK_ANYWHERE;
     reaches_table[i] = leak == LEAK_TO_ORPHANS;
-    // Padding is reached by nothing either, but leads into code that is.
-    follows_orphan[i] = i && is_root[i] && last_instruction(body, &body->blocks.items[i]) != UNKNOWN;
+    follows_orphan[i] = is_orphan(body, &body->blocks.items[i]);
   }
   if (!has_leak) return;
   spread(body, reaches_leak, true);

@@ -3,8 +3,8 @@
 
 #include "isa/isa.h"
 
-// After find_loops: a block that is in no loop by the edges, but may be in one by other ways, gets an UNKNOWN depth.
-void doubt_loop_depths(Body *body, const bool *is_root);
+// For find_loops: a block that is in no loop by the edges, but may be in one by other ways, gets an UNKNOWN depth.
+void doubt_loop_depths(Body *body);
 
 // flow.c
 int64_t last_instruction(const Body *body, const Block *block); // that is no padding, or UNKNOWN

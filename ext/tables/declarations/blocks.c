@@ -18,11 +18,11 @@ static const Column columns[] = {
   {"size", FIELD(Block, size), .needs = PART_LAYOUT, .doc = "Bytes of code, as stated or as follows from offsets or code bytes."},
   {"weight", FIELD(Block, weight), .doc = "The JIT's estimate of how often it runs in a call."},
   {"perf_score", FIELD(Block, perf_score), .doc = "Its share of the PerfScore, weight included."},
-  {"kind", TYPE_TEXT, get_kind, .needs = PART_FLOW, .doc = "`prolog`, `body`, `epilog`, or `funclet` for any part of a handler."},
+  {"kind", TYPE_TEXT, get_kind, .needs = PART_FLOW, .doc = "`prolog`, `body`, `epilog`, `funclet` for any part of a handler, or `stub` for HotSpot's own code and filling."},
   {"instruction_count", TYPE_INTEGER, get_count, .doc = "Its rows in `instructions`."},
-  {"loop_depth", FIELD(Block, loop_depth), .needs = PART_FLOW, .doc = "The number of natural loops around it; NULL if it may be in one that the text does not show."},
-  {"loop_header", ORDINAL(Block, loop_header), .needs = PART_FLOW, .doc = "The block that heads the innermost of them; NULL outside loops."},
-  {"outer_loop", ORDINAL(Block, outer_loop), .needs = PART_FLOW, .doc = "For a block that heads a nested loop, the one that heads the loop around it."},
+  {"loop_depth", FIELD(Block, loop_depth), .needs = PART_LOOPS, .doc = "The number of loops around its start; NULL if it may be in one that the text does not show."},
+  {"loop_header", ORDINAL(Block, loop_header), .needs = PART_LOOPS, .doc = "The block that heads the innermost of them; NULL outside loops."},
+  {"outer_loop", ORDINAL(Block, outer_loop), .needs = PART_LOOPS, .doc = "For a block that heads a nested loop, the one that heads the loop around it."},
 };
 // clang-format on
 

@@ -76,7 +76,8 @@ static const Column columns[] = {
 
 static bool start(Cursor *cursor) {
   State *state = cursor->state;
-  return pair_walk_load_two(cursor) && block_diff_build(state->pair.bench, &state->diff, &cursor->error);
+  return pair_walk_load_two(cursor) && workbench_prepare(state->pair.bench, PART_LOOPS, &cursor->error) &&
+         block_diff_build(state->pair.bench, &state->diff, &cursor->error);
 }
 
 static bool next(Cursor *cursor) {

@@ -11,7 +11,7 @@ static const Column columns[] = {
   {"from_block", ORDINAL(Edge, from), .doc = "The block that control leaves."},
   {"to_block", ORDINAL(Edge, to), .doc = "The block that it enters."},
   {"kind", TYPE_TEXT, get_kind, .doc = "`fall`, `branch`, `jump` or `switch`."},
-  {"is_back", FIELD(Edge, is_back), .doc = "Whether it closes a natural loop."},
+  {"is_back", FIELD(Edge, is_back), .needs = PART_LOOPS, .doc = "Whether it closes a loop."},
 };
 // clang-format on
 

@@ -1,3 +1,4 @@
+#include "analysis/sites/sites.h"
 #include "tables/driver/listing_walk.h"
 
 static const Meaning *meaning_of(const Cursor *cursor) {
@@ -79,7 +80,26 @@ static Value get_live_after(Cursor *cursor, const Column *column) {
 }
 
 static Value get_loop_depth(Cursor *cursor, const Column *column) {
-  return count_value(cursor->body->blocks.items[((const Instruction *)cursor->item)->block].loop_depth);
+  return count_value(loop_depth_of(cursor->body, cursor->index));
+}
+
+static Value get_loop(Cursor *cursor, const Column *column) {
+  return ordinal_value(loop_label(cursor->body, loop_of_instruction(cursor->body, cursor->index)));
+}
+
+static Value get_is_hot(Cursor *cursor, const Column *column) {
+  const Meaning *meaning = meaning_of(cursor);
+  if (meaning->category == CATEGORY_CALL && is_slow_path(cursor->body, meaning->callee)) return signed_value(0);
+  return count_value(is_in_hot_loop(cursor->body, cursor->index));
+}
+
+static Value get_is_throwing(Cursor *cursor, const Column *column) {
+  return signed_value(is_throwing(cursor->body, cursor->index));
+}
+
+static Value get_simd_bits(Cursor *cursor, const Column *column) {
+  return meaning_of(cursor)->reads_memory == UNKNOWN ? NULL_VALUE
+                                                     : signed_value(simd_bits_of(cursor->body, cursor->index));
 }
 
 #define FLAG(member) #member, TYPE_INTEGER, get_flag, offsetof(Meaning, member), .needs = PART_MEANING
@@ -109,8 +129,12 @@ static const Column columns[] = {
   {FLAG(uses_stack), .doc = "Whether it pushes, pops, or names the stack pointer or a frame slot."},
   {"reads", TYPE_TEXT, get_families, ACCESS_READ, .needs = PART_OPERANDS, .doc = "The families of registers that it reads, implicit ones and `flags` too, as a sorted JSON array; NULL if it is not understood."},
   {"writes", TYPE_TEXT, get_families, ACCESS_WRITE, .needs = PART_OPERANDS, .doc = "Those that it writes. A call's arguments and result are in neither."},
-  {"loop_depth", TYPE_INTEGER, get_loop_depth, .needs = PART_FLOW, .doc = "That of its block."},
+  {"loop_depth", TYPE_INTEGER, get_loop_depth, .needs = PART_LOOPS, .doc = "The number of loops around it; NULL if it may be in one that the text does not show."},
   {"live_after", TYPE_TEXT, get_live_after, .needs = PART_LIVENESS, .doc = "The families whose values may still be read after it, as a sorted JSON array; NULL in a damaged listing, and on other targets than x64 and arm64."},
+  {"loop", TYPE_INTEGER, get_loop, .needs = PART_LOOPS, .doc = "The innermost loop around it, as in `loops`; NULL outside loops."},
+  {"is_hot", TYPE_INTEGER, get_is_hot, .needs = PART_SITES, .doc = "As in `sites`; but a call of one of the runtime's slow paths never is."},
+  {"is_throwing", TYPE_INTEGER, get_is_throwing, .needs = PART_LOOPS, .doc = "As in `sites`."},
+  {"simd_bits", TYPE_INTEGER, get_simd_bits, .needs = PART_SITES, .doc = "The width of its vector arithmetic, 128 for SVE's; 0 for a move, zeroing or scalar work; NULL if it is not understood."},
 };
 // clang-format on
 

@@ -1,5 +1,4 @@
 // What is counted of each changed pair. The views of deltas rest on these.
-#include "isa/dotnet.h"
 #include "tables/declarations/methods.h"
 #include "tables/driver/fact_rows.h"
 
@@ -21,7 +20,31 @@ static Value get_renamed_count(Cursor *cursor, const Column *column) {
 }
 
 static Value get_check_kind(Cursor *cursor, const Column *column) {
-  return string_value(check_names[((const CheckCount *)cursor->item)->kind]);
+  return string_value(site_kind_names[((const CheckCount *)cursor->item)->kind]);
+}
+
+static Value get_signed(Cursor *cursor, const Column *column) {
+  int32_t value;
+  memcpy(&value, (const char *)cursor->item + column->field, sizeof value);
+  return signed_value(value);
+}
+
+static Value get_several_callees(Cursor *cursor, const Column *column) {
+  return signed_value(((const CheckCount *)cursor->item)->callees > 1);
+}
+
+static Value get_inliner(Cursor *cursor, const Column *column) {
+  int32_t side = ((const LoopChange *)cursor->item)->inliner;
+  return side == UNKNOWN ? NULL_VALUE : string_value(side == BASE ? "base" : "diff");
+}
+
+static Value get_effect(Cursor *cursor, const Column *column) {
+  return string_value(effect_name((size_t)((const EffectCount *)cursor->item)->effect));
+}
+
+static Value get_effect_delta(Cursor *cursor, const Column *column) {
+  const EffectCount *row = cursor->item;
+  return signed_value(row->counts[DIFF] - row->counts[BASE]);
 }
 
 static Value get_moved_to(Cursor *cursor, const Column *column) {
@@ -34,9 +57,12 @@ static Value get_moved_to(Cursor *cursor, const Column *column) {
   {"file", TYPE_TEXT, get_file, .key = KEY_FILE, .doc = "As in `diff`."}, \
   {"name", TYPE_TEXT, get_name, .key = KEY_NAME, .doc = "As in `diff`."}, \
   {"tier", TYPE_TEXT, get_tag, TAG_TIER, .doc = "As in `diff`."}
-#define ON_EACH_SIDE(member, text) \
-  {"base_" #member, FIELD(PairCounts, sides[BASE].member), .doc = (text)}, \
-  {"diff_" #member, FIELD(PairCounts, sides[DIFF].member), .doc = "The same on the diff side."}
+#define BOTH(name, Struct, base, diff, text) \
+  {"base_" name, FIELD(Struct, base), .doc = (text)}, \
+  {"diff_" name, FIELD(Struct, diff), .doc = "The same on the diff side."}
+#define ON_EACH_SIDE(member, text) BOTH(#member, PairCounts, sides[BASE].member, sides[DIFF].member, text)
+#define OF_EACH_LOOP(name, member, text) BOTH(name, LoopChange, counts[BASE].member, counts[DIFF].member, text)
+#define OF_CHECKS(name, member, text) BOTH(name, CheckCount, member[BASE], member[DIFF], text)
 
 static const Column count_columns[] = {
   PAIR_COLUMNS,
@@ -45,17 +71,19 @@ static const Column count_columns[] = {
   {"diff_size", TYPE_INTEGER, get_size, DIFF, .doc = "As in `diff`."},
   {"base_frame_size", TYPE_INTEGER, get_frame_size, BASE, .doc = "As in `diff`."},
   {"diff_frame_size", TYPE_INTEGER, get_frame_size, DIFF, .doc = "As in `diff`."},
-  ON_EACH_SIDE(loops, "The base side's loops."),
-  ON_EACH_SIDE(loop_instructions, "Its instructions inside loops."),
-  ON_EACH_SIDE(cold_instructions, "Those outside loops in blocks of weight 0 or, without weights, in blocks that end in a throw."),
-  ON_EACH_SIDE(other_instructions, "Those in all other blocks."),
-  ON_EACH_SIDE(loop_size, "Its bytes inside loops; NULL if blocks have no sizes."),
+  ON_EACH_SIDE(loops, "The base side's hot loops: all but the slow copies."),
+  ON_EACH_SIDE(cloned_loops, "Those that have a slow copy."),
+  ON_EACH_SIDE(loop_instructions, "Its instructions inside hot loops."),
+  ON_EACH_SIDE(cold_instructions, "Those in slow copies, on throwing paths, and outside loops in blocks of weight 0."),
+  ON_EACH_SIDE(other_instructions, "All others, and all padding."),
+  ON_EACH_SIDE(loop_size, "Its bytes inside hot loops; NULL if blocks have no sizes."),
   ON_EACH_SIDE(cold_size, "Its bytes in cold blocks."),
   ON_EACH_SIDE(stack_loads, "Its loads from frame slots, outside pushes and pops."),
   ON_EACH_SIDE(stack_stores, "Its stores to them."),
   ON_EACH_SIDE(spill_count, "The spills that its footer states."),
   ON_EACH_SIDE(spill_slots, "The `TEMP` slots among its locals."),
-  ON_EACH_SIDE(vector_bits, "Its widest vector, apart from saving registers and clearing the frame; 0 for none."),
+  ON_EACH_SIDE(vector_bits, "The widest of its vector arithmetic; 0 for none."),
+  ON_EACH_SIDE(loop_vector_bits, "The same inside hot loops."),
   {"renamed_count", TYPE_INTEGER, get_renamed_count, .needs = NEED_EDITS, .doc = "The instructions that changed only a register or a slot, which are in no edit."},
 };
 
@@ -68,11 +96,41 @@ static const Column call_columns[] = {
 
 static const Column check_columns[] = {
   PAIR_COLUMNS,
-  {"kind", TYPE_TEXT, get_check_kind, .doc = "`bounds check`, or a kind of `helper_kinds`."},
-  {"base_count", FIELD(CheckCount, counts[BASE]), .doc = "How many the base side has."},
-  {"diff_count", FIELD(CheckCount, counts[DIFF]), .doc = "How many the diff side has."},
-  {"base_in_loops", FIELD(CheckCount, in_loops[BASE]), .doc = "How many of the base side's are inside loops; NULL if that is known of none."},
-  {"diff_in_loops", FIELD(CheckCount, in_loops[DIFF]), .doc = "The same on the diff side."},
+  {"kind", TYPE_TEXT, get_check_kind, .doc = "A kind of `helper_kinds`."},
+  OF_CHECKS("count", counts, "How many the base side has."),
+  OF_CHECKS("in_loops", in_loops, "How many of those are hot; NULL if that is known of none."),
+  OF_CHECKS("in_slow_copies", in_slow_copies, "How many are in the slow copies of cloned loops."),
+  OF_CHECKS("in_helpers", in_helpers, "How many are hidden inside helpers."),
+  {"helper", KEPT_NAME(CheckCount, helper), .doc = "One that hides more of them on one side."},
+  {"inlined_in_loops", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_in_loops), .doc = "The hot ones that came in with inlined callees; negative if they left with callees that are no longer inlined."},
+  {"inlined_elsewhere", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_elsewhere), .doc = "The same outside loops."},
+  {"inlined_callee", KEPT_NAME(CheckCount, callee), .doc = "The first such callee that has a name."},
+  {"has_other_callees", TYPE_INTEGER, get_several_callees, .doc = "Whether there are more."},
+};
+
+static const Column loop_columns[] = {
+  PAIR_COLUMNS,
+  {"base_loop", ORDINAL(LoopChange, labels[BASE]), .doc = "The `loop` on the base side; NULL if it has none like it, whose counts are then 0."},
+  {"diff_loop", ORDINAL(LoopChange, labels[DIFF]), .doc = "The same on the diff side."},
+  {"depth", FIELD(LoopChange, depth), .doc = "On the diff side if it has the loop, else on the base side."},
+  OF_EACH_LOOP("instructions", instructions, "The base loop's, without those of the loops inside it."),
+  OF_EACH_LOOP("bounds_checks", sites[SITE_BOUNDS_CHECK], "Likewise."),
+  OF_EACH_LOOP("calls", calls, "Likewise."),
+  OF_EACH_LOOP("allocations", sites[SITE_ALLOCATION], "Likewise."),
+  OF_EACH_LOOP("static_inits", sites[SITE_STATIC_INIT], "Likewise its static-init checks."),
+  OF_EACH_LOOP("stack_loads", stack_loads, "Likewise."),
+  OF_EACH_LOOP("stack_stores", stack_stores, "Likewise."),
+  OF_EACH_LOOP("simd_bits", simd_bits, "Likewise."),
+  {"inlined_on", TYPE_TEXT, get_inliner, .doc = "`base` or `diff`, if that side has inlined what the other calls here, or has the loop from an inlinee."},
+  {"inlined_callee", KEPT_NAME(LoopChange, callee), .doc = "The first such callee that has a name."},
+};
+
+static const Column effect_columns[] = {
+  PAIR_COLUMNS,
+  {"effect", TYPE_TEXT, get_effect, .doc = "A kind of `sites`, `hot bounds check`, `inlinee`, `alignment`, `epilog`, `loop`, `top-tested loop`, `indexed access in a loop`, `stack load`, `stack store`, `saved register`, `load`, `store`, `move`, `branch`, `jump`, `call`, `VEX instruction` or `SIMD instruction`."},
+  {"base_count", FIELD(EffectCount, counts[BASE]), .doc = "How many the base side has."},
+  {"diff_count", FIELD(EffectCount, counts[DIFF]), .doc = "How many the diff side has."},
+  {"delta", TYPE_INTEGER, get_effect_delta, .doc = "Their difference."},
 };
 
 static const Column local_columns[] = {
@@ -93,8 +151,16 @@ const Table pair_calls_table = {
   COLUMNS(call_columns), .rows_per_listing = 2, FACT_ROWS(NEED_TALLIES, FACT_CALLS, 0)};
 
 const Table pair_checks_table = {
-  "pair_checks", "A row for each changed pair and each kind of check of which it has more or fewer, in all or in loops.",
+  "pair_checks", "A row for each changed pair and each kind of site of which it has more or fewer: in all, in hot loops or inside helpers.",
   COLUMNS(check_columns), .rows_per_listing = 1, FACT_ROWS(NEED_TALLIES, FACT_CHECKS, 0)};
+
+const Table pair_loops_table = {
+  "pair_loops", "A row for each hot loop that changed, came or went. The sides' loops are paired by the likeness of their instructions.",
+  COLUMNS(loop_columns), .rows_per_listing = 1, FACT_ROWS(NEED_TALLIES, FACT_LOOPS, 0)};
+
+const Table effect_deltas_table = {
+  "effect_deltas", "A row for each changed pair and each effect that either side has, and that both can count.",
+  COLUMNS(effect_columns), .rows_per_listing = 10, FACT_ROWS(NEED_TALLIES, FACT_EFFECTS, 0)};
 
 const Table pair_locals_table = {
   "pair_locals", "A row for each local that moved between a register and the stack. A local is the same if its name, type and note are.",

@@ -1,5 +1,6 @@
 // What the columns and cursors of all tables share.
 #include "analysis/flow/flow.h"
+#include "tables/driver/helper_rules.h"
 #include "tables/driver/table.h"
 
 const char *const type_names[] = {"", "INTEGER", "REAL", "TEXT", "NUMERIC"};
@@ -72,6 +73,10 @@ Body *cursor_body(Cursor *cursor, unsigned parts) {
     cursor->body_is_cached = true;
   }
   if (!cursor->body) return NULL;
+  if (parts & PART_SITES) {
+    catalog->loader.memo.helpers.rules = connection_helper_rules(cursor->connection, &cursor->error);
+    if (cursor->error.kind) return NULL;
+  }
   if (body_prepare(cursor->body, parts & ALL_PARTS, &catalog->loader.memo)) return cursor->body;
   fail_memory(&cursor->error);
   return NULL;

@@ -57,6 +57,7 @@ void connection_leave(Connection *connection) {
   workbench_free(&connection->bench);
   arena_free(&connection->scratch);
   connection->problem_orders = NULL;
+  connection->helper_rules = NULL;
   connection_drop_retired(connection);
 }
 

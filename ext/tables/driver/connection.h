@@ -29,6 +29,7 @@ typedef struct {
   struct Rehearsal *rehearsal;
   Arena scratch;                             // freed when no cursor is open
   const struct ProblemOrder *problem_orders; // in it
+  const HelperRules *helper_rules;           // likewise
   int64_t polled_ns;
 } Connection;
 

@@ -1,5 +1,7 @@
 #include "tables/driver/listing_walk.h"
 
+#include "tables/driver/helper_rules.h"
+
 enum { TASK_BYTES = 96 << 10, TASK_LISTINGS = 128 };
 
 typedef struct Prefetched {
@@ -17,6 +19,7 @@ static void prefetch(void *context, size_t task, void *slot, void *scratch) {
   const ListingWalk *walk = context;
   Prefetched *ready = slot;
   Loader *loader = scratch;
+  loader->memo.helpers.rules = walk->helper_rules;
   ready->first = walk->task_starts.items[task];
   ready->end = walk->task_starts.items[task + 1];
   arena_reset(&ready->arena);
@@ -91,7 +94,8 @@ static bool enter_dump(ListingWalk *walk, Cursor *cursor) {
 
 bool listing_walk_start(ListingWalk *walk, Cursor *cursor, unsigned needs) {
   walk->needs = needs | cursor->needs;
-  return dump_walk_start(&walk->dumps, cursor);
+  if (walk->needs & PART_SITES) walk->helper_rules = connection_helper_rules(cursor->connection, &cursor->error);
+  return !cursor->error.kind && dump_walk_start(&walk->dumps, cursor);
 }
 
 static bool find_prefetched(ListingWalk *walk, Cursor *cursor, uint32_t position, Body **body) {

@@ -17,7 +17,8 @@ typedef struct {
   DumpWalk dumps;
   Dump *dump;
   unsigned needs;
-  uint32_t next, end; // positions in the index
+  const HelperRules *helper_rules; // if it needs sites
+  uint32_t next, end;              // positions in the index
   bool is_by_name;
   bool (*wants)(const Listing *listing); // optional: false for a listing that need not be read
   const ListingJob *job;                 // optional

@@ -2,6 +2,7 @@
 
 #include "tables/driver/dump_walk.h"
 #include "tables/driver/find_comparison.h"
+#include "tables/driver/helper_rules.h"
 
 enum { TASK_BYTES = 512 << 10, FEWEST_PREFETCHED = 16 };
 
@@ -53,6 +54,7 @@ static bool analyse(const PairWalk *walk, Workbench *bench, Arena *arena, FoundF
   Verdict verdict;
   Couple couple = comparison_couple(walk->comparison, &walk->comparison->pairs.items[found->pair]);
   workbench_begin(bench, &couple);
+  bench->loader.memo.helpers.rules = walk->helper_rules;
   if (!comparison_judge(walk->comparison, found->pair, lacking, bench, &verdict, error)) return false;
   found->tiers = verdict.status == STATUS_CHANGED ? lacking & NEED_FACTS : 0;
   return !found->tiers || facts_find(bench, found->tiers, arena, &found->facts, error);
@@ -184,6 +186,14 @@ static unsigned widen(unsigned needs, const Connection *connection) {
   return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
 }
 
+static bool follow_helper_rules(Cursor *cursor) {
+  PairWalk *walk = cursor->state;
+  walk->helper_rules = connection_helper_rules(cursor->connection, &cursor->error);
+  if (walk->helper_rules)
+    fact_store_follow_rules(&walk->comparison->facts, walk->comparison->pairs.count, walk->helper_rules->hash);
+  return walk->helper_rules;
+}
+
 bool pair_walk_start(Cursor *cursor, Status wanted) {
   PairWalk *walk = cursor->state;
   walk->comparison = find_comparison(cursor);
@@ -192,6 +202,7 @@ bool pair_walk_start(Cursor *cursor, Status wanted) {
   walk->wanted = wanted;
   walk->needs = cursor->needs | (wanted ? NEED_STATUS : 0);
   if (keeps_facts(walk)) walk->needs = widen(walk->needs, cursor->connection);
+  if ((walk->needs & NEED_TALLIES) && !follow_helper_rules(cursor)) return false;
   // The figures are in the index, unless a pair must be checked for damage first.
   if (!walk->comparison->has_doubts || (walk->needs & NEED_STATUS)) walk->needs &= ~(unsigned)NEED_FIGURES;
   return choose_pairs(cursor) &&

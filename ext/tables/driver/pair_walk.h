@@ -8,8 +8,9 @@
 typedef struct {
   Comparison *comparison;
   unsigned needs;
-  Status wanted; // STATUS_PENDING for any
-  size_t pair;   // the current one
+  const HelperRules *helper_rules; // if it needs tallies
+  Status wanted;                   // STATUS_PENDING for any
+  size_t pair;                     // the current one
   size_t next, end;
   VECTOR(uint32_t) chosen; // if a key picks the pairs, `next` and `end` are places in this
   bool uses_chosen;

@@ -13,7 +13,7 @@ bool export_lacks_rows(const Export *export, const Table *table) {
 
 static bool is_exported(const Export *export, const Table *table) {
   if (table->is_function || table_needs_arguments(table)) return false;
-  bool compares = table_has_key(table, KEY_BASE_ID);
+  bool compares = text_equal(text_of(table->arguments[0].name), LITERAL("base"));
   if (compares && !export->has_diff) return false;
   if (export->detail != DETAIL_METHODS || table->exported == EXPORT_ALWAYS) return true;
   return table->exported == EXPORT_BY_KEYS && !table_holds_code(table) && !(compares && table->rows_per_listing > 1);

@@ -31,25 +31,24 @@ SELECT mnemonic, sum(max(added_count - removed_count, 0)), sum(max(removed_count
        sum(added_count - removed_count), count(*)
 FROM jit_pair_mnemonics GROUP BY mnemonic ORDER BY abs(sum(added_count - removed_count)) DESC, mnemonic;
 
--- Every bounds check: each branch to a block that throws for an index out of range.
+-- The `sites` that are bounds checks.
 -- @needs all code
 CREATE TEMP VIEW IF NOT EXISTS bounds_checks (
-  method_id, seq, block, loop_depth
+  method_id, seq, block, loop_depth, is_hot, detail
 ) AS
-SELECT throw.method_id, branch.seq, branch.block, branch.loop_depth
-FROM jit_instructions throw
-CROSS JOIN jit_instructions branch ON branch.method_id = throw.method_id AND branch.target_block = throw.block
-WHERE throw.category = 'call' AND throw.callee = 'CORINFO_HELP_RNGCHKFAIL' AND branch.category = 'branch';
+SELECT method_id, seq, block, loop_depth, is_hot, detail FROM jit_sites WHERE kind = 'bounds check';
 
--- For each changed pair, the bounds checks, allocations, write barriers and static-init checks gained and lost.
+-- For each changed pair, the checks, allocations, barriers and polls gained and lost. Those inside helpers count too.
 CREATE TEMP VIEW IF NOT EXISTS check_deltas (
   base_id, diff_id, file, name, tier,
-  kind, -- TEXT `bounds check`, or a kind of `helper_kinds`.
+  kind, -- TEXT A kind of `helper_kinds`.
   base_count, diff_count, delta,
-  loop_delta -- INTEGER The difference among those inside loops.
+  loop_delta, -- INTEGER The difference among those in hot loops.
+  inlined_delta -- INTEGER The part of `delta` that came in, or left, with the inlining of callees.
 ) AS
-SELECT base_id, diff_id, file, name, tier, kind, base_count, diff_count, diff_count - base_count, diff_in_loops - base_in_loops
-FROM jit_pair_checks;
+SELECT base_id, diff_id, file, name, tier, kind, base_count, diff_count, diff_count - base_count, diff_in_loops - base_in_loops,
+       inlined_in_loops + inlined_elsewhere
+FROM jit_pair_checks WHERE base_count <> diff_count OR base_in_loops <> diff_in_loops;
 
 -- For each changed pair, its frame and its traffic to the stack.
 CREATE TEMP VIEW IF NOT EXISTS frame_deltas (
@@ -72,26 +71,27 @@ CREATE TEMP VIEW IF NOT EXISTS local_moves (
 SELECT base_id, diff_id, file, name, tier, local, moved_to, base_home, diff_home, weight
 FROM jit_pair_locals WHERE local NOT GLOB 'cse*';
 
--- For each changed pair, its growth inside loops against that in cold blocks: those of weight 0 or, without weights,
--- those that end in a throw.
+-- For each changed pair, its growth inside hot loops against that in cold code: the slow copies of cloned loops, paths
+-- that only throw, and blocks of weight 0.
 CREATE TEMP VIEW IF NOT EXISTS loop_deltas (
   base_id, diff_id, file, name, tier, size_delta,
-  loop_instruction_delta, -- INTEGER The change in instructions inside loops.
-  cold_instruction_delta, -- INTEGER In cold blocks outside loops.
-  other_instruction_delta, -- INTEGER In all other blocks.
-  loop_size_delta, -- INTEGER The change in bytes inside loops; NULL if blocks have no sizes.
+  loop_instruction_delta, -- INTEGER The change in instructions inside hot loops.
+  cold_instruction_delta, -- INTEGER In cold code.
+  other_instruction_delta, -- INTEGER In all the rest, padding too.
+  loop_size_delta, -- INTEGER The change in bytes inside hot loops; NULL if blocks have no sizes.
   cold_size_delta, -- INTEGER The same for cold blocks.
-  loop_count_delta -- INTEGER The change in the number of loops.
+  loop_count_delta, -- INTEGER The change in the number of loops. The two copies of a cloned one are one.
+  cloned_loop_delta -- INTEGER The change in the number of those.
 ) AS
 SELECT base_id, diff_id, file, name, tier, diff_size - base_size, diff_loop_instructions - base_loop_instructions,
        diff_cold_instructions - base_cold_instructions, diff_other_instructions - base_other_instructions,
-       diff_loop_size - base_loop_size, diff_cold_size - base_cold_size, diff_loops - base_loops
+       diff_loop_size - base_loop_size, diff_cold_size - base_cold_size, diff_loops - base_loops, diff_cloned_loops - base_cloned_loops
 FROM jit_pair_counts;
 
--- The changed pairs whose widest vector changed.
+-- The changed pairs whose widest vector arithmetic changed. Moves and zeroing do not count.
 CREATE TEMP VIEW IF NOT EXISTS vector_deltas (
   base_id, diff_id, file, name, tier,
-  base_vector_bits, -- INTEGER The base side's widest vector, apart from saving registers and clearing the frame; 0 for none.
+  base_vector_bits, -- INTEGER The base side's widest; 0 for none.
   diff_vector_bits, -- INTEGER The same on the diff side.
   delta
 ) AS

@@ -1,0 +1,105 @@
+#include "analysis/facts/effect_counts.h"
+
+#include "analysis/flow/frame_code.h"
+#include "base/hash.h"
+#include "base/hash_map.h"
+
+const char *effect_name(size_t effect) {
+  static const char *const names[FEATURES] = {
+      [EFFECT_HOT_BOUNDS_CHECK] = "hot bounds check",
+      [EFFECT_INLINEE] = "inlinee",
+      [EFFECT_ALIGNMENT] = "alignment",
+      [EFFECT_EPILOG] = "epilog",
+      [EFFECT_LOOP] = "loop",
+      [EFFECT_TOP_TESTED_LOOP] = "top-tested loop",
+      [EFFECT_INDEXED_IN_LOOP] = "indexed access in a loop",
+      [EFFECT_STACK_LOAD] = "stack load",
+      [EFFECT_STACK_STORE] = "stack store",
+      [EFFECT_SAVED_REGISTER] = "saved register",
+      [EFFECT_LOAD] = "load",
+      [EFFECT_STORE] = "store",
+      [EFFECT_MOVE] = "move",
+      [EFFECT_BRANCH] = "branch",
+      [EFFECT_JUMP] = "jump",
+      [EFFECT_CALL] = "call",
+      [EFFECT_VEX] = "VEX instruction",
+      [EFFECT_SIMD] = "SIMD instruction",
+      [FEATURE_HANDLER] = "handler",
+  };
+  return effect < SITE_KINDS ? site_kind_names[effect] : names[effect];
+}
+
+// RyuJIT states the number. HotSpot names those that the code has a safepoint or a note for.
+static int32_t count_inlinees(const Body *body) {
+  const Details *details = &body->details;
+  if (!body->frames.count)
+    return add_known(add_known(details->inlinees_pgo, details->inlinees_single_block), details->inlinees_no_pgo);
+  HashMap seen;
+  if (!hash_map_init(&seen, body->arena, body->frames.count)) return UNKNOWN;
+  int32_t count = 0;
+  for (const InlineFrame *frame = body->frames.items; frame + 1 < body->frames.items + body->frames.count; frame++) {
+    if (frame[1].instruction != frame->instruction || frame[1].depth != frame->depth + 1) continue;
+    uint32_t *is_seen = hash_map_slot(&seen, hash_mix(hash_text(frame->method), (uint64_t)frame[1].bci));
+    count += !*is_seen;
+    *is_seen = 1;
+  }
+  return count;
+}
+
+// RyuJIT has an instruction for it. Elsewhere it is any padding before a loop.
+static bool aligns_loop(const Body *body, uint32_t index) {
+  if (body->has_groups) return body->meanings[index].traits & TRAIT_NO_OPERANDS;
+  int32_t loop = index + 1 < body->instructions.count ? loop_of_instruction(body, index + 1) : UNKNOWN;
+  return loop != UNKNOWN && loop != loop_of_instruction(body, index);
+}
+
+static void count_memory(const Meaning *meaning, bool is_in_loop, int32_t counts[FEATURES]) {
+  if (may_use_slot(meaning)) {
+    counts[EFFECT_STACK_LOAD] = add_known(counts[EFFECT_STACK_LOAD], meaning->reads_memory);
+    counts[EFFECT_STACK_STORE] = add_known(counts[EFFECT_STACK_STORE], meaning->writes_memory);
+  } else if (meaning->category != CATEGORY_STACK && !is_transfer(meaning->category)) {
+    counts[EFFECT_LOAD] += meaning->reads_memory == 1;
+    counts[EFFECT_STORE] += meaning->writes_memory == 1;
+  }
+  counts[EFFECT_INDEXED_IN_LOOP] += is_in_loop && (meaning->shapes & SHAPE_INDEXED);
+}
+
+static void count_block(const Body *body, uint32_t number, int32_t counts[FEATURES]) {
+  const BasicBlock *block = &body->basic_blocks->items[number];
+  BlockKind kind = kind_of_block_at(body, block->first);
+  if (kind == BLOCK_STUB) return;
+  bool is_in_loop = loop_of_block(body->loops, number) != UNKNOWN;
+  for (uint32_t i = block->first; i < block->end; i++) {
+    const Meaning *meaning = &body->meanings[i];
+    if (meaning->category == CATEGORY_PADDING) {
+      counts[EFFECT_ALIGNMENT] += aligns_loop(body, i);
+      continue;
+    }
+    if (meaning->reads_memory | meaning->writes_memory) count_memory(meaning, is_in_loop, counts);
+    counts[EFFECT_CALL] += leaves_for_method(meaning);
+    if (!meaning->shapes) continue;
+    counts[EFFECT_MOVE] += (meaning->shapes & SHAPE_COPY) != 0;
+    counts[EFFECT_VEX] += (meaning->shapes & SHAPE_VEX) != 0;
+    counts[EFFECT_SIMD] += simd_bits_of(body, i) > 0;
+  }
+  const Meaning *last = &body->meanings[block->end - 1];
+  counts[EFFECT_BRANCH] += last->category == CATEGORY_BRANCH;
+  counts[EFFECT_JUMP] += last->category == CATEGORY_JUMP && block->exit != EXIT_TAIL_CALL;
+  counts[EFFECT_EPILOG] += kind != BLOCK_FUNCLET && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL);
+  counts[FEATURE_HANDLER] |= kind == BLOCK_FUNCLET;
+}
+
+void count_effects(const Body *body, int32_t counts[FEATURES]) {
+  memset(counts, 0, FEATURES * sizeof *counts);
+  for (uint32_t i = 0; i < body->basic_blocks->count; i++) count_block(body, i, counts);
+  for (size_t i = 0; i < body->sites->found.count; i++) {
+    const Site *site = &body->sites->found.items[i];
+    counts[site->kind == SITE_COVARIANCE_CHECK ? SITE_CAST : site->kind]++;
+    counts[EFFECT_HOT_BOUNDS_CHECK] += site->kind == SITE_BOUNDS_CHECK && is_in_hot_loop(body, site->instruction) == 1;
+  }
+  counts[EFFECT_LOOP] = (int32_t)body->loops->count;
+  for (uint32_t i = 0; i < body->loops->count; i++)
+    counts[EFFECT_TOP_TESTED_LOOP] += body->loops->items[i].is_tested_at_top;
+  counts[EFFECT_INLINEE] = count_inlinees(body);
+  counts[EFFECT_SAVED_REGISTER] = count_saved_registers(body);
+}

@@ -1,0 +1,107 @@
+// A JIT clones a loop to drop its checks: guards choose between a fast copy, and a slow one that keeps them. The copies
+// need not look alike, so it is the structure that tells. Every way into the slow copy comes straight from a guard, and
+// the other way out of each guard leads straight to the next guard or to the fast copy. So neither reaches the other.
+// An `if` between two loops in the source has that structure too, but the two then do other work.
+#include "analysis/sites/sites.h"
+
+#define NONE UINT32_MAX
+
+enum { MOST_GUARDS = 32, LONGEST_WAY = 8 };
+
+typedef struct {
+  uint32_t items[MOST_GUARDS];
+  uint32_t others[MOST_GUARDS]; // where each goes if not toward the loop
+  uint32_t count;
+} Guards;
+
+// The successor other than `except` that does not only throw; NONE if there is not exactly one.
+static uint32_t sole_way(const Body *body, uint32_t block, uint32_t except) {
+  uint32_t found = NONE;
+  for (uint32_t i = 0; i < body->basic_blocks->items[block].successor_count; i++) {
+    uint32_t next = successor_of(body->basic_blocks, block, i);
+    if (next == except || body->loops->is_throwing[next]) continue;
+    if (found != NONE) return NONE;
+    found = next;
+  }
+  return found;
+}
+
+// The first choice or loop that control meets from here.
+static uint32_t go_straight(const Body *body, uint32_t block, int32_t parent) {
+  for (int steps = 0; steps < LONGEST_WAY && body->loops->loop_of[block] == parent; steps++) {
+    uint32_t next = sole_way(body, block, NONE);
+    if (next == NONE) break;
+    block = next;
+  }
+  return block;
+}
+
+// False unless every way into the loop starts at a choice nearby.
+static bool find_guards(const Body *body, const Loop *loop, Guards *guards) {
+  const Loops *loops = body->loops;
+  uint32_t pending[MOST_GUARDS + LONGEST_WAY] = {loop->header};
+  guards->count = 0;
+  for (uint32_t done = 0, count = 1; done < count; done++) {
+    uint32_t block = pending[done];
+    if (body->basic_blocks->items[block].is_root) return false;
+    for (uint32_t i = loops->first_predecessor[block]; i < loops->first_predecessor[block + 1]; i++) {
+      uint32_t from = loops->predecessors[i];
+      if (loop_holds(loops, loop, from)) continue;
+      if (loops->loop_of[from] != loop->parent || count == COUNT_OF(pending) || guards->count == MOST_GUARDS)
+        return false;
+      if (sole_way(body, from, NONE) == block) {
+        pending[count++] = from;
+        continue;
+      }
+      uint32_t other = sole_way(body, from, block);
+      if (other == NONE) return false;
+      guards->items[guards->count] = from;
+      guards->others[guards->count++] = go_straight(body, other, loop->parent);
+    }
+  }
+  return guards->count;
+}
+
+static bool is_guard(const Guards *guards, uint32_t block) {
+  for (uint32_t i = 0; i < guards->count; i++) {
+    if (guards->items[i] == block) return true;
+  }
+  return false;
+}
+
+// The one loop that the guards of this one lead to otherwise, or UNKNOWN.
+static int32_t find_alternative(const Body *body, const Loop *loop) {
+  Guards guards;
+  if (loop->entries != 1 || !find_guards(body, loop, &guards)) return UNKNOWN;
+  uint32_t header = NONE;
+  for (uint32_t i = 0; i < guards.count; i++) {
+    if (is_guard(&guards, guards.others[i])) continue;
+    if (header != NONE) return UNKNOWN;
+    header = guards.others[i];
+  }
+  int32_t found = header == NONE ? UNKNOWN : body->loops->loop_of[header];
+  const Loop *other = found == UNKNOWN ? NULL : &body->loops->items[found];
+  if (!other || other == loop || other->header != header || other->parent != loop->parent) return UNKNOWN;
+  return other->entries == 1 && find_guards(body, other, &guards) && guards.count == 1 ? found : UNKNOWN;
+}
+
+static bool are_copies(const LoopCounts *fast, const LoopCounts *slow) {
+  return fast->sites[SITE_BOUNDS_CHECK] < slow->sites[SITE_BOUNDS_CHECK];
+}
+
+void find_clones(const Body *body, Sites *sites) {
+  const Loops *loops = body->loops;
+  for (uint32_t i = 0; i < loops->count; i++) {
+    LoopWork *slow = &sites->loops[i];
+    int32_t fast = slow->all.sites[SITE_BOUNDS_CHECK] ? find_alternative(body, &loops->items[i]) : UNKNOWN;
+    if (fast == UNKNOWN || !are_copies(&sites->loops[fast].all, &slow->all)) continue;
+    slow->role = LOOP_SLOW;
+    sites->loops[fast].role = LOOP_FAST;
+    slow->starts_copy = sites->loops[fast].starts_copy = true;
+  }
+  for (uint32_t i = 0; i < loops->count; i++) {
+    int32_t parent = loops->items[loops->parents_first[i]].parent;
+    LoopRole *role = &sites->loops[loops->parents_first[i]].role;
+    if (parent != UNKNOWN) *role = MAX_OF(*role, sites->loops[parent].role);
+  }
+}

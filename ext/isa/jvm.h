@@ -1,0 +1,16 @@
+// What HotSpot's stubs, traps and comments mean.
+#pragma once
+
+#include "isa/convention.h"
+#include "isa/helpers.h"
+
+bool jvm_never_returns(Text callee);
+bool is_jvm_slow_path(Text callee);
+Text name_of_trap(const Body *body, size_t index); // with its reason, if that is a check
+
+// The site that a comment marks, which calls nothing; else SITE_KINDS.
+SiteKind find_commented_site(const Body *body, size_t index, Text *detail);
+
+static inline bool may_mark_site(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_JVM && body->instructions.items[index].comment.length;
+}
