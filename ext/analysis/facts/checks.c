@@ -22,18 +22,27 @@ static bool differs(const CheckCount *check) {
          check->in_helpers[BASE] != check->in_helpers[DIFF];
 }
 
+// No more of a difference can be put down to inlining than there is.
+static int32_t part_of(int32_t difference, int32_t part) {
+  return difference > 0 ? MAX_OF(MIN_OF(part, difference), 0) : MIN_OF(MAX_OF(part, difference), 0);
+}
+
 // Outside loops, all that the inliner has more of is put down to its inlinees.
 static void note_inlining(Finder *finder, CheckCount *check) {
-  int inliner = find_inlining(finder)->inliner;
-  if (!finder->inlining.calls.count) return;
+  const Body *bodies = finder->bench->bodies;
+  int larger = bodies[BASE].instructions.count > bodies[DIFF].instructions.count ? BASE : DIFF;
   int32_t outside[SIDES];
   for (int side = BASE; side < SIDES; side++)
     outside[side] = check->counts[side] - MAX_OF(check->in_loops[side], 0) - check->in_slow_copies[side];
-  if (outside[inliner] > outside[!inliner]) check->inlined_elsewhere = outside[DIFF] - outside[BASE];
-  int32_t in_loops = finder->inlined_in_loops[check->kind];
-  if ((in_loops > 0) == (inliner == DIFF)) check->inlined_in_loops = in_loops;
-  if (check->inlined_elsewhere || check->inlined_in_loops)
-    check->callee = make_name(finder, name_inlined(finder, ANY_LOOP, &check->callees));
+  bool has_more = outside[larger] > outside[!larger] && may_inline_more(finder, larger);
+  const LostCalls *lost = has_more ? find_lost_calls(finder, !larger, false) : NULL;
+  if (lost && lost->first) check->inlined_elsewhere = outside[DIFF] - outside[BASE];
+  check->inlined_in_loops =
+      part_of(check->in_loops[DIFF] - check->in_loops[BASE], finder->inlined_in_loops[check->kind].delta);
+  if (!check->inlined_elsewhere) lost = check->inlined_in_loops ? &finder->inlined_in_loops[check->kind].callees : NULL;
+  if (!lost) return;
+  check->callee = make_name(finder, lost->name);
+  check->has_other_callees = lost->are_several;
 }
 
 void find_checks(Finder *finder) {

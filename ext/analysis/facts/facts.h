@@ -50,6 +50,7 @@ typedef struct {
   int32_t inliner;       // that other side, or UNKNOWN
   int32_t labels[SIDES]; // or UNKNOWN
   int32_t depth;
+  bool replaces_call; // the diff side has more instructions, and lacks a call, whatever the inlinees say
   LoopCounts counts[SIDES];
 } LoopChange;
 
@@ -62,7 +63,7 @@ typedef struct {
 typedef struct {
   const Name *helper; // one that hides more of them on one side
   const Name *callee; // one that only one side has inlined
-  int32_t callees;    // 0, 1, or 2 for several of those
+  bool has_other_callees;
   int32_t kind;       // a SiteKind
   int32_t counts[SIDES], in_slow_copies[SIDES], in_helpers[SIDES];
   int32_t in_loops[SIDES];                     // the hot ones; UNKNOWN if that is known of none of them

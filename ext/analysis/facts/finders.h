@@ -4,16 +4,12 @@
 #include "analysis/facts/facts.h"
 #include "base/hash_map.h"
 
+// The methods that one side calls more often than the other.
 typedef struct {
-  uint32_t instruction;
-  ptrdiff_t callee; // a number for it
-} InlinedCall;
-
-typedef struct {
-  bool is_found;
-  int inliner;               // the side that inlines more, or UNKNOWN
-  VECTOR(InlinedCall) calls; // of the other side
-} Inlining;
+  const struct Tallied *first; // NULL if there is none
+  Text name;                   // of the first that has one
+  bool are_several;
+} LostCalls;
 
 typedef struct {
   Workbench *bench; // its arena is for work, and remembers a lack of memory
@@ -21,15 +17,18 @@ typedef struct {
   Facts *facts;
   Buffer scratch;
   int32_t effects[SIDES][FEATURES];     // from find_counts on
-  Inlining inlining;                    // see find_inlining
-  int32_t inlined_in_loops[SITE_KINDS]; // from find_loop_changes on
+  const LostCalls *lost_calls[SIDES][2]; // see find_lost_calls
+  struct {
+    int32_t delta;
+    LostCalls callees;
+  } inlined_in_loops[SITE_KINDS]; // from find_loop_changes on
 } Finder;
 
 const Name *make_name(Finder *finder, Text text); // NULL for unknown text
 void set_rows(Finder *finder, FactKind kind, const void *rows, size_t count);
 
 // Counts on each side by a key, in the order in which the keys first come.
-typedef struct {
+typedef struct Tallied {
   Text text;
   int32_t counts[SIDES];
   int32_t hunk;
@@ -55,10 +54,9 @@ static inline size_t count_calls(const Finder *finder) {
 }
 
 // inlining.c
-enum { ANY_LOOP = -2 };
-const Inlining *find_inlining(Finder *finder); // on first use
-// A callee that the other side calls in that loop, and the inliner does not. Sets `callees` to 0, 1, or 2 for several.
-Text name_inlined(Finder *finder, int32_t loop, int32_t *callees);
+bool may_inline_more(const Finder *finder, int side);
+// In the whole listing, or in its hot loops; then the items from 1 on are for each loop. NULL without memory.
+const LostCalls *find_lost_calls(Finder *finder, int caller, bool is_for_loops);
 
 // In the order in which they run.
 void find_counts(Finder *finder);

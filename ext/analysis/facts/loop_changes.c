@@ -92,17 +92,26 @@ static void pair_loops(Arena *arena, const Sketches sides[SIDES]) {
 
 typedef VECTOR(LoopChange) LoopChanges;
 
-// A loop that only the inliner has may be that of any of the callees.
+// A loop that only the larger side has may be that of any callee.
 static void note_inlining(Finder *finder, const int32_t numbers[SIDES], LoopChange *change) {
-  int inliner = find_inlining(finder)->inliner;
-  int32_t callees = 0;
-  if (inliner == UNKNOWN || numbers[inliner] == UNKNOWN) return;
-  Text name = name_inlined(finder, numbers[!inliner] == UNKNOWN ? ANY_LOOP : numbers[!inliner], &callees);
-  if (!callees) return;
-  change->inliner = inliner;
-  change->callee = make_name(finder, name);
-  for (SiteKind kind = 0; kind < SITE_KINDS; kind++)
-    finder->inlined_in_loops[kind] += change->counts[DIFF].sites[kind] - change->counts[BASE].sites[kind];
+  int larger = change->counts[BASE].instructions > change->counts[DIFF].instructions ? BASE : DIFF;
+  bool has_partner = numbers[!larger] != UNKNOWN;
+  const LostCalls *lost = find_lost_calls(finder, !larger, has_partner);
+  if (lost && has_partner) lost += 1 + numbers[!larger];
+  if (!lost || !lost->first) return;
+  change->replaces_call = has_partner && larger == DIFF;
+  if (!may_inline_more(finder, larger)) return;
+  change->inliner = larger;
+  change->callee = make_name(finder, lost->name);
+  for (SiteKind kind = 0; kind < SITE_KINDS; kind++) {
+    int32_t gained = change->counts[larger].sites[kind] - change->counts[!larger].sites[kind];
+    if (gained <= 0) continue;
+    LostCalls *callees = &finder->inlined_in_loops[kind].callees;
+    bool are_several = lost->are_several || callees->are_several || (callees->first && !text_equal(callees->name, lost->name));
+    if (!callees->name.data) *callees = *lost;
+    callees->are_several = are_several;
+    finder->inlined_in_loops[kind].delta += larger == DIFF ? gained : -gained;
+  }
 }
 
 static void add_change(Finder *finder, const int32_t numbers[SIDES], LoopChanges *changes) {

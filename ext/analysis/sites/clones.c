@@ -85,8 +85,14 @@ static int32_t find_alternative(const Body *body, const Loop *loop) {
   return other->entries == 1 && find_guards(body, other, &guards) && guards.count == 1 ? found : UNKNOWN;
 }
 
-static bool are_copies(const LoopCounts *fast, const LoopCounts *slow) {
-  return fast->sites[SITE_BOUNDS_CHECK] < slow->sites[SITE_BOUNDS_CHECK];
+// The guards may also have settled a test of the program's own. That is believed only of a copy that is laid out
+// behind the other, as cold code is.
+static bool are_copies(const LoopCounts *fast, const LoopCounts *slow, bool is_slow_behind) {
+  if (fast->sites[SITE_BOUNDS_CHECK] >= slow->sites[SITE_BOUNDS_CHECK] || fast->stores != slow->stores) return false;
+  if (fast->branches == slow->branches && fast->calls == slow->calls) return true;
+  int32_t dropped_checks = slow->sites[SITE_BOUNDS_CHECK] - fast->sites[SITE_BOUNDS_CHECK];
+  return is_slow_behind && fast->calls <= slow->calls && fast->branches <= slow->branches &&
+         slow->branches - fast->branches <= dropped_checks;
 }
 
 void find_clones(const Body *body, Sites *sites) {
@@ -94,7 +100,7 @@ void find_clones(const Body *body, Sites *sites) {
   for (uint32_t i = 0; i < loops->count; i++) {
     LoopWork *slow = &sites->loops[i];
     int32_t fast = slow->all.sites[SITE_BOUNDS_CHECK] ? find_alternative(body, &loops->items[i]) : UNKNOWN;
-    if (fast == UNKNOWN || !are_copies(&sites->loops[fast].all, &slow->all)) continue;
+    if (fast == UNKNOWN || !are_copies(&sites->loops[fast].all, &slow->all, (uint32_t)fast < i)) continue;
     slow->role = LOOP_SLOW;
     sites->loops[fast].role = LOOP_FAST;
     slow->starts_copy = sites->loops[fast].starts_copy = true;

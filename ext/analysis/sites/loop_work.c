@@ -6,7 +6,9 @@ static void count_instruction(const Body *body, uint32_t index, LoopCounts *coun
   if (meaning->category == CATEGORY_PADDING) return;
   counts->instructions++;
   counts->calls += leaves_for_method(meaning) && !is_slow_path(body, meaning->callee);
-  counts->simd_bits = MAX_OF(counts->simd_bits, simd_bits_of(body, index));
+  int32_t simd_bits = simd_bits_of(body, index);
+  counts->simd_instructions += simd_bits > 0;
+  counts->simd_bits = MAX_OF(counts->simd_bits, simd_bits);
   if (may_use_slot(meaning)) {
     counts->stack_loads = add_known(counts->stack_loads, meaning->reads_memory);
     counts->stack_stores = add_known(counts->stack_stores, meaning->writes_memory);
@@ -28,6 +30,7 @@ static void add_counts(LoopCounts *sum, const LoopCounts *more) {
   sum->calls += more->calls;
   sum->stack_loads = add_known(sum->stack_loads, more->stack_loads);
   sum->stack_stores = add_known(sum->stack_stores, more->stack_stores);
+  sum->simd_instructions += more->simd_instructions;
   sum->simd_bits = MAX_OF(sum->simd_bits, more->simd_bits);
   sum->stores += more->stores;
   sum->branches += more->branches;

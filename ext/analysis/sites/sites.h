@@ -16,7 +16,7 @@ typedef enum { LOOP_PLAIN, LOOP_FAST, LOOP_SLOW } LoopRole;
 // Of the instructions that are no padding.
 typedef struct {
   int32_t sites[SITE_KINDS];
-  int32_t instructions, calls, stack_loads, stack_stores, simd_bits;
+  int32_t instructions, calls, stack_loads, stack_stores, simd_instructions, simd_bits;
   int32_t stores, branches; // but those to the stack, and those that only check
 } LoopCounts;
 

@@ -62,9 +62,6 @@ static const Column columns[] = {
   {"stack_loads", FIELD(LoopWork, all.stack_loads), .doc = "Its loads from frame slots."},
   {"stack_stores", FIELD(LoopWork, all.stack_stores), .doc = "Its stores to them."},
   {"simd_bits", FIELD(LoopWork, all.simd_bits), .doc = "The widest of its vector arithmetic; 0 for none."},
-  {"xs", FIELD(LoopWork, all.stores), .doc = "x"},
-  {"xb", FIELD(LoopWork, all.branches), .doc = "x"},
-  {"xc", FIELD(LoopWork, starts_copy), .doc = "x"},
 };
 // clang-format on
 

@@ -29,10 +29,6 @@ static Value get_signed(Cursor *cursor, const Column *column) {
   return signed_value(value);
 }
 
-static Value get_several_callees(Cursor *cursor, const Column *column) {
-  return signed_value(((const CheckCount *)cursor->item)->callees > 1);
-}
-
 static Value get_inliner(Cursor *cursor, const Column *column) {
   int32_t side = ((const LoopChange *)cursor->item)->inliner;
   return side == UNKNOWN ? NULL_VALUE : string_value(side == BASE ? "base" : "diff");
@@ -105,7 +101,7 @@ static const Column check_columns[] = {
   {"inlined_in_loops", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_in_loops), .doc = "The hot ones that came in with inlined callees; negative if they left with callees that are no longer inlined."},
   {"inlined_elsewhere", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_elsewhere), .doc = "The same outside loops."},
   {"inlined_callee", KEPT_NAME(CheckCount, callee), .doc = "The first such callee that has a name."},
-  {"has_other_callees", TYPE_INTEGER, get_several_callees, .doc = "Whether there are more."},
+  {"has_other_callees", FIELD(CheckCount, has_other_callees), .doc = "Whether there are more."},
 };
 
 static const Column loop_columns[] = {
@@ -120,7 +116,9 @@ static const Column loop_columns[] = {
   OF_EACH_LOOP("static_inits", sites[SITE_STATIC_INIT], "Likewise its static-init checks."),
   OF_EACH_LOOP("stack_loads", stack_loads, "Likewise."),
   OF_EACH_LOOP("stack_stores", stack_stores, "Likewise."),
+  OF_EACH_LOOP("simd_instructions", simd_instructions, "Likewise."),
   OF_EACH_LOOP("simd_bits", simd_bits, "Likewise."),
+  {"replaces_call", FIELD(LoopChange, replaces_call), .doc = "Whether it grew, and calls some method less often than it did."},
   {"inlined_on", TYPE_TEXT, get_inliner, .doc = "`base` or `diff`, if that side has inlined what the other calls here, or has the loop from an inlinee."},
   {"inlined_callee", KEPT_NAME(LoopChange, callee), .doc = "The first such callee that has a name."},
 };

@@ -8,34 +8,39 @@ CREATE TEMP VIEW IF NOT EXISTS loop_regressions (
   simd_bits_delta, -- INTEGER In the widest of their vector arithmetic.
   finding, -- TEXT What got worse, in words.
   allocation_delta, -- INTEGER The change in their allocations.
-  harm, -- REAL What it is ranked by: the sum of each loop's growth in cost, as a share of its cost before, doubled for each loop around it.
+  harm, -- REAL What it is ranked by: about the share by which its loops' cost grew. A check counts 2 more instructions, a call 10 and an allocation 20, doubled for each of two loops around.
   file, tier
 ) AS
-WITH costs AS (
-  -- In instructions. A check is a branch that may be mispredicted, and it keeps other optimisations away.
-  SELECT base_id, iif(base_loop AND diff_loop, diff_loop, 0) AS loop, min(depth, 4) AS depth,
-         base_instructions + 2 * base_bounds_checks + 8 * (base_calls - base_static_inits) + 20 * base_allocations
-           + coalesce(base_stack_loads + base_stack_stores, 0) AS before,
-         diff_instructions + 2 * diff_bounds_checks + 8 * (diff_calls - diff_static_inits) + 20 * diff_allocations
-           + coalesce(diff_stack_loads + diff_stack_stores, 0) AS after,
-         diff_bounds_checks - base_bounds_checks AS checks, diff_calls - diff_static_inits - base_calls + base_static_inits AS calls,
-         diff_instructions - base_instructions AS instructions, diff_allocations - base_allocations AS allocations,
-         diff_stack_loads + diff_stack_stores - base_stack_loads - base_stack_stores AS stack_accesses
+WITH changes AS (
+  SELECT base_id, iif(base_loop AND diff_loop, diff_loop, 0) AS loop, min(depth, 3) AS depth,
+         -- What a call did is unknown, so code that has taken its place may well be no worse.
+         iif(replaces_call, 0.25, 1.0) AS certainty,
+         base_instructions + 2 * base_bounds_checks + 10 * (base_calls - base_static_inits) + 20 * base_allocations
+           + coalesce(base_stack_loads + base_stack_stores, 0) AS cost,
+         diff_instructions - base_instructions AS instructions, diff_bounds_checks - base_bounds_checks AS checks,
+         diff_calls - diff_static_inits - base_calls + base_static_inits AS calls, diff_allocations - base_allocations AS allocations,
+         coalesce(diff_stack_loads + diff_stack_stores - base_stack_loads - base_stack_stores, 0) AS stack_accesses,
+         -- A loop is a vector loop if an eighth of it is vector arithmetic. Scalar work counts as 32 bits wide.
+         min(8.0 * base_simd_instructions / base_instructions, 1) * base_simd_bits / max(diff_simd_bits, 32) AS narrowing
   FROM jit_pair_loops WHERE inlined_on IS NULL OR (inlined_on = 'base' AND diff_loop NOT NULL)),
--- Loops without a partner are taken together.
+-- Loops without a partner are taken together. If all of them are new, none got worse.
 by_loop AS (
-  SELECT base_id, sum(checks) AS checks, sum(calls) AS calls, sum(instructions) AS instructions, sum(allocations) AS allocations,
-         sum(stack_accesses) AS stack_accesses,
-         (1 << max(depth) - 1) * min(1.0 * sum(after - before) / nullif(sum(before), 0), 1) AS harm
-  FROM costs GROUP BY base_id, loop HAVING loop OR (sum(before) AND sum(after))),
+  SELECT base_id, sum(cost) AS cost, (1 << max(depth) - 1) * min(certainty) / max(sum(cost), 8) AS weight, min(certainty) AS certainty,
+         sum(instructions) AS instructions, sum(checks) AS checks, sum(calls) AS calls, sum(allocations) AS allocations,
+         sum(stack_accesses) AS stack_accesses, max(narrowing) AS narrowing
+  FROM changes GROUP BY base_id, loop HAVING sum(cost)),
+-- Work often just moves from one loop to the next, so only a kind of which there is more in all does harm.
 by_pair AS (
-  SELECT base_id, sum(checks) AS checks, sum(calls) AS calls, sum(instructions) AS instructions, sum(allocations) AS allocations,
-         sum(stack_accesses) AS stack_accesses, sum(harm) AS harm
+  SELECT base_id, sum(instructions) AS instructions, sum(checks) AS checks, sum(calls) AS calls, sum(allocations) AS allocations,
+         sum(stack_accesses) AS stack_accesses, max(narrowing) AS narrowing,
+         min(sum(certainty * (instructions + stack_accesses)) / sum(cost), 1)
+           + (sum(checks) > 0) * sum(2 * checks * weight) + (sum(calls) > 0) * sum(10 * calls * weight)
+           + (sum(allocations) > 0) * sum(20 * allocations * weight) AS harm
   FROM by_loop GROUP BY base_id),
 judged AS (
   SELECT c.base_id, c.diff_id, c.name, c.file, c.tier, checks, calls, instructions, allocations, stack_accesses,
          base_loop_vector_bits AS base_bits, diff_loop_vector_bits AS diff_bits, base_cloned_loops - diff_cloned_loops AS lost_clones,
-         harm + iif(diff_loop_vector_bits < base_loop_vector_bits, 1.0 * base_loop_vector_bits / max(diff_loop_vector_bits, 32), 0) AS harm
+         iif(diff_loop_vector_bits < base_loop_vector_bits, max(harm, 0) + narrowing, harm) AS harm
   FROM by_pair CROSS JOIN jit_pair_counts AS c ON c.base_id = by_pair.base_id
   -- Wider vectors take more code for less time.
   WHERE diff_loop_vector_bits <= base_loop_vector_bits)
@@ -48,4 +53,7 @@ SELECT base_id, diff_id, name, checks, calls, instructions, diff_bits - base_bit
               || iif(instructions > 0, printf(', %+d instruction%s', instructions, iif(instructions > 1, 's', '')), ''), 3)
          || ' in hot loops' || iif(lost_clones > 0 AND checks > 0, ', which lost a check-free copy', ''),
        allocations, round(harm, 3), file, tier
-FROM judged WHERE harm >= 0.05 OR checks > 0 OR allocations > 0 ORDER BY harm DESC, name, base_id;
+FROM judged
+-- One instruction more is as often a copy that costs nothing.
+WHERE checks > 0 OR allocations > 0 OR (harm >= 0.1 AND (diff_bits < base_bits OR calls > 0 OR stack_accesses > 0 OR instructions > 1))
+ORDER BY harm DESC, name, base_id;
