@@ -44,11 +44,15 @@ CREATE TEMP TABLE comment_edits AS
 SELECT signature, methods, hunks, (SELECT name FROM jit_methods WHERE method_id = example_id) AS name
 FROM (SELECT * FROM common_edits WHERE keeps_noise = (:keep_noise IS 1) LIMIT 5);
 
+DROP TABLE IF EXISTS temp.comment_loops;
+CREATE TEMP TABLE comment_loops AS SELECT jit_title(name, tier) AS method, finding FROM loop_regressions LIMIT 5;
+
 -- `code` is text from the dumps, to be quoted. A finding with an `entry` is about that method, the others about all.
 DROP TABLE IF EXISTS temp.comment_findings;
 CREATE TEMP TABLE comment_findings (entry INTEGER, prose TEXT, code TEXT);
 INSERT INTO comment_findings (prose)
-SELECT printf('%ss: %+,d (%+,d in loops), in %s', kind, sum(delta), sum(loop_delta), jit_plural(count(*), 'method'))
+SELECT printf('%ss: %+,d (%+,d in hot loops%s), in %s', kind, sum(delta), sum(loop_delta),
+              iif(sum(inlined_delta), printf(', %+,d with inlined callees', sum(inlined_delta)), ''), jit_plural(count(*), 'method'))
 FROM check_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise) GROUP BY kind ORDER BY count(*) DESC, kind;
 INSERT INTO comment_findings (prose)
 SELECT printf('instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
@@ -92,6 +96,7 @@ WITH quoted (text) AS (
   SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
   UNION ALL SELECT code FROM comment_findings
   UNION ALL SELECT reason FROM comment_noise
+  UNION ALL SELECT method FROM comment_loops
   UNION ALL SELECT printf('%s %s %s %s', method, file, base_code, diff_code) FROM comment_divergences
   UNION ALL SELECT file || ' ' || method FROM comment_entries
   UNION ALL SELECT line FROM comment_lines WHERE instr(line, '``'))
@@ -116,7 +121,9 @@ SELECT 4, 1, NULL,
 FROM comment_totals;
 
 INSERT INTO comment_parts
-SELECT 2, 2, 'the caveats', group_concat(iif(kind = 'verdict', '**' || line || '**', '> ' || line), char(10, 10)) FROM preface HAVING count(*);
+SELECT 2, 2, iif(kind = 'verdict', 'the verdict', 'the caveats'),
+  iif(kind = 'verdict', iif(min(line) GLOB 'No real change*', '**' || line || '**', group_concat(line, ' ')), group_concat('> ' || line, char(10, 10)))
+FROM opening GROUP BY kind = 'verdict' ORDER BY kind = 'verdict';
 
 INSERT INTO comment_parts
 SELECT 3, 3, 'what diverges',
@@ -163,7 +170,12 @@ notes (note) AS (
 INSERT INTO comment_parts SELECT 5, 4, 'the notes', group_concat('- ' || note, char(10)) FROM notes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 6, 6, 'the top edits', '### Top edits' || group_concat(
+SELECT 6, 6, 'the loops that got worse',
+  '### Hot loops that got worse' || char(10) || group_concat(printf('%s- %s %s %s: %s', char(10), tick, method, tick, finding), '')
+FROM comment_loops, comment_quotes HAVING count(*);
+
+INSERT INTO comment_parts
+SELECT 7, 7, 'the top edits', '### Top edits' || group_concat(
   printf('%s**%s**, %s%s%s', char(10, 10), jit_plural(methods, 'method'), jit_plural(hunks, 'time'),
          ', as in ' || tick || ' ' || name || ' ' || tick, char(10, 10))
   || fence || 'diff'
@@ -172,12 +184,12 @@ SELECT 6, 6, 'the top edits', '### Top edits' || group_concat(
 FROM comment_edits, comment_quotes HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 7, 7, 'the findings',
+SELECT 8, 8, 'the findings',
   '### Findings' || char(10) || group_concat(char(10) || '- ' || prose || coalesce(tick || ' ' || code || ' ' || tick, ''), '')
 FROM comment_findings, comment_quotes WHERE entry IS NULL HAVING count(*);
 
 INSERT INTO comment_parts
-SELECT 8, 5, 'the totals', replace(printf(
+SELECT 9, 5, 'the totals', replace(printf(
   '### Totals~~%s~Summary of Code Size diffs:~(Lower is better)~~Total bytes of base: %d%s~Total bytes of diff: %d%s~'
   || 'Total bytes of delta: %d (%s of base)~Total relative delta: %.2f~~'
   || '%d total methods with Code Size differences (%d improved, %d regressed), %d unchanged.~%s',
@@ -191,7 +203,7 @@ WHERE size_delta IS NOT NULL;
 -- `spare` is what is left after each part, with 160 bytes kept for the closing note.
 DROP TABLE IF EXISTS temp.comment_fitted;
 CREATE TEMP TABLE comment_fitted AS
-SELECT *, coalesce(:max_bytes, 65536) - 160 - sum(length(CAST(text AS BLOB)) + 2) OVER (ORDER BY priority) AS spare
+SELECT *, rowid AS rank, coalesce(:max_bytes, 65536) - 160 - sum(length(CAST(text AS BLOB)) + 2) OVER (ORDER BY priority, rowid) AS spare
 FROM comment_parts;
 
 SELECT printf('--max-bytes must be at least %d, for the first line and what did not fit', coalesce(:max_bytes, 65536) - spare) AS error
@@ -260,7 +272,7 @@ WITH missing (what) AS (
   UNION ALL
   SELECT 'parts of ' || jit_plural(count(*), 'diff') FROM comment_diffs WHERE cut HAVING count(*))
 SELECT group_concat(text, char(10, 10)) FROM (
-  SELECT place, 0 AS rank, text FROM comment_fitted WHERE spare >= 0
+  SELECT place, rank, text FROM comment_fitted WHERE spare >= 0
   UNION ALL
   SELECT DISTINCT 10 + list, 0,
     CASE list WHEN 1 THEN '### Top method regressions' WHEN 2 THEN '### Top method improvements' ELSE '### Other changes' END

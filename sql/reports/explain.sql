@@ -1,4 +1,5 @@
--- The change in one screen: caveats, pairs that diverge, classes of change, top edits, calls, loops, and the largest change block by block.
+-- The change in one screen: caveats and the verdict, then pairs that diverge, classes of change, loops that got worse, top edits,
+-- calls, and the largest change block by block.
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
 
@@ -21,7 +22,7 @@ CREATE TEMP TABLE explain_calls AS
 SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
 
 SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
-FROM preface HAVING count(*);
+FROM opening HAVING count(*);
 
 -- First those whose text looks the most harmless.
 WITH
@@ -44,8 +45,8 @@ FROM terminal WHERE EXISTS (SELECT 1 FROM diverging);
 WITH
   terminal AS (SELECT iif(:color, char(27), NULL) AS ink),
   t AS (SELECT * FROM explain_totals),
-  places AS MATERIALIZED (
-    SELECT name, loop_instruction_delta, cold_instruction_delta, other_instruction_delta
+  places AS (
+    SELECT loop_instruction_delta, cold_instruction_delta, other_instruction_delta
     FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)),
   largest AS MATERIALIZED (
     SELECT * FROM changed_methods
@@ -75,6 +76,9 @@ UNION ALL SELECT printf('  Hidden below as noise: %s, %s%s', jit_plural(count(*)
                         iif(count(*) = 1, ': ' || (SELECT reason FROM noise WHERE diff_id = n.diff_id), ''))
           FROM explain_noise AS n HAVING count(*)
 
+UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Hot loops that got worse') || group_concat(char(10) || '  ' || title || char(10) || '      ' || finding, '')
+          FROM (SELECT jit_title(name, tier) AS title, finding FROM loop_regressions LIMIT coalesce(:top, 3)), terminal HAVING count(*)
+
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Top edits') FROM terminal WHERE EXISTS (SELECT 1 FROM explain_edits)
 UNION ALL SELECT printf('  %s, %s  ', jit_plural(methods, 'method'), jit_plural(hunks, 'time'))
                  || jit_color(ink, 'dim', coalesce((SELECT 'as in ' || name FROM jit_methods WHERE method_id = example_id), ''))
@@ -91,9 +95,6 @@ UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Loops') || char(10)
                  || printf('  instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
                            total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
           FROM places, terminal HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta)
-UNION ALL SELECT * FROM (
-  SELECT printf('  %+,7d in the loops of %s', loop_instruction_delta, name) FROM places, t
-  WHERE loop_instruction_delta <> 0 AND t.changed > 1 ORDER BY abs(loop_instruction_delta) DESC, name LIMIT min(coalesce(:top, 3), 3))
 
 UNION ALL SELECT printf('%s  %s%s', char(10) || jit_color(ink, 'bold', 'Largest change'), iif(size_delta IS NULL, '', printf('%+,d bytes  ', size_delta)), name)
           FROM largest, terminal

@@ -14,10 +14,11 @@ SELECT 'overview', json_object(
     'diff_only_methods', diff_only_methods, 'diff_only_size', diff_only_size))
 FROM html_totals;
 
+SELECT 'verdict', json_group_array(json_object('kind', kind, 'line', line)) FROM opening;
+
 WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),
 notices (notice) AS (
-  SELECT line FROM preface
-  UNION ALL SELECT * FROM (
+  SELECT * FROM (
     SELECT printf('Diverges: %s reads another value, or acts in another order, at %s:%d: %s', jit_title(name, tier), file, line, diff_code)
     FROM divergences LIMIT 5)
   UNION ALL SELECT 'No method could be compared: none is whole on both sides.' FROM html_totals WHERE NOT pairs

@@ -50,6 +50,7 @@ typedef struct {
   int32_t inliner;       // that other side, or UNKNOWN
   int32_t labels[SIDES]; // or UNKNOWN
   int32_t depth;
+  bool has_new_callee; // that no hot loop of the base side calls
   bool replaces_call; // the diff side has more instructions, and lacks a call, whatever the inlinees say
   LoopCounts counts[SIDES];
 } LoopChange;

@@ -9,6 +9,7 @@ typedef struct {
   const struct Tallied *first; // NULL if there is none
   Text name;                   // of the first that has one
   bool are_several;
+  bool has_own; // the other side never calls one of them
 } LostCalls;
 
 typedef struct {

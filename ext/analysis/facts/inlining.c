@@ -15,6 +15,7 @@ static bool may_be_inlined(const Body *body, size_t index, bool is_for_loops) {
 
 static void note_callee(LostCalls *lost, const Tallied *callee, Text name) {
   lost->are_several |= lost->first && lost->first != callee;
+  lost->has_own |= !callee->counts[BASE] || !callee->counts[DIFF];
   if (!lost->first) lost->first = callee;
   if (!lost->name.data) lost->name = name;
 }

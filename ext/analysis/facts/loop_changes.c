@@ -125,6 +125,8 @@ static void add_change(Finder *finder, const int32_t numbers[SIDES], LoopChanges
   }
   if (memcmp(&change.counts[BASE], &change.counts[DIFF], sizeof(LoopCounts)) == 0) return;
   note_inlining(finder, numbers, &change);
+  const LostCalls *gained = change.counts[DIFF].calls > change.counts[BASE].calls ? find_lost_calls(finder, DIFF, true) : NULL;
+  change.has_new_callee = gained && gained[1 + numbers[DIFF]].has_own;
   arena_push(&finder->bench->arena, changes, change);
 }
 

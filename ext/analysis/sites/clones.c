@@ -95,16 +95,41 @@ static bool are_copies(const LoopCounts *fast, const LoopCounts *slow, bool is_s
          slow->branches - fast->branches <= dropped_checks;
 }
 
+// A loop as it would be without the slow copies inside it, which only one of its own two copies may have.
+typedef struct {
+  LoopCounts counts;
+  uint32_t first_child, next_sibling;
+} Nest;
+
+static void pair_siblings(const Body *body, Sites *sites, const Nest *nests, uint32_t first) {
+  for (uint32_t slow = first; slow != NONE; slow = nests[slow].next_sibling) {
+    if (!nests[slow].counts.sites[SITE_BOUNDS_CHECK]) continue;
+    int32_t fast = find_alternative(body, &body->loops->items[slow]);
+    if (fast == UNKNOWN || !are_copies(&nests[fast].counts, &nests[slow].counts, (uint32_t)fast < slow)) continue;
+    sites->loops[slow].role = LOOP_SLOW;
+    sites->loops[fast].role = LOOP_FAST;
+    sites->loops[slow].starts_copy = sites->loops[fast].starts_copy = true;
+  }
+}
+
 void find_clones(const Body *body, Sites *sites) {
   const Loops *loops = body->loops;
-  for (uint32_t i = 0; i < loops->count; i++) {
-    LoopWork *slow = &sites->loops[i];
-    int32_t fast = slow->all.sites[SITE_BOUNDS_CHECK] ? find_alternative(body, &loops->items[i]) : UNKNOWN;
-    if (fast == UNKNOWN || !are_copies(&sites->loops[fast].all, &slow->all, (uint32_t)fast < i)) continue;
-    slow->role = LOOP_SLOW;
-    sites->loops[fast].role = LOOP_FAST;
-    slow->starts_copy = sites->loops[fast].starts_copy = true;
+  Nest *nests = loops->count > 1 ? arena_array(body->arena, Nest, loops->count) : NULL;
+  if (!nests) return;
+  for (uint32_t i = 0; i < loops->count; i++) nests[i] = (Nest){sites->loops[i].own, NONE, NONE};
+  uint32_t first_outermost = NONE;
+  for (uint32_t i = loops->count; i-- > 0;) {
+    uint32_t loop = loops->parents_first[i];
+    pair_siblings(body, sites, nests, nests[loop].first_child);
+    for (uint32_t child = nests[loop].first_child; child != NONE; child = nests[child].next_sibling) {
+      if (sites->loops[child].role != LOOP_SLOW) add_loop_counts(&nests[loop].counts, &nests[child].counts);
+    }
+    int32_t parent = loops->items[loop].parent;
+    uint32_t *first = parent == UNKNOWN ? &first_outermost : &nests[parent].first_child;
+    nests[loop].next_sibling = *first;
+    *first = loop;
   }
+  pair_siblings(body, sites, nests, first_outermost);
   for (uint32_t i = 0; i < loops->count; i++) {
     int32_t parent = loops->items[loops->parents_first[i]].parent;
     LoopRole *role = &sites->loops[loops->parents_first[i]].role;

@@ -24,7 +24,7 @@ static bool decides(const Body *body, uint32_t block) {
   return ways > 1;
 }
 
-static void add_counts(LoopCounts *sum, const LoopCounts *more) {
+void add_loop_counts(LoopCounts *sum, const LoopCounts *more) {
   sum->instructions += more->instructions;
   for (SiteKind kind = 0; kind < SITE_KINDS; kind++) sum->sites[kind] += more->sites[kind];
   sum->calls += more->calls;
@@ -53,8 +53,8 @@ void count_loop_work(const Body *body, Sites *sites) {
   for (uint32_t i = loops->count; i-- > 0;) {
     LoopWork *work = &sites->loops[loops->parents_first[i]];
     int32_t parent = loops->items[loops->parents_first[i]].parent;
-    add_counts(&work->all, &work->own);
-    if (parent != UNKNOWN) add_counts(&sites->loops[parent].all, &work->all);
+    add_loop_counts(&work->all, &work->own);
+    if (parent != UNKNOWN) add_loop_counts(&sites->loops[parent].all, &work->all);
   }
 }
 

@@ -58,6 +58,7 @@ int is_in_hot_loop(const Body *body, size_t index);
 int32_t simd_bits_of(const Body *body, size_t index); // the width of its vector arithmetic, or 0
 
 // loop_work.c
+void add_loop_counts(LoopCounts *sum, const LoopCounts *more);
 void count_loop_work(const Body *body, Sites *sites);
 const LoopExtent *loop_extents(const Body *body); // of each loop; needs PART_LAYOUT. NULL without memory.
 

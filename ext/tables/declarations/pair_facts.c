@@ -118,6 +118,7 @@ static const Column loop_columns[] = {
   OF_EACH_LOOP("stack_stores", stack_stores, "Likewise."),
   OF_EACH_LOOP("simd_instructions", simd_instructions, "Likewise."),
   OF_EACH_LOOP("simd_bits", simd_bits, "Likewise."),
+  {"has_new_callee", FIELD(LoopChange, has_new_callee), .doc = "Whether it makes more calls, one of them of a method that no hot loop of the base side calls."},
   {"replaces_call", FIELD(LoopChange, replaces_call), .doc = "Whether it grew, and calls some method less often than it did."},
   {"inlined_on", TYPE_TEXT, get_inliner, .doc = "`base` or `diff`, if that side has inlined what the other calls here, or has the loop from an inlinee."},
   {"inlined_callee", KEPT_NAME(LoopChange, callee), .doc = "The first such callee that has a name."},

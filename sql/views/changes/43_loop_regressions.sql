@@ -8,13 +8,15 @@ CREATE TEMP VIEW IF NOT EXISTS loop_regressions (
   simd_bits_delta, -- INTEGER In the widest of their vector arithmetic.
   finding, -- TEXT What got worse, in words.
   allocation_delta, -- INTEGER The change in their allocations.
-  harm, -- REAL What it is ranked by: about the share by which its loops' cost grew. A check counts 2 more instructions, a call 10 and an allocation 20, doubled for each of two loops around.
+  harm, -- REAL What it is ranked by: about the share by which its loops' cost grew. A check counts 2 more instructions, a call of another method 10 and an allocation 20, doubled for each of two loops around.
   file, tier
 ) AS
 WITH changes AS (
   SELECT base_id, iif(base_loop AND diff_loop, diff_loop, 0) AS loop, min(depth, 3) AS depth,
          -- What a call did is unknown, so code that has taken its place may well be no worse.
          iif(replaces_call, 0.25, 1.0) AS certainty,
+         -- More calls of the same methods are mostly copies on other paths.
+         iif(has_new_callee, 10, 2) AS call_cost,
          base_instructions + 2 * base_bounds_checks + 10 * (base_calls - base_static_inits) + 20 * base_allocations
            + coalesce(base_stack_loads + base_stack_stores, 0) AS cost,
          diff_instructions - base_instructions AS instructions, diff_bounds_checks - base_bounds_checks AS checks,
@@ -27,14 +29,14 @@ WITH changes AS (
 by_loop AS (
   SELECT base_id, sum(cost) AS cost, (1 << max(depth) - 1) * min(certainty) / max(sum(cost), 8) AS weight, min(certainty) AS certainty,
          sum(instructions) AS instructions, sum(checks) AS checks, sum(calls) AS calls, sum(allocations) AS allocations,
-         sum(stack_accesses) AS stack_accesses, max(narrowing) AS narrowing
+         sum(stack_accesses) AS stack_accesses, max(narrowing) AS narrowing, max(call_cost) AS call_cost
   FROM changes GROUP BY base_id, loop HAVING sum(cost)),
 -- Work often just moves from one loop to the next, so only a kind of which there is more in all does harm.
 by_pair AS (
   SELECT base_id, sum(instructions) AS instructions, sum(checks) AS checks, sum(calls) AS calls, sum(allocations) AS allocations,
          sum(stack_accesses) AS stack_accesses, max(narrowing) AS narrowing,
          min(sum(certainty * (instructions + stack_accesses)) / sum(cost), 1)
-           + (sum(checks) > 0) * sum(2 * checks * weight) + (sum(calls) > 0) * sum(10 * calls * weight)
+           + (sum(checks) > 0) * sum(2 * checks * weight) + (sum(calls) > 0) * sum(call_cost * calls * weight)
            + (sum(allocations) > 0) * sum(20 * allocations * weight) AS harm
   FROM by_loop GROUP BY base_id),
 judged AS (

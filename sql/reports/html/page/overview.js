@@ -1,4 +1,4 @@
-// All that is above the table: totals, what was left out, the two charts and the top edits.
+// All that is above the table: the verdict, totals, what was left out, the two charts and the top edits.
 
 /** @param {string} title @param {HTMLElement} figure @param {...(string|false)} notes @returns {HTMLElement} */
 function card(title, figure, ...notes) {
@@ -95,6 +95,7 @@ function showOverview() {
   }
   document.title = `jitsql: ${overview.dumps.map((dump) => dump.path).join(" → ")}`;
   byId("footer").textContent = `Written by jitsql ${overview.version}. Keys: / finds a method, j and k move, Enter opens its diff. A dash is a figure that is unknown.`;
+  for (const { kind, line } of data("verdict")) byId("verdict").append(element("p", kind === "verdict" ? "" : "caveat", line));
   byId("notices").append(...data("notices").map((/** @type {string} */ notice) => element("p", "", notice)));
   showTotals();
   showHistogram(data("histogram"));
