@@ -91,6 +91,13 @@ typedef struct {
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 
+// The text of an instruction that was decoded from its bytes.
+typedef struct {
+  uint64_t key[2];
+  char text[46];
+  uint8_t length, category;
+} KnownCode;
+
 // Remembers each mnemonic's row, and what recent instructions meant, since most come again and again.
 // A zeroed one is empty; each thread needs its own.
 typedef struct {
@@ -99,6 +106,8 @@ typedef struct {
     uint64_t key;
     const Mnemonic *row;
   } mnemonics[2048];
+  KnownCode code[4096];      // for formats/hotspot/x86_text.c
+  uint8_t code_sizes[16384]; // of the last instruction that started with the same three bytes
 } MeaningMemo;
 
 const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed);

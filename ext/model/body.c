@@ -6,7 +6,7 @@ const char *const block_kind_names[] = {"body", "prolog", "epilog", "funclet", "
 const char *const edge_kind_names[] = {"fall", "branch", "jump", "switch"};
 
 void body_init(Body *body, const Listing *listing, Arena *arena, Text text) {
-  *body = (Body){.listing = listing, .arena = arena, .text = text, .parts = PART_TEXT, .arch = listing->traits->arch};
+  *body = (Body){.listing = listing, .arena = arena, .text = text, .arch = listing->traits->arch};
   body->code_end = listing->code_end;
   body->takes_shortcuts = true;
   body->details = (Details){UNKNOWN, UNKNOWN, UNKNOWN, NAN, NAN, NAN, UNKNOWN, UNKNOWN, UNKNOWN, NO_TEXT};

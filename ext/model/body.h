@@ -8,7 +8,7 @@
 
 // Each part is worked out only when something needs it.
 typedef enum {
-  PART_TEXT = 1,
+  PART_TEXT = 1,               // text, as it is shown and compared
   PART_DETAILS = 2,            // details
   PART_LOCALS = 4,             // locals
   PART_CODE = 8,               // blocks, instructions, data, samples and problems

@@ -1,6 +1,7 @@
 #include "formats/hotspot/code.h"
 
 #include "base/simd.h"
+#include "formats/hotspot/stubs.h"
 #include "formats/native_code.h"
 #include "isa/tokens.h"
 
@@ -80,6 +81,7 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   check_address(reader, address);
   if (line->label.data) set_label(reader, line->label);
   if (reader->label.data || reader->after_gap) {
+    if (jvm_names_stubs(reader->label)) jvm_split_off_filling(body);
     Block *block = body_add_block(body, reader->label, reader->label.data ? (int32_t)reader->label_line : UNKNOWN);
     if (block) block->after_gap = reader->after_gap && body->instructions.count;
   }
@@ -162,28 +164,7 @@ static void read_other_line(Reader *reader, JvmLine *line) {
   }
 }
 
-static bool is_filling(const Instruction *instruction) {
-  return text_equal(instruction->mnemonic, LITERAL("hlt")) ||
-         (text_equal(instruction->mnemonic, LITERAL("udf")) && text_equal(instruction->operands, LITERAL("#0"))) ||
-         (text_equal(instruction->mnemonic, LITERAL(".inst")) &&
-          text_starts(instruction->operands, LITERAL("0x00000000")));
-}
-
-// Everything from the first mark of a stub on, and the filling that aligns it.
-static void mark_stubs(Body *body) {
-  bool is_past_code = false;
-  for (Block *block = body->blocks.items; block != body->blocks.items + body->blocks.count; block++) {
-    if (block->label.data) is_past_code = text_is_one_of(block->label, "Stub*Code *Handler*");
-    bool is_all_filling = block->count;
-    for (uint32_t i = 0; is_all_filling && i < block->count; i++)
-      is_all_filling = is_filling(&body->instructions.items[block->first + i]);
-    if (is_past_code || is_all_filling) block->kind = BLOCK_STUB;
-  }
-}
-
 void jvm_read_code(Body *body, MeaningMemo *memo) {
-  jvm_decode_hex(body, memo);
-  if (body->arena->failed) return;
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
   reader.code_start = jvm_range_start(text_after(body_head(body), MAIN_CODE));
@@ -220,6 +201,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
   keep_relocations(&reader);
+  jvm_split_off_filling(body);
   native_make_blocks(body, memo);
-  if (!body->arena->failed) mark_stubs(body);
+  if (!body->arena->failed) jvm_mark_stubs(body);
 }

@@ -106,11 +106,38 @@ static bool names_state(Text comment) {
                             text_contains(comment, LITERAL("{poll}")) || text_contains(comment, LITERAL("OopMap")));
 }
 
+// In x86 hex, an implicit exception is noted only at a multiple of four. The table of them has a word for its length,
+// and two for each, and is rounded up to two.
+static bool hides_implicit_exceptions(const Body *body) {
+  enum { ENTRY_SIZE = 8 };
+  if (!body->origins || body->arch == ARCH_ARM64) return false;
+  Text row = text_after(body_head(body), LITERAL("nul chk table"));
+  if (!row.data) return !text_contains(body_head(body), MAIN_CODE);
+  row = text_after(row, LITERAL("] = "));
+  int64_t hidden = text_take_integer(&row) / ENTRY_SIZE - 1;
+  for (size_t i = 0; i < body->instructions.count; i++)
+    hidden -= text_starts(body->instructions.items[i].comment, LITERAL("implicit exception"));
+  return hidden != 0;
+}
+
+// Any access to an object may be a null check, and a division a check for zero.
+static bool may_raise_exception(const Instruction *instruction, const Meaning *meaning) {
+  if (instruction->address % 4 == 0) return false;
+  if (meaning->reads_memory != 1 && meaning->writes_memory != 1)
+    return text_equal(instruction->mnemonic, LITERAL("idiv"));
+  Text base = text_after(instruction->operands, LITERAL("["));
+  return base.data && !text_starts(base, LITERAL("rsp")) && !text_starts(base, LITERAL("r15")) &&
+         !text_starts(base, LITERAL("rip"));
+}
+
 void jvm_link(Body *body) {
   Comments comments = comments_of(body);
+  bool hides_exceptions = hides_implicit_exceptions(body);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
-    if (meaning->category != CATEGORY_CALL && names_state(body->instructions.items[i].comment))
+    const Instruction *instruction = &body->instructions.items[i];
+    if (meaning->category != CATEGORY_CALL &&
+        (names_state(instruction->comment) || (hides_exceptions && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
     move_to(&comments, i);

@@ -21,7 +21,7 @@ const Disassembler *disassembler_load(Arena *arena, Arch arch) {
        file++) {
     library = os_load_library(*file);
   }
-  if (!library) return NULL;
+  if (!library || !arena_hold(arena, library, os_unload_library)) return NULL;
   disassembler->arch = arch;
   bool is_ready = arch == ARCH_ARM64 ? capstone_set_up(&disassembler->capstone, library)
                                      : zydis_set_up(&disassembler->zydis, library, arch);

@@ -12,6 +12,8 @@
 
 enum { HEX_WORD = 4 }; // the JVM takes each four bytes for an instruction, and comments on them
 
+enum { HEX_PADDING = 16 };
+
 typedef enum {
   ROW_INSTRUCTION,
   ROW_UNKNOWN, // bytes that may be code, but do not decode
@@ -50,12 +52,28 @@ typedef struct {
   MeaningMemo *memo;
   uint64_t address; // of the first byte
   uint32_t size;
-  uint8_t *bytes;
-  char *digits; // two for each byte
+  uint8_t *bytes; // followed by HEX_PADDING zeros
+  char *digits;   // two for each byte
   VECTOR(PlacedLine) hex_lines, other_lines;
   VECTOR(Note) notes;
   VECTOR(Row) rows; // by offset, and without a gap
 } HexCode;
+
+// Eight digits at once: each goes to a byte of its own, and those above nine are moved up to the letters.
+static inline void hex_write_eight(char *at, uint32_t value) {
+  uint64_t digits = value;
+  digits = (digits | digits << 16) & 0x0000FFFF0000FFFFU;
+  digits = (digits | digits << 8) & 0x00FF00FF00FF00FFU;
+  digits = (digits | digits << 4) & 0x0F0F0F0F0F0F0F0FU;
+  digits += 0x3030303030303030U + ('a' - '9' - 1) * ((digits + 0x0606060606060606U) >> 4 & 0x0101010101010101U);
+  if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) digits = __builtin_bswap64(digits);
+  memcpy(at, &digits, sizeof digits);
+}
+
+static inline void hex_write_sixteen(char *at, uint64_t value) {
+  hex_write_eight(at, (uint32_t)(value >> 32));
+  hex_write_eight(at + 8, (uint32_t)value);
+}
 
 // hex_lines.c
 
@@ -71,3 +89,7 @@ void hex_decode_arm64(HexCode *code);
 // hex_notes.c
 
 void hex_place_notes(HexCode *code); // leaves them in the order of printing
+
+// hex_marks.c
+
+void hex_add_marks(HexCode *code); // for x86, once the notes are placed

@@ -1,21 +1,24 @@
 // Takes a listing of hex apart into its bytes, their comments, and all other lines.
 #include "formats/hotspot/hex.h"
 
-// Copies the digits of `8984 2400 | c0fe ff55`, and returns how many bytes they stand for; 0 if anything else is there.
-static size_t take_digits(Text words, char *digits) {
+// Reads `8984 2400 | c0fe ff55`, and returns the number of bytes; 0 if anything else is there.
+static size_t take_bytes(Text words, uint8_t *bytes, char *digits) {
+  enum { DIGIT = 16, GAP = 32 }; // a digit's value is in the low bits
+  // clang-format off
+  static const uint8_t kinds[256] = {
+    ['0'] = 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, ['a'] = 26, 27, 28, 29, 30, 31, ['A'] = 26, 27, 28, 29, 30, 31,
+    [' '] = GAP, ['|'] = GAP, ['\t'] = GAP, ['\r'] = GAP};
+  // clang-format on
   size_t count = 0;
   for (const char *at = words.data, *end = text_end(words); at != end; at++) {
-    if (hex_digit(*at) != UNKNOWN) {
-      digits[count++] = *at;
-    } else if (count % 2 || (!is_blank(*at) && *at != '|')) {
-      return 0;
-    }
+    unsigned high = kinds[(uint8_t)*at];
+    if (high == GAP) continue;
+    unsigned low = ++at == end ? 0 : kinds[(uint8_t)*at];
+    if (!(high & low & DIGIT)) return 0;
+    memcpy(digits + 2 * count, at - 1, 2);
+    bytes[count++] = (uint8_t)(high << 4 | (low & 15));
   }
-  return count % 2 ? 0 : count / 2;
-}
-
-static uint8_t byte_of(const char *digits) {
-  return (uint8_t)((unsigned)hex_digit(digits[0]) << 4 | (unsigned)hex_digit(digits[1]));
+  return count;
 }
 
 static Text words_of(const JvmLine *line) {
@@ -45,9 +48,10 @@ Arch hex_find_arch(Text text) {
     JvmLine line;
     jvm_read_line(text_take_line(&text), &line);
     char digits[LONGEST_LINE];
-    size_t count = line.kind == JVM_HEX ? take_digits(text_head(words_of(&line), sizeof digits), digits) : 0;
+    uint8_t bytes[LONGEST_LINE / 2];
+    size_t count = line.kind == JVM_HEX ? take_bytes(text_head(words_of(&line), sizeof digits), bytes, digits) : 0;
     for (size_t i = 0; i < count; i++) {
-      last = last >> 8 | (uint32_t)byte_of(digits + 2 * i) << 24;
+      last = last >> 8 | (uint32_t)bytes[i] << 24;
       if (i % HEX_WORD == HEX_WORD - 1 && shows_arm64(last)) return ARCH_ARM64;
       if (shows_x86(last)) return line.address.length == NARROW_ADDRESS && !line.is_offset ? ARCH_X86 : ARCH_X64;
     }
@@ -92,10 +96,10 @@ static void add_note(Splitter *splitter, Text text) {
 
 static bool add_bytes(Splitter *splitter, Text words) {
   HexCode *code = splitter->code;
-  size_t count = take_digits(words, code->digits + 2 * (size_t)code->size);
+  size_t count = take_bytes(words, code->bytes + code->size, code->digits + 2 * (size_t)code->size);
   if (!count) return false;
   arena_push(code->body->arena, &code->hex_lines, (PlacedLine){words, splitter->line, code->size});
-  for (; count--; code->size++) code->bytes[code->size] = byte_of(code->digits + 2 * (size_t)code->size);
+  code->size += (uint32_t)count;
   return true;
 }
 
@@ -118,6 +122,11 @@ void hex_read_lines(HexCode *code) {
   Splitter splitter = {code, jvm_range_start(text_after(body_head(body), MAIN_CODE)),
                        .line = (uint32_t)text_count_char(body_head(body), '\n')};
   code->digits = arena_array(body->arena, char, rest.length);
-  code->bytes = arena_array(body->arena, uint8_t, rest.length / 2);
+  code->bytes = arena_array(body->arena, uint8_t, rest.length / 2 + HEX_PADDING);
+  enum { USUAL_BYTES = 80 }; // of text for a line of either kind; a guess that spares copying
+  if (!arena_reserve(body->arena, &code->notes, rest.length / USUAL_BYTES) ||
+      !arena_reserve(body->arena, &code->hex_lines, rest.length / USUAL_BYTES))
+    return;
   for (; rest.length && !body->arena->failed; splitter.line++) split_line(&splitter, text_take_line(&rest));
+  if (code->bytes) memset(code->bytes + code->size, 0, HEX_PADDING);
 }

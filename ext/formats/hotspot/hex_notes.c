@@ -26,10 +26,13 @@ static bool may_poll(const Row *row) {
   return row->category == CATEGORY_COMPARE && text_find_char(row->text, '[');
 }
 
-// A map is for a call, or for a poll, where it holds before the instruction.
+// A map is for a call, or for a poll, where it holds before the instruction. A bytecode alone could be that of any
+// instruction that ends here. Against a plug-in's output, the first is right most often, but for these.
 static const Row *owner_of_state(const Word *word, bool has_map) {
-  for (const Row *row = word->first; has_map && ends_in(word, row); row++) {
-    if (row->category == CATEGORY_CALL || (row + 1 != word->end && may_poll(row + 1))) return row;
+  for (const Row *row = word->first; ends_in(word, row); row++) {
+    if (row->category == CATEGORY_CALL || (has_map && row + 1 != word->end && may_poll(row + 1))) return row;
+    bool ends_bytecode = row->category == CATEGORY_RETURN || row->category == CATEGORY_BRANCH;
+    if (!has_map && ends_bytecode && !(ends_in(word, row + 1) && row[1].category == CATEGORY_RETURN)) return row;
   }
   return word->first;
 }

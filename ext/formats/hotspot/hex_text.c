@@ -30,8 +30,9 @@ static void end_line(Writer *writer, LineOrigin origin) {
 
 static void put_address(Writer *writer, uint64_t address) {
   put(writer, LITERAL("  0x"));
-  for (int shift = writer->code->body->arch == ARCH_X86 ? 28 : 60; shift >= 0; shift -= 4)
-    *writer->at++ = "0123456789abcdef"[address >> shift & 15];
+  bool is_narrow = writer->code->body->arch == ARCH_X86;
+  hex_write_sixteen(writer->at, is_narrow ? address << 32 : address);
+  writer->at += is_narrow ? 8 : 16;
   put(writer, LITERAL(":   "));
 }
 
@@ -78,7 +79,9 @@ static void put_row(Writer *writer, const Row *row) {
 }
 
 static size_t most_text(const HexCode *code) {
-  size_t most = code->body->text.length + 1 + code->notes.count * (COMMENT_COLUMN + 1);
+  size_t most = body_head(code->body).length;
+  for (size_t i = 0; i < code->notes.count; i++) most += COMMENT_COLUMN + code->notes.items[i].text.length + 1;
+  for (size_t i = 0; i < code->other_lines.count; i++) most += code->other_lines.items[i].text.length + 1;
   for (size_t i = 0; i < code->rows.count; i++) most += ADDRESS_COLUMNS + code->rows.items[i].text.length + 1;
   return most;
 }
@@ -135,6 +138,7 @@ void jvm_decode_hex(Body *body, MeaningMemo *memo) {
   (body->arch == ARCH_ARM64 ? hex_decode_arm64 : hex_decode_x86)(&code);
   if (body->arena->failed) return;
   hex_place_notes(&code);
+  if (body->arch != ARCH_ARM64) hex_add_marks(&code);
   report_unknown_rows(&code);
   replace_text(&code);
 }

@@ -282,6 +282,7 @@ const Format hotspot_format = {
     .recognises = hotspot_has_code,
     .index = jvm_index,
     .index_runs = jvm_index_runs,
+    .read_text = jvm_decode_hex,
     .read_code = jvm_read_code,
     .is_remark = jvm_is_remark,
     .read_source = jvm_read_frames,

@@ -27,6 +27,10 @@ const Mnemonic arm64_base_rows[] = {
     {"tbz tbnz cb{,b,h}{eq,ne,hs,lo,hi,ls,ge,lt,gt,le}", CATEGORY_BRANCH, "rrr", 0, 0, 0},
     {"brk{,_unix,_windows} bkpt udf hlt dcps{1,2,3}", CATEGORY_TRAP, "- r", 0, 0, 0},
     {"nop", CATEGORY_PADDING, "-", 0, 0, 0},
+    // Data amid HotSpot's code, as formats/hotspot/hex_arm64.c prints it.
+    {".addr", CATEGORY_OTHER, "r", TRAIT_NAMES_PLACE, 0, 0},
+    {".addr.hi", CATEGORY_OTHER, "-", 0, 0, 0},
+    {".word", CATEGORY_OTHER, "r", 0, 0, 0},
     {"align", CATEGORY_PADDING, "-", TRAIT_NO_OPERANDS, 0, 0},
 
     {"sxt{b,h,w} uxt{b,h,w}", CATEGORY_MOVE, UNARY, 0, 0, 0},
