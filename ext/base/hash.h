@@ -1,4 +1,4 @@
-// 64-bit hashes, which stand in for the texts and keys that they are made from. None is ever stored or shown.
+// 64-bit hashes, which stand in for the texts and keys that they are made from. Only `record` stores any.
 #pragma once
 
 #include "base/text.h"

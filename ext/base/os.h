@@ -43,6 +43,9 @@ static inline Text os_directory_of(Text path) {
 int os_may_write(const char *path);
 int os_rename(const char *from, const char *to); // replaces `to`, in one step
 int os_remove(const char *path);                 // a file
+int os_create_directory(const char *path);
+int os_create_temporary_directory(Arena *arena, Text *path); // a new one, by its absolute path
+int os_remove_directory(const char *path);                   // an empty one
 
 int os_open(const char *path, File *file); // for reading; never waits, as opening a FIFO would
 int os_open_temporary(File *file);         // has no name, and is gone once closed

@@ -108,6 +108,25 @@ int os_remove(const char *path) {
   return unlink(path) == 0 ? 0 : errno;
 }
 
+int os_create_directory(const char *path) {
+  return mkdir(path, 0777) == 0 ? 0 : errno;
+}
+
+static void name_temporary(char path[PATH_MAX]) {
+  const char *directory = getenv("TMPDIR");
+  (void)snprintf(path, PATH_MAX, "%s/jitsql-XXXXXX", directory && *directory ? directory : "/tmp");
+}
+
+int os_create_temporary_directory(Arena *arena, Text *path) {
+  char name[PATH_MAX];
+  name_temporary(name);
+  return mkdtemp(name) ? os_absolute_path(name, arena, path) : errno;
+}
+
+int os_remove_directory(const char *path) {
+  return rmdir(path) == 0 ? 0 : errno;
+}
+
 int os_open(const char *path, File *file) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   *file = (File){descriptor, descriptor >= 0};
@@ -115,9 +134,8 @@ int os_open(const char *path, File *file) {
 }
 
 int os_open_temporary(File *file) {
-  const char *directory = getenv("TMPDIR");
   char path[PATH_MAX];
-  (void)snprintf(path, sizeof path, "%s/jitsql-XXXXXX", directory && *directory ? directory : "/tmp");
+  name_temporary(path);
   int descriptor = mkstemp(path);
   *file = (File){descriptor, descriptor >= 0};
   if (!file->is_open) return errno;

@@ -12,6 +12,7 @@ int last_errno(void) {
   case ERROR_INVALID_DRIVE:
   case ERROR_BAD_NETPATH:
   case ERROR_BAD_NET_NAME: return ENOENT;
+  case ERROR_ALREADY_EXISTS:
   case ERROR_FILE_EXISTS: return EEXIST;
   case ERROR_DIRECTORY: return ENOTDIR;
   case ERROR_ACCESS_DENIED:
@@ -184,10 +185,39 @@ int os_rename(const char *from, const char *to) {
   return code;
 }
 
-int os_remove(const char *path) {
+static int apply_to_path(BOOL(WINAPI *function)(const wchar_t *), const char *path) {
   wchar_t *wide;
   int code = wide_path(path, &wide);
-  if (!code && !DeleteFileW(wide)) code = last_errno();
+  if (!code && !function(wide)) code = last_errno();
   free(wide);
   return code;
+}
+
+int os_remove(const char *path) {
+  return apply_to_path(DeleteFileW, path);
+}
+
+static BOOL WINAPI create_directory(const wchar_t *path) {
+  return CreateDirectoryW(path, NULL);
+}
+
+int os_create_directory(const char *path) {
+  return apply_to_path(create_directory, path);
+}
+
+int os_create_temporary_directory(Arena *arena, Text *path) {
+  wchar_t wide[MAX_PATH + 1];
+  if (!GetTempPathW(COUNT_OF(wide), wide)) return last_errno();
+  const char *parent = narrow_path(arena, wide).data;
+  int code = parent ? EEXIST : ENOMEM;
+  for (DWORD number = GetCurrentProcessId(); code == EEXIST; number++) {
+    Text name = arena_format(arena, "%sjitsql-%lu", parent, number);
+    code = name.data ? os_create_directory(name.data) : ENOMEM;
+    if (!code) *path = name;
+  }
+  return code;
+}
+
+int os_remove_directory(const char *path) {
+  return apply_to_path(RemoveDirectoryW, path);
 }

@@ -36,6 +36,13 @@ const char *nth_value_of(const Invocation *invocation, const char *name, size_t 
   return NULL;
 }
 
+const char **words_with_list(Invocation *invocation, const char *const *start, size_t count, const char *name) {
+  size_t total = count + invocation->list_items.count + 1;
+  const char **words = arena_array(&invocation->arena, const char *, total);
+  for (size_t i = 0; words && i < total; i++) words[i] = i < count ? start[i] : nth_value_of(invocation, name, i - count);
+  return words;
+}
+
 static const char *append_to_array(Arena *arena, const char *array, const char *value) {
   Buffer json = {0};
   buffer_append(&json, array ? (Text){array, strlen(array) - 1} : NO_TEXT);
@@ -141,12 +148,11 @@ static bool take_operands(Invocation *invocation, char *const *words, size_t cou
 
 bool parse_arguments(Invocation *invocation, int count, char **words) {
   size_t operands = 0;
-  bool has_flags = true;
   for (char **word = words; word < words + count; word++) {
     // SQL may start with a comment.
-    bool is_flag = has_flags && (*word)[0] == '-' && (*word)[1] && !strchr(*word, '\n');
+    bool is_flag = !invocation->has_double_dash && (*word)[0] == '-' && (*word)[1] && !strchr(*word, '\n');
     if (is_flag && strcmp(*word, "--") == 0) {
-      has_flags = false;
+      invocation->has_double_dash = true;
     } else if (!is_flag) {
       words[operands++] = *word;
     } else if (!take_flag(invocation, &word, words + count)) {

@@ -56,6 +56,7 @@ struct Invocation {
   const Command *command;
   const char *values[MOST_PARAMETERS];
   VECTOR(ListItem) list_items; // the members of the JSON arrays among `values`
+  bool has_double_dash;        // among the words, ending the flags
   const char *library;         // the extension's path
   sqlite3 *db;
   Arena arena;
@@ -92,6 +93,8 @@ bool parse_arguments(Invocation *invocation, int count, char **words); // says w
 const char *value_of(const Invocation *invocation, const char *name);
 void replace_value(Invocation *invocation, const char *name, const char *value);
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
+// The words at `start`, the values of a list, and NULL. NULL without memory.
+const char **words_with_list(Invocation *invocation, const char *const *start, size_t count, const char *name);
 bool is_whole(double number);                                                       // and small enough to be exact
 void print_overview(void);
 void print_command_help(const Command *command);
@@ -136,4 +139,3 @@ bool is_terminal(FILE *stream);
 int terminal_width(void);                             // 0 if there is no terminal
 int progress_width(void);                             // that of standard error, if it is a terminal and ours; else 0
 Text find_program(const char *program, Arena *arena); // this one's absolute path, from argv[0]
-int replace_process(const char *const *words);        // returns only on failure

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/os.h"
 #include "cli/command.h"
+#include "cli/process.h"
 
 // The shell's dot-commands read C's escapes between double quotes.
 static void append_quoted(Buffer *line, const char *word) {

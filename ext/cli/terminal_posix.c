@@ -60,8 +60,3 @@ Text find_program(const char *program, Arena *arena) {
   }
   return found;
 }
-
-int replace_process(const char *const *words) {
-  execvp(words[0], (char *const *)words);
-  return complain("cannot run %s: is it installed, and on the PATH?", words[0]);
-}

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <windows.h>
 
-#include "base/buffer.h"
 #include "base/os.h"
 #include "cli/command.h"
 
@@ -74,32 +73,4 @@ Text find_program(const char *program, Arena *arena) {
   Text found = NO_TEXT;
   if (path && GetModuleFileNameA(NULL, path, LONGEST_PATH)) os_absolute_path(path, arena, &found);
   return found;
-}
-
-// A program splits its own command line, and takes backslashes as escapes only before a quote.
-static void append_word(Buffer *line, const char *word) {
-  buffer_append_char(line, '"');
-  for (const char *c = word; *c; c++) {
-    char after_backslashes = c[strspn(c, "\\")];
-    if (after_backslashes == '"' || !after_backslashes) buffer_append_char(line, '\\');
-    buffer_append_char(line, *c);
-  }
-  buffer_append(line, LITERAL("\" "));
-}
-
-// Windows cannot replace a process, so this one waits, and leaves Ctrl-C to the other.
-int replace_process(const char *const *words) {
-  Buffer line = {0};
-  for (const char *const *word = words; *word; word++) append_word(&line, *word);
-  STARTUPINFOA startup = {.cb = sizeof startup};
-  PROCESS_INFORMATION child;
-  bool has_started =
-      buffer_string(&line) && CreateProcessA(NULL, line.data, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &child);
-  buffer_free(&line);
-  if (!has_started) return complain("cannot run %s: is it installed, and on the PATH?", words[0]);
-  SetConsoleCtrlHandler(NULL, TRUE);
-  WaitForSingleObject(child.hProcess, INFINITE);
-  DWORD status = EXIT_USAGE;
-  GetExitCodeProcess(child.hProcess, &status);
-  exit((int)status);
 }
