@@ -193,7 +193,7 @@ void print_overview(void) {
   }
   printf("\n'jitsql COMMAND --help' lists a command's flags, and 'jitsql --version' prints the version.\n"
          "'jitsql query \"SELECT * FROM jit_help\"' lists the tables, views and columns.\n"
-         "The exit status is 0 on success, 1 if check or same says no, and 2 on a usage or input error.\n");
+         "The exit status is 0 on success, 1 if check, assert or same says no, and 2 on a usage or input error.\n");
 }
 
 void print_command_help(const Command *command) {

@@ -35,7 +35,7 @@ static int judge_queries(Invocation *invocation, const char *flag, bool names_fi
 }
 
 static int run_check(Invocation *invocation) {
-  int status = run_report(invocation);
+  int status = run_report_on_one_or_two(invocation);
   if (status == EXIT_USAGE) return status;
   Verdict verdict = {.failed = status != 0};
   status = judge_queries(invocation, "query", false, &verdict);
@@ -47,7 +47,7 @@ static int run_check(Invocation *invocation) {
 
 // clang-format off
 const Command check_command = {"check", "A gate for CI: exits with 1 past a limit, or on a row of your query.", {
-  COMPARISON_OPERANDS,
+  ONE_OR_TWO_OPERANDS,
   {"max-total-bytes", PARAMETER_NUMBER, .doc = "the most that all pairs may grow together"},
   {"max-total-pct", PARAMETER_NUMBER, .doc = "the same in percent"},
   {"max-method-bytes", PARAMETER_NUMBER, .doc = "the most that any one method may grow"},

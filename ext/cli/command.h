@@ -71,6 +71,9 @@ struct Invocation {
 #define COMPARISON_OPERANDS \
   {"base", PARAMETER_OPERAND, .doc = "a directory, file, glob or archive; alone, a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
+#define ONE_OR_TWO_OPERANDS \
+  {"base", PARAMETER_OPERAND, .doc = "a directory, file, glob or archive; alone, one dump or a posted diff"}, \
+  {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define OPTIONAL_DUMP_OPERANDS \
   {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
@@ -119,6 +122,8 @@ typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience; // programs get every charac
 int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text);
 // Runs common/open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
+// The same, but for one dump that is no posted diff the script is NAME/one.sql.
+int run_report_on_one_or_two(Invocation *invocation);
 
 // query.c
 RowPrinter print_table;

@@ -2,8 +2,8 @@
 #include "cli/command.h"
 
 // clang-format off
-static const Command summary_command = {"summary", "Totals, and the largest changes.", .parameters = {
-  COMPARISON_OPERANDS,
+static const Command summary_command = {"summary", "Totals, and the largest changes; of one dump, its largest methods.", .run = run_report_on_one_or_two, .parameters = {
+  ONE_OR_TWO_OPERANDS,
   {"top", PARAMETER_COUNT, .letter = 'n', .doc = "rows in each list; 10 by default"},
   COMPARISON_FLAGS,
   COLOR_FLAG,
@@ -18,8 +18,8 @@ static const Command explain_command = {"explain", "The change in one screen: to
   SCRIPT_FLAG,
 }};
 
-static const Command show_command = {"show", "The diff of each changed method whose name matches.", .parameters = {
-  COMPARISON_OPERANDS,
+static const Command show_command = {"show", "The diff of each changed method whose name matches; of one dump, the code.", .run = run_report_on_one_or_two, .parameters = {
+  ONE_OR_TWO_OPERANDS,
   {"pattern", PARAMETER_OPERAND, .doc = "a part of the name, in any case; * stands for any text"},
   {"ignore", PARAMETER_TEXT, .doc = "what to leave out; addresses by default", .choices = "nothing comments addresses stack registers"},
   {"side-by-side", PARAMETER_SWITCH, .letter = 'y', .doc = "two columns, not a unified diff"},
@@ -33,7 +33,7 @@ static const Command show_command = {"show", "The diff of each changed method wh
 // clang-format on
 
 extern const Command same_command, query_command, shell_command, analyze_command, comment_command, asmdiffs_command,
-    check_command, profile_command, graph_command, grep_command, export_command, history_command, html_command, record_command;
+    check_command, profile_command, graph_command, grep_command, export_command, history_command, html_command, record_command, assert_command;
 
 const Command *const commands[] = {&summary_command,
                                    &explain_command,
@@ -50,5 +50,5 @@ const Command *const commands[] = {&summary_command,
                                    &grep_command,
                                    &export_command,
                                    &history_command,
-                                   &html_command, &record_command,
+                                   &html_command, &record_command, &assert_command,
                                    NULL};

@@ -188,9 +188,27 @@ int run_script_into(Invocation *invocation, const char *file_name, Audience audi
   return run_lines(invocation, report_text(file_name), &(Lines){invocation, audience, .text = text});
 }
 
-int run_report(Invocation *invocation) {
+static int run_own_script(Invocation *invocation, const char *ending) {
   char file_name[64];
-  sqlite3_snprintf(sizeof file_name, file_name, "%s.sql", invocation->command->name);
+  sqlite3_snprintf(sizeof file_name, file_name, "%s%s", invocation->command->name, ending);
+  return run_main_script(invocation, file_name);
+}
+
+int run_report(Invocation *invocation) {
   int status = run_script(invocation, "common/open.sql");
-  return status ? status : run_main_script(invocation, file_name);
+  return status ? status : run_own_script(invocation, ".sql");
+}
+
+static int note_row(sqlite3_stmt *statement, void *has_row) {
+  int code = sqlite3_step(statement);
+  *(bool *)has_row = code == SQLITE_ROW;
+  return code == SQLITE_ROW ? SQLITE_OK : code;
+}
+
+int run_report_on_one_or_two(Invocation *invocation) {
+  if (value_of(invocation, "diff") || value_of(invocation, "diff-filter")) return run_report(invocation);
+  bool is_compared = false;
+  int status = run_script(invocation, "common/open_any.sql");
+  if (!status) status = run_sql(invocation, "SELECT 1 FROM jit_dumps WHERE dump = 'diff'", note_row, &is_compared);
+  return status ? status : run_own_script(invocation, is_compared ? ".sql" : "/one.sql");
 }

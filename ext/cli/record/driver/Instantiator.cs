@@ -41,7 +41,7 @@ internal sealed class Instantiator(Module module, Type[] named)
     {
         Type[] preferred = [wanted, .. _standIns.OrderBy(type => type.IsValueType != wanted.IsValueType)];
         Type[][] choices = Array.ConvertAll(parameters, parameter => preferred
-            .Concat(parameter.GetGenericParameterConstraints().Where(type => !type.ContainsGenericParameters))
+            .Concat(parameter.GetGenericParameterConstraints().Select(constraint => Substitute(constraint, wanted)).OfType<Type>())
             .Where(type => MayFit(parameter, type))
             .Distinct()
             .ToArray());
@@ -73,7 +73,7 @@ internal sealed class Instantiator(Module module, Type[] named)
 
             return ofType < arguments.Length ? ((MethodInfo)method).MakeGenericMethod(arguments[ofType..]) : method;
         }
-        catch (Exception e) when (e is ArgumentException or TypeLoadException)
+        catch (SystemException) // a broken constraint has several kinds
         {
             return null;
         }
@@ -90,16 +90,28 @@ internal sealed class Instantiator(Module module, Type[] named)
     private static IEnumerable<Type> ClosedTypesOf(Module module, Type[] arguments) =>
         LoadableTypesOf(module)
             .Where(type => !type.IsByRefLike && !(type.IsAbstract && type.IsSealed))
-            .SelectMany(type => type.IsGenericTypeDefinition ? arguments.Select(argument => TryClose(type, argument)).OfType<Type>() : [type]);
+            .SelectMany(type => type.IsGenericTypeDefinition ? arguments.Select(argument => Substitute(type, argument)).OfType<Type>() : [type]);
 
-    private static Type? TryClose(Type type, Type argument)
+    /// <summary>The type with the argument for each of its parameters, if that is allowed.</summary>
+    private static Type? Substitute(Type type, Type argument)
     {
         try
         {
-            Type[] parameters = type.GetGenericArguments();
-            return parameters.All(parameter => MayFit(parameter, argument)) ? type.MakeGenericType(Array.ConvertAll(parameters, _ => argument)) : null;
+            if (type.IsGenericParameter)
+            {
+                return MayFit(type, argument) ? argument : null;
+            }
+
+            if (!type.ContainsGenericParameters || !type.IsGenericType)
+            {
+                return type.ContainsGenericParameters ? null : type;
+            }
+
+            Type[] parts = type.GetGenericArguments();
+            Type[] closed = [.. parts.Select(part => Substitute(part, argument)).OfType<Type>()];
+            return closed.Length == parts.Length ? type.GetGenericTypeDefinition().MakeGenericType(closed) : null;
         }
-        catch (Exception e) when (e is ArgumentException or TypeLoadException or IOException)
+        catch (SystemException)
         {
             return null;
         }

@@ -5,6 +5,8 @@
 
 // What DOTNET_JitStdOutFile names, in the folder of the recording. Only a process without a hook writes to it.
 #define SHARED_FILE "dotnet.jitsql-0.dasm"
+// On Windows, where the hook changes that setting, this one names the folder, with its last separator.
+#define FOLDER_VARIABLE "JITSQL_RECORDING"
 // Of the folder, the program's name, and the first number from 1 that is free.
 #define OWN_FILE_FORMAT "%.*s%.*s.%d.dasm"
 

@@ -1,6 +1,7 @@
 // Preloaded into the programs that `jitsql record` runs. The JIT of .NET appends to one file, whichever process or
-// thread it runs in, a word at a time. When it opens that file it gets a stream of ours instead, which gathers what each
-// thread prints, and adds only whole listings to a file of this process alone.
+// thread it runs in, a word at a time. When it opens that file it gets a stream of ours instead, which leads to a file of
+// this process alone, and which one thread keeps locked from a listing's header to its footer. To sort the threads' words
+// afterwards would not do: the JIT spells labels in buffers that its threads share.
 #undef _FILE_OFFSET_BITS // it would make fopen another name for fopen64
 #undef _FORTIFY_SOURCE
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -17,43 +18,60 @@
 // Other systems ignore LD_PRELOAD, and their JITs write to the one file.
 #ifdef __linux__
 
-#define FOOTER "\n; Total bytes of code"
-
 typedef struct {
-  char *text;
+  FILE *stream; // the JIT's
+  int file;
+  bool is_in_listing;
+  char *text; // kept back until the listing is whole, since the process may end at any time
   size_t length, capacity;
-  bool has_footer;
-} Listing;
+} Gate;
 
-static _Thread_local Listing pending;
-
-static bool gather(const char *bytes, size_t count) {
-  if (pending.length + count > pending.capacity) {
-    size_t capacity = 2 * (pending.length + count);
-    char *text = realloc(pending.text, capacity);
-    if (!text) return false;
-    pending.text = text;
-    pending.capacity = capacity;
+static bool keep_back(Gate *gate, Text text) {
+  if (gate->length + text.length > gate->capacity) {
+    size_t capacity = 2 * (gate->length + text.length);
+    char *grown = realloc(gate->text, capacity);
+    if (!grown) return false;
+    gate->text = grown;
+    gate->capacity = capacity;
   }
-  size_t from = pending.length - MIN_OF(pending.length, sizeof FOOTER);
-  memcpy(pending.text + pending.length, bytes, count);
-  pending.length += count;
-  pending.has_footer |= memmem(pending.text + from, pending.length - from, FOOTER, strlen(FOOTER)) != NULL;
+  memcpy(gate->text + gate->length, text.data, text.length);
+  gate->length += text.length;
   return true;
 }
 
-// It runs on the thread that prints, under the stream's lock.
-static ssize_t print(void *file, const char *bytes, size_t count) {
-  if (!count || !gather(bytes, count)) return 0;
-  if (!pending.has_footer || bytes[count - 1] != '\n') return (ssize_t)count;
-  bool is_written = fwrite(pending.text, 1, pending.length, file) == pending.length && fflush(file) == 0;
-  free(pending.text);
-  pending = (Listing){0};
-  return is_written ? (ssize_t)count : 0;
+static bool pass_on(Gate *gate) {
+  Text rest = {gate->text, gate->length};
+  gate->length = 0;
+  for (ssize_t count; rest.length; rest = text_from(rest, (size_t)MAX_OF(count, 0))) {
+    count = write(gate->file, rest.data, rest.length);
+    if (count < 0 && errno != EINTR) return false;
+  }
+  return true;
 }
 
-static int finish(void *file) {
-  return fclose(file);
+// It runs on the thread that prints, at each of its calls, under the stream's lock. That lock counts, so to take it
+// once more is to keep it.
+static ssize_t print(void *context, const char *bytes, size_t count) {
+  Gate *gate = context;
+  Text text = {bytes, count};
+  bool is_kept = count && keep_back(gate, text);
+  while (text_take(&text, LITERAL("\n"))) continue;
+  if (!gate->is_in_listing && text_starts(text, LITERAL("; Assembly listing for method "))) {
+    gate->is_in_listing = true;
+    flockfile(gate->stream);
+  } else if (gate->is_in_listing && text_starts(text, LITERAL("; Total bytes of code"))) {
+    gate->is_in_listing = false;
+    funlockfile(gate->stream);
+  }
+  return is_kept && (gate->is_in_listing || pass_on(gate)) ? (ssize_t)count : 0;
+}
+
+static int finish(void *context) {
+  Gate *gate = context;
+  int result = close(gate->file);
+  free(gate->text);
+  free(gate);
+  return result;
 }
 
 // For `dotnet App.dll`, App.
@@ -70,29 +88,34 @@ static Text name_program(char *words, size_t capacity) {
   return name;
 }
 
-static FILE *open_own_file(Text folder) {
+static int create_own_file(Text folder) {
   char words[4 * PATH_MAX];
   Text name = name_program(words, sizeof words);
   for (int number = 1;; number++) {
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, OWN_FILE_FORMAT, (int)folder.length, folder.data, TEXT_ARGS(name), number);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor >= 0) return fdopen(descriptor, "w");
-    if (errno != EEXIST) return NULL;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file >= 0 || errno != EEXIST) return file;
   }
 }
 
-static FILE *open_file(const char *function, const char *path, const char *mode) {
-  Text folder = text_of(path);
-  if (!text_ends(folder, LITERAL("/" SHARED_FILE)) || mode[0] != 'a') {
-    FILE *(*next)(const char *, const char *) = (FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, function);
-    return next(path, mode);
-  }
-  folder.length -= strlen(SHARED_FILE);
-  FILE *file = open_own_file(folder);
-  FILE *stream = file ? fopencookie(file, "w", (cookie_io_functions_t){.write = print, .close = finish}) : NULL;
+static FILE *open_gate(Text folder) {
+  Gate *gate = calloc(1, sizeof *gate);
+  if (!gate) return NULL;
+  gate->file = create_own_file(folder);
+  if (gate->file >= 0) gate->stream = fopencookie(gate, "w", (cookie_io_functions_t){.write = print, .close = finish});
+  FILE *stream = gate->stream;
   if (stream) (void)setvbuf(stream, NULL, _IONBF, 0);
+  if (!stream) finish(gate);
   return stream;
+}
+
+static FILE *open_file(const char *function, const char *path, const char *mode) {
+  Text name = text_of(path);
+  if (text_ends(name, LITERAL("/" SHARED_FILE)) && mode[0] == 'a')
+    return open_gate(text_head(name, name.length - strlen(SHARED_FILE)));
+  FILE *(*next)(const char *, const char *) = (FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, function);
+  return next(path, mode);
 }
 
 FILE *fopen(const char *path, const char *mode) {
