@@ -19,6 +19,12 @@ struct ArenaBlock {
   char bytes[];
 };
 
+typedef struct ArenaHold {
+  struct ArenaHold *older;
+  void *resource;
+  void (*release)(void *resource);
+} ArenaHold;
+
 static bool add_block(Arena *arena, size_t needed) {
   size_t size = MAX_OF(needed, MIN_OF(arena->bytes + FIRST_BLOCK, LARGEST_STEP));
   ArenaBlock *block = malloc(sizeof *block + size);
@@ -91,7 +97,26 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
   return count ? memcpy(grown, items, count * item_size) : grown;
 }
 
+bool arena_hold(Arena *arena, void *resource, void (*release)(void *resource)) {
+  ArenaHold *hold = arena_array(arena, ArenaHold, 1);
+  if (!hold) {
+    release(resource);
+    return false;
+  }
+  *hold = (ArenaHold){arena->holds, resource, release};
+  arena->holds = hold;
+  return true;
+}
+
+static void release_holds(const Arena *arena) {
+  for (const ArenaHold *hold = arena->holds; hold; hold = hold->older) hold->release(hold->resource);
+}
+
 void arena_adopt(Arena *arena, Arena *donor) {
+  ArenaHold **last = &donor->holds;
+  while (*last) last = &(*last)->older;
+  *last = arena->holds;
+  arena->holds = donor->holds;
   // The donor's blocks go behind the newest one, which stays the one being filled.
   ArenaBlock **place = arena->blocks ? &arena->blocks->older : &arena->blocks;
   for (ArenaBlock *block = donor->blocks, *older; block; block = older) {
@@ -105,6 +130,7 @@ void arena_adopt(Arena *arena, Arena *donor) {
 }
 
 void arena_reset(Arena *arena) {
+  release_holds(arena);
   ArenaBlock *largest = NULL;
   for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
     older = block->older;
@@ -119,6 +145,7 @@ void arena_reset(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
+  release_holds(arena);
   for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
     older = block->older;
     free(block);

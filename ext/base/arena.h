@@ -11,6 +11,7 @@ typedef struct ArenaBlock ArenaBlock;
 
 typedef struct {
   ArenaBlock *blocks;
+  struct ArenaHold *holds;
   char *next;
   size_t left;
   size_t bytes; // held in all blocks
@@ -39,6 +40,9 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 #define arena_push(arena, vector, ...)                                                                                 \
   (void)(arena_reserve(arena, vector, (vector)->count + 1) &&                                                          \
          ((vector)->items[(vector)->count++] = (__VA_ARGS__), true))
+
+// Has `release` called when the arena's contents are freed; or at once, and returns false, when memory runs out.
+bool arena_hold(Arena *arena, void *resource, void (*release)(void *resource));
 
 void arena_adopt(Arena *arena, Arena *donor); // takes over the donor's memory and leaves it empty
 void arena_reset(Arena *arena);               // forgets the contents, and keeps some memory for the next use
