@@ -7,6 +7,7 @@ HOSTS ?= $(sort $(basename $(notdir $(wildcard tests/hosts/*.test))))
 HOST_PACKAGES_python = python3 python3-pandas python3-matplotlib python3-nbclient python3-ipykernel
 HOST_PACKAGES_chromium = chromium chromium-driver
 HOST_PACKAGES_dot = graphviz
+HOST_PACKAGES_java = default-jdk-headless
 HOST_PACKAGES_wine = $(WINDOWS_PACKAGES) wine wine64 unzip
 HOST_PACKAGES_arm64 = gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
@@ -26,6 +27,11 @@ $(BUILD)/hosts/sqlite-libraries: WANTED = 'sqlite>=3.53'
 $(BUILD)/hosts/recent-sqlite: $(BUILD)/hosts/sqlite-libraries
 	mkdir -p $@
 	ln -sf $(abspath $</lib/libsqlite3.so.0 $</bin/sqlite3) $@
+
+# Debian has no .NET.
+test-hosts: $(if $(filter dotnet,$(HOSTS)),$(BUILD)/hosts/dotnet8-libraries $(BUILD)/hosts/dotnet10-libraries)
+$(BUILD)/hosts/dotnet8-libraries: WANTED = dotnet-sdk=8
+$(BUILD)/hosts/dotnet10-libraries: WANTED = dotnet-sdk=10
 
 # Debian has no Windows builds of these, and its arm64 ones would add an architecture to the whole system.
 test-hosts: $(if $(filter wine,$(HOSTS)),$(BUILD)/hosts/windows-libraries)

@@ -17,3 +17,8 @@ $(BUILD)/obj/record_resources.o: $(BUILD)/obj/record_resources.c
 	@$(COMPILE) -c -o $@ $<
 
 $(COMMAND): $(BUILD)/obj/record_resources.o
+
+# It stands for a user's program, and so is built like the hook.
+$(BUILD)/programs/mock_jit: tests/programs/mock_jit.c
+	@echo "link $@" && mkdir -p $(@D)
+	@$(CC) $(WARNINGS) $(LANGUAGE) $(CPPFLAGS) -O2 -pthread -o $@ $<
