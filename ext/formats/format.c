@@ -3,12 +3,12 @@
 #include "formats/unread.h"
 
 extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, benchmarkdotnet_diff_format,
-    benchmarkdotnet_format, hotspot_format, report_format, sharplab_format, ryujit_format;
+    benchmarkdotnet_format, hotspot_format, report_format, objdump_format, sharplab_format, ryujit_format;
 
 // The first that recognises a file reads it.
 static const Format *const formats[] = {
     &superpmi_details_format, &perfasm_format, &perf_annotate_format, &benchmarkdotnet_diff_format,
-    &benchmarkdotnet_format,  &hotspot_format, &report_format,        &sharplab_format,
+    &benchmarkdotnet_format,  &hotspot_format, &report_format,        &objdump_format, &sharplab_format,
     &ryujit_format,
 };
 
@@ -49,4 +49,12 @@ bool format_read(Body *body, unsigned parts, MeaningMemo *memo) {
     body_decoded(body, i);
   body->parts |= missing;
   return !body->arena->failed;
+}
+
+bool format_reconcile(Body *a, Body *b, unsigned parts, MeaningMemo *memo) {
+  const Format *format = a->listing->traits->format;
+  bool starts_on_code = (parts & ~(unsigned)(PART_TEXT | PART_DETAILS | PART_LOCALS)) && !(a->parts & PART_CODE);
+  if (!starts_on_code || !format->reconcile || b->listing->traits->format != format) return true;
+  if (format_read(a, PART_CODE, memo) && format_read(b, PART_CODE, memo)) format->reconcile(a, b, memo);
+  return !a->arena->failed && !b->arena->failed;
 }

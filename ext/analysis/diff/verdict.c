@@ -54,6 +54,21 @@ bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench
   return true;
 }
 
+bool hash_code_without_addresses(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash,
+                                 Error *error) {
+  if (!load_one(index, listing, bench, error)) return false;
+  Outline outline;
+  if (!body_prepare(bench->bodies, rung_parts(RUNG_ADDRESSES), &bench->loader.memo) ||
+      !outline_build(&outline, bench, BASE, RUNG_ADDRESSES))
+    return fail_memory(error);
+  *hash = 0;
+  for (size_t i = 0; i < outline.count; i++) {
+    const Item *item = &outline.items[i];
+    if (!is_unread(item)) *hash = hash_mix(*hash, outline.keys[i] + item->annotation);
+  }
+  return true;
+}
+
 int32_t known_instruction_count(const Listing *listing) {
   return atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
 }
@@ -206,8 +221,11 @@ static bool classify_alike(Judge *judge, bool is_in_order, Rung *change) {
 
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
-  MnemonicHashes base = hash_mnemonics(&judge->bench->bodies[BASE]);
-  MnemonicHashes diff = hash_mnemonics(&judge->bench->bodies[DIFF]);
+  const Body *bodies = judge->bench->bodies;
+  // In HotSpot's code even the mnemonics depend on the addresses.
+  bool do_mnemonics_tell = bodies[BASE].runtime != RUNTIME_JVM || bodies[DIFF].runtime != RUNTIME_JVM;
+  MnemonicHashes base = do_mnemonics_tell ? hash_mnemonics(&bodies[BASE]) : (MnemonicHashes){0};
+  MnemonicHashes diff = do_mnemonics_tell ? hash_mnemonics(&bodies[DIFF]) : (MnemonicHashes){0};
   Rung change = CHANGE_CODE;
   if (base.in_any_order == diff.in_any_order && !classify_alike(judge, base.in_order == diff.in_order, &change))
     return false;
