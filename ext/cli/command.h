@@ -56,6 +56,7 @@ struct Invocation {
   const Command *command;
   const char *values[MOST_PARAMETERS];
   VECTOR(ListItem) list_items; // the members of the JSON arrays among `values`
+  bool has_double_dash;        // among the words, ending the flags
   const char *library;         // the extension's path
   sqlite3 *db;
   Arena arena;
@@ -69,6 +70,9 @@ struct Invocation {
   {"ignore-files", PARAMETER_SWITCH, .doc = "pair listings across files"}
 #define COMPARISON_OPERANDS \
   {"base", PARAMETER_OPERAND, .doc = "a directory, file, glob or archive; alone, a posted diff"}, \
+  {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
+#define ONE_OR_TWO_OPERANDS \
+  {"base", PARAMETER_OPERAND, .doc = "a directory, file, glob or archive; alone, one dump or a posted diff"}, \
   {"diff", PARAMETER_OPTIONAL_OPERAND, .doc = "the one to compare it with"}
 #define OPTIONAL_DUMP_OPERANDS \
   {"base", PARAMETER_OPTIONAL_OPERAND, .doc = "a directory, file, glob or archive, opened as `base`; or a posted diff"}, \
@@ -92,6 +96,8 @@ bool parse_arguments(Invocation *invocation, int count, char **words); // says w
 const char *value_of(const Invocation *invocation, const char *name);
 void replace_value(Invocation *invocation, const char *name, const char *value);
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
+// The words at `start`, the values of a list, and NULL. NULL without memory.
+const char **words_with_list(Invocation *invocation, const char *const *start, size_t count, const char *name);
 bool is_whole(double number);                                                       // and small enough to be exact
 void print_overview(void);
 void print_command_help(const Command *command);
@@ -116,6 +122,8 @@ typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience; // programs get every charac
 int run_script_into(Invocation *invocation, const char *file_name, Audience audience, Buffer *text);
 // Runs common/open.sql, which calls jit_compare, and then the script that has the command's name.
 int run_report(Invocation *invocation);
+// The same, but for one dump that is no posted diff the script is NAME/one.sql.
+int run_report_on_one_or_two(Invocation *invocation);
 
 // query.c
 RowPrinter print_table;
@@ -136,4 +144,3 @@ bool is_terminal(FILE *stream);
 int terminal_width(void);                             // 0 if there is no terminal
 int progress_width(void);                             // that of standard error, if it is a terminal and ours; else 0
 Text find_program(const char *program, Arena *arena); // this one's absolute path, from argv[0]
-int replace_process(const char *const *words);        // returns only on failure

@@ -1,6 +1,7 @@
 // What an instruction means. A syntax reads its operands, and an architecture's table says what it does with them.
 #pragma once
 
+#include "isa/helpers.h"
 #include "isa/operand.h"
 
 // What a mnemonic's row says of it, or what its operands show.
@@ -108,6 +109,7 @@ typedef struct {
   } mnemonics[2048];
   KnownCode code[4096];      // for formats/hotspot/x86_text.c
   uint8_t code_sizes[16384]; // of the last instruction that started with the same three bytes
+  HelperMemo helpers;
 } MeaningMemo;
 
 const Mnemonic *isa_mnemonic(MeaningMemo *memo, const Body *body, Text printed);
