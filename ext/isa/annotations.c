@@ -83,11 +83,13 @@ static uint64_t hash_relocation(Text relocation, Buffer *scratch) {
       relocation = text_from(relocation, length);
   }
   buffer_append(scratch, relocation);
-  return hash_text(is_string ? buffer_text(scratch) : java_name_without(NUMBERS_OF_BUILD, buffer_text(scratch), scratch));
+  return hash_text(is_string ? buffer_text(scratch)
+                             : java_name_without(NUMBERS_OF_BUILD, buffer_text(scratch), scratch));
 }
 
 uint64_t hash_lasting_name(Text name, Buffer *scratch) {
-  return hash_text(java_name_without(NUMBERS_OF_BUILD, name_without_ordinals(current_helper_name(name), scratch), scratch));
+  return hash_text(
+      java_name_without(NUMBERS_OF_BUILD, name_without_ordinals(current_helper_name(name), scratch), scratch));
 }
 
 static Text annotation_of(const Body *body, size_t index) {

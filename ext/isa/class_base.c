@@ -71,7 +71,8 @@ static Origin origin_of(const Body *body, size_t index, unsigned family) {
     const Decoded *decoded = body_decoded(body, i);
     if (slot ? !stores_at(decoded, slot->reg, slot->value) : !families_have(&decoded->writes, family)) continue;
     if (names_metadata(body, i)) return FROM_METADATA;
-    if (moves_class_field(decoded, only(family)) || takes_class_from_header(body, i)) return is_loaded ? FROM_ELSEWHERE : FROM_CLASS_FIELD;
+    if (moves_class_field(decoded, only(family)) || takes_class_from_header(body, i))
+      return is_loaded ? FROM_ELSEWHERE : FROM_CLASS_FIELD;
     const Operand *memory = find_operand(decoded, OPERAND_MEMORY);
     bool has_immediate = find_operand(decoded, OPERAND_IMMEDIATE);
     if (slot) {
@@ -136,7 +137,8 @@ static ClassBase judge(const Body *body, ClassBase found, size_t at, unsigned ot
   if ((int64_t)found.base < 0) found.base = -found.base;
   if (found.base % BASE_ALIGNMENT || fate.is_used_as_class) found.base <<= fate.shift & 63;
   if (found.base % BASE_ALIGNMENT || found.base >> 52) return (ClassBase){0};
-  found.is_sure = fate.class_field ? follows_header(body, found.first, fate.class_field) || origin_of(body, at, other) == FROM_METADATA
+  found.is_sure = fate.class_field ? follows_header(body, found.first, fate.class_field) ||
+                                         origin_of(body, at, other) == FROM_METADATA
                                    : fate.is_used_as_class && origin_of(body, at, other) == FROM_CLASS_FIELD;
   return found.base || found.is_sure ? found : (ClassBase){0};
 }
@@ -160,7 +162,8 @@ static uint64_t immediate_of(const Decoded *decoded) {
 }
 
 static ClassBase find_in_register(const Body *body, ClassBase found, unsigned family) {
-  for (; found.end < body->instructions.count && (body->meanings[found.end].traits & TRAIT_EXTENDS_CONSTANT); found.end++) {
+  for (; found.end < body->instructions.count && (body->meanings[found.end].traits & TRAIT_EXTENDS_CONSTANT);
+       found.end++) {
     if (destination_of(body_decoded(body, found.end)) != family) break;
     found.base |= immediate_of(body_decoded(body, found.end));
   }
@@ -180,9 +183,11 @@ bool may_hold_class_base(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (body->runtime != RUNTIME_JVM) return false;
   if (body->arch != ARCH_ARM64) return meaning->numbers & HAS_ALIGNED_NUMBER;
-  if ((meaning->numbers & HAS_ALIGNED_NUMBER) || (meaning->traits & (TRAIT_STARTS_CONSTANT | TRAIT_EXTENDS_CONSTANT))) return true;
+  if ((meaning->numbers & HAS_ALIGNED_NUMBER) || (meaning->traits & (TRAIT_STARTS_CONSTANT | TRAIT_EXTENDS_CONSTANT)))
+    return true;
   if (meaning->category != CATEGORY_MOVE || meaning->reads_memory || meaning->writes_memory) return false;
-  return index + 1 < body->instructions.count && (meaning[1].writes_memory || (meaning[1].traits & TRAIT_EXTENDS_CONSTANT));
+  return index + 1 < body->instructions.count &&
+         (meaning[1].writes_memory || (meaning[1].traits & TRAIT_EXTENDS_CONSTANT));
 }
 
 ClassBase find_class_base(const Body *body, size_t index) {
@@ -191,12 +196,14 @@ ClassBase find_class_base(const Body *body, size_t index) {
   if (!decoded->has_effects || family == NO_FAMILY || body_relocation(body, index).data) return (ClassBase){0};
   ClassBase found = {immediate_of(decoded), (uint32_t)index, (uint32_t)index + 1, false};
   unsigned source = source_of(decoded, only(NO_FAMILY));
-  if (source == NO_FAMILY) return decoded->category == CATEGORY_MOVE ? find_in_register(body, found, family) : (ClassBase){0};
+  if (source == NO_FAMILY)
+    return decoded->category == CATEGORY_MOVE ? find_in_register(body, found, family) : (ClassBase){0};
   if (copies_low_half(decoded)) {
     if (!sets_high_half(body, index + 1, family)) return judge(body, found, index, source);
     found.base = immediate_of(body_decoded(body, found.end++));
     return judge(body, found, index + 1, family);
   }
-  bool combines = sets_high_half(body, index, family) || (has_mnemonic(body, index, "eor add* sub*") && decoded->operands[0].bits == 64);
+  bool combines = sets_high_half(body, index, family) ||
+                  (has_mnemonic(body, index, "eor add* sub*") && decoded->operands[0].bits == 64);
   return combines && found.base ? judge(body, found, index, source) : (ClassBase){0};
 }

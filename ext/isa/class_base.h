@@ -1,5 +1,5 @@
-// An object holds its class as a 32-bit distance from a base, which is new in each run of HotSpot. The code has the base
-// as a plain number, with no comment, and from JDK 23 on it is usually below 2^32.
+// An object holds its class as a 32-bit distance from a base, which is new in each run of HotSpot. The code has the
+// base as a plain number, with no comment, and from JDK 23 on it is usually below 2^32.
 #pragma once
 
 #include "isa/isa.h"

@@ -39,7 +39,8 @@ bool follows_from_layout(const Body *body, size_t index) {
 }
 
 size_t end_of_page_address(const Body *body, size_t index) {
-  if (body->runtime != RUNTIME_JVM || !text_equal(body->instructions.items[index].mnemonic, LITERAL("adrp"))) return index;
+  if (body->runtime != RUNTIME_JVM || !text_equal(body->instructions.items[index].mnemonic, LITERAL("adrp")))
+    return index;
   const Decoded *page = body_decoded(body, index);
   size_t end = index + 1;
   for (bool has_offset = false; !has_offset && page->has_effects && end < body->instructions.count; end++) {

@@ -50,8 +50,9 @@ static size_t number_length(MadeUpNumbers numbers, Text before, Text rest) {
 
 static bool may_have_numbers(Text name) {
   if (text_contains(name, LITERAL("0x")) || text_contains(name, LITERAL("Accessor"))) return true;
-  return text_find_char(name, '$') && (text_contains(name, LITERAL("ambda")) || text_contains(name, LITERAL("$Proxy")) ||
-                                       text_contains(name, LITERAL("$anonfun")));
+  return text_find_char(name, '$') &&
+         (text_contains(name, LITERAL("ambda")) || text_contains(name, LITERAL("$Proxy")) ||
+          text_contains(name, LITERAL("$anonfun")));
 }
 
 Text java_name_without(MadeUpNumbers numbers, Text name, Buffer *scratch) {

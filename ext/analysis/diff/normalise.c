@@ -167,7 +167,8 @@ static void write_masked(Normaliser *normaliser, Writer *writer) {
 }
 
 static bool is_left_out(const Normaliser *normaliser, size_t index) {
-  return index < normaliser->address_end || (normaliser->rung >= RUNG_ADDRESSES && follows_from_layout(normaliser->body, index));
+  return index < normaliser->address_end ||
+         (normaliser->rung >= RUNG_ADDRESSES && follows_from_layout(normaliser->body, index));
 }
 
 bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal) {
@@ -212,8 +213,7 @@ bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t i
   const Meaning *meaning = &body->meanings[index];
   if (is_left_out(normaliser, index)) return false;
   bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index);
-  if (!meaning->text_key || is_annotated(body, index) || rests_on_evidence ||
-      calls_own_name(body, index))
+  if (!meaning->text_key || is_annotated(body, index) || rests_on_evidence || calls_own_name(body, index))
     return normalise_instruction(normaliser, index, normal);
   uint64_t question = question_of(normaliser, index);
   size_t at = question % COUNT_OF(known->entries);

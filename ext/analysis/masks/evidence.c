@@ -127,7 +127,8 @@ static Number find_number(const Body *body, uint32_t index) {
   uint32_t end = (uint32_t)end_of_page_address(body, index);
   if (end != index) return (Number){.first = index, .end = end, .use = USE_ADDRESS};
   ClassBase found = may_hold_class_base(body, index) ? find_class_base(body, index) : (ClassBase){0};
-  Number base = {found.base, found.first, found.end, found.is_sure ? USE_CLASS_BASE : USE_UNKNOWN, .may_be_class_base = true};
+  Number base = {found.base, found.first, found.end, found.is_sure ? USE_CLASS_BASE : USE_UNKNOWN,
+                 .may_be_class_base = true};
   if (found.is_sure || !starts_number(body, index)) return base;
   Number number = read_number(body, index);
   return number.use == USE_ADDRESS || found.first == found.end ? number : base;

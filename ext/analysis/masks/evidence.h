@@ -6,8 +6,8 @@
 typedef enum {
   USE_UNKNOWN,
   USE_ARITHMETIC, // multiplied, divided or used in logic, as no address is
-  USE_ADDRESS, // from here on they are masked
-  USE_COOKIE, // guards the frame, and is new in each process
+  USE_ADDRESS,    // from here on they are masked
+  USE_COOKIE,     // guards the frame, and is new in each process
   USE_CLASS_BASE, // likewise; HotSpot adds it to the class that an object holds
 } NumberUse;
 

@@ -75,7 +75,8 @@ static void follow_arguments(Search *search, Path *path, const Decoded *decoded)
   if ((!callee.data && decoded->category != CATEGORY_CALL) || families_are_empty(path->unread)) return;
   Convention usual = convention_of(body);
   Families passed = families_common(path->unread, convention_of_call(body, &usual, path->next).arguments);
-  if (families_are_empty(passed) || !is_handle_for(body, &body->meanings[path->next], passed, usual.hidden, search->number->value))
+  if (families_are_empty(passed) ||
+      !is_handle_for(body, &body->meanings[path->next], passed, usual.hidden, search->number->value))
     return;
   path->passed = families_union(path->passed, passed);
   search->is_passed = true;

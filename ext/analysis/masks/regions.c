@@ -48,7 +48,8 @@ static void add_listing(Regions *regions, const Body *body, Arena *arena) {
   for (size_t i = 0; i < body->evidence->numbers.count; i++) {
     const Number *number = &body->evidence->numbers.items[i];
     // HotSpot names every object, so any other number that lies in its heap is a constant.
-    if (number->use == USE_ADDRESS && !names_object(body, number->first)) add_address(regions, body, number->value, arena);
+    if (number->use == USE_ADDRESS && !names_object(body, number->first))
+      add_address(regions, body, number->value, arena);
     if (number->use == USE_COOKIE || number->use == USE_CLASS_BASE) arena_push(arena, &regions->cookies, number->value);
   }
   for (size_t i = 0; i < body->instructions.count; i++) {

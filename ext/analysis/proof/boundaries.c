@@ -122,7 +122,10 @@ static uint64_t argument_registers(const Walk *walk, const Passing *passing) {
   for (int side = BASE; side < SIDES; side++)
     unread[side] = history[side].unread.registers & passing->if_unread.bits[0];
   uint64_t likely = passing->hidden | (passing->has_signature ? 0 : possible);
-  if (walk->is_lenient) return passing->certain.bits[0] | (unread[BASE] & unread[DIFF] & likely);
+  // HotSpot may find a variable in the frame pointer, but it is as likely to hold a leftover.
+  const Program *program = walk->programs;
+  uint64_t in_doubt = program->body->runtime == RUNTIME_JVM ? bit(program->frame_pointer) : 0;
+  if (walk->is_lenient) return (passing->certain.bits[0] & ~in_doubt) | (unread[BASE] & unread[DIFF] & likely);
   if (passing->may_be_stub)
     possible |= (history[BASE].unread_here | history[DIFF].unread_here) & walk->programs->convention.hidden.bits[0];
   return passing->certain.bits[0] | possible | unread[BASE] | unread[DIFF];
@@ -222,7 +225,10 @@ bool show_state(Walk *walk) {
   for (int side = BASE; side < SIDES; side++) {
     const Step *step = step_of(walk, side);
     const Marks *unread = &walk->state->history[side].unread;
-    registers |= unread->registers & ~step->live.registers & ~step->writes.registers;
+    Families address = {{0}};
+    families_add(&address, step->action.base);
+    families_add(&address, step->action.index);
+    registers |= unread->registers & ~step->live.registers & ~step->writes.registers & ~address.bits[0];
     if (knows_stack(walk) && !marked_slots_agree(walk, side, unread->slots & ~step->live.slots)) return false;
   }
   registers &= ~bit(walk->programs->stack_pointer);

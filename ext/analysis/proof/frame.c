@@ -117,6 +117,14 @@ static bool find_body_pointers(Program *program) {
   return is_steady;
 }
 
+// HotSpot's frame has one size wherever an exception can come. A barrier saves registers below it for its call.
+static void find_fixed_frame(Program *program) {
+  for (const Step *step = program->steps; step != program->steps + program->count; step++) {
+    bool is_shallower = step->before.stack < 0 && step->before.stack > program->in_body.stack;
+    if (step->is_reached && step->stop == STOP_CALL && is_shallower) program->in_body = step->before;
+  }
+}
+
 bool follow_pointers(Program *program) {
   const BasicBlocks *blocks = program->body->basic_blocks;
   Follower follower = {program, arena_zeros(program->body->arena, Arrival, blocks->count)};
@@ -124,7 +132,9 @@ bool follow_pointers(Program *program) {
   arrive(&follower, 0, (Arrival){.pointers = {0, NO_OFFSET}});
   if (!spread(&follower)) return false;
   if (!program->entries.count) return true;
-  if (!find_body_pointers(program)) return false;
+  bool is_steady = find_body_pointers(program);
+  if (!is_steady && program->body->runtime != RUNTIME_JVM) return false;
+  if (!is_steady) find_fixed_frame(program);
   for (const Entry *entry = program->entries.items; entry != program->entries.items + program->entries.count; entry++) {
     Arrival funclet = {.pointers = {FUNCLET_FRAME, NO_OFFSET}};
     arrive(&follower, blocks->block_of[entry->step],
@@ -199,6 +209,8 @@ static bool sort_accesses(Program *program) {
       int32_t saved = bytes_saved(&saves, step->offset, action->memory_size);
       // A signal or an exception may overwrite what lies below the stack.
       bool reloads = action->kind == ACTION_COPY && action->loads && step->before.stack != NO_OFFSET;
+      bool reads_below = action->loads && !action->is_observable && step->offset < step->before.stack;
+      if (reads_below && program->copies_below_stack) return false;
       if (reloads && step->offset < step->before.stack - red_zone_size(program->body, &program->convention))
         return false;
       program->misaligned_accesses += action->needs_alignment && (step->offset + WORD_BYTES) % SHORT_VECTOR_BYTES;

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/basic_blocks.h"
 #include "analysis/flow/unseen_flow.h"
+#include "analysis/masks/evidence.h"
 #include "base/hash.h"
 #include "isa/numbers.h"
 
@@ -15,13 +16,20 @@ static const BasicBlock *block_around(const Body *body, uint32_t index) {
   return &body->basic_blocks->items[body->basic_blocks->block_of[index]];
 }
 
+static bool never_returns(const Body *body, uint32_t index) {
+  if (body->meanings[index].category != CATEGORY_CALL) return false;
+  uint32_t next = index + 1;
+  while (next < body->instructions.count && follows_from_layout(body, next) && !is_in_stub(body, next)) next++;
+  return is_uncommon_trap(body, index) || (next < body->instructions.count && is_in_stub(body, next));
+}
+
 // Sets where the step goes on, and whether it is a transfer that can be seen.
 static bool link_step(Program *program, uint32_t index) {
   const Body *body = program->body;
   const Meaning *meaning = &body->meanings[index];
   const BasicBlock *block = block_around(body, index);
   Step *step = &program->steps[index];
-  step->next = ends_flow(meaning) || index + 1 == program->count ? NO_STEP : index + 1;
+  step->next = ends_flow(meaning) || never_returns(body, index) || index + 1 == program->count ? NO_STEP : index + 1;
   step->target = step_at(body, meaning->target.block);
   bool is_lost = meaning->target.spelling.data && step->target == NO_STEP && meaning->target.data == UNKNOWN;
   switch (body_decoded(body, index)->category) {
@@ -60,7 +68,7 @@ static bool find_entries(Program *program) {
   arrivals[0] = 1;
   for (uint32_t i = 0; i < blocks->count; i++) {
     const BasicBlock *block = &blocks->items[i];
-    if (block->is_filler) continue;
+    if (block->is_filler || (block->is_root && is_in_stub(program->body, block->first))) continue;
     if (i && block->is_root) add_entry(program, block->first, is_in_funclet(program, block->first));
     for (uint32_t k = 0; k < block->successor_count; k++) {
       uint32_t successor = blocks->successors[block->first_successor + k];
@@ -95,6 +103,20 @@ static bool identify_labels(Program *program) {
   return true;
 }
 
+static bool joins_class_base(const Body *body, size_t index) {
+  const Number *number = masked_number(body, index);
+  return number && number->may_be_class_base && !families_are_empty(body_decoded(body, index)->reads);
+}
+
+// In one of its forms it starts as a copy, and the instruction that adds the base has no step of its own.
+static Action as_computation(Action action) {
+  if (action.kind != ACTION_COPY) return action;
+  action.kind = ACTION_COMPUTE;
+  action.operation = 0;
+  action.outputs[0].size = WORD_BYTES;
+  return action;
+}
+
 static void begin_step(Program *program, const Item *item, uint64_t key) {
   const Body *body = program->body;
   size_t index = (size_t)item->instruction;
@@ -109,10 +131,49 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   if (follows_address && (body->meanings[index].traits & TRAIT_EXTENDS_CONSTANT) &&
       !families_meet(body_decoded(body, index)->writes, body_decoded(body, index - 1)->writes))
     step->action.kind = ACTION_UNKNOWN;
+  if (joins_class_base(body, index)) step->action = as_computation(step->action);
   const Operand *number = step->action.immediate;
   const Decoded *decoded = body_decoded(body, index);
   step->is_masked = number && (item->handle || !number->has_value || number->value == PLACEHOLDER ||
                                find_field(decoded, FIELD_ADDRESS) || find_field(decoded, FIELD_PLACEMENT));
+}
+
+// The slot that a `push` or a `pop` names, with the access that it has there; else NULL.
+static const Operand *slot_of_stack_step(const Program *program, uint32_t index, Access access) {
+  if (index >= program->count || program->body->meanings[index].category != CATEGORY_STACK) return NULL;
+  const Decoded *decoded = body_decoded(program->body, index);
+  const Operand *slot = decoded->operand_count == 1 ? find_operand(decoded, OPERAND_MEMORY) : NULL;
+  bool is_plain = slot && slot->reg.family == program->stack_pointer && !slot->scale && slot->has_value;
+  return is_plain && slot->access == access && slot->bits == 64 && slot->value >= 0 ? slot : NULL;
+}
+
+static Action copy_with_slot(const Operand *slot, Spot from, Spot to) {
+  Action action = {.kind = ACTION_COPY, .index = NO_FAMILY, .base_size = WORD_BYTES};
+  action_set_address(&action, slot);
+  action.memory_size = WORD_BYTES;
+  action.loads = from.kind == SPOT_MEMORY;
+  action.stores = to.kind == SPOT_MEMORY;
+  action_add_input(&action, from);
+  action_add_output(&action, to);
+  return action;
+}
+
+// C2 copies one slot to another by `push` and `pop`. That is taken as a copy through a register that nothing uses.
+static void model_slot_copy(Program *program, uint32_t index) {
+  enum { SPARE = FIRST_VECTOR - 1 };
+  const Body *body = program->body;
+  const Operand *from = slot_of_stack_step(program, index, ACCESS_READ);
+  const Operand *to = from ? slot_of_stack_step(program, index + 1, ACCESS_WRITE) : NULL;
+  if (!to || body->basic_blocks->block_of[index] != body->basic_blocks->block_of[index + 1]) return;
+  for (uint32_t i = 0; !program->copies_below_stack && i < program->count; i++) {
+    const Decoded *decoded = body_decoded(body, i);
+    if (families_have(&decoded->reads, SPARE) || families_have(&decoded->writes, SPARE)) return;
+  }
+  program->copies_below_stack = true;
+  Spot memory = {.kind = SPOT_MEMORY, .size = WORD_BYTES};
+  Spot spare = register_spot(SPARE, WORD_BYTES, WORD_BYTES);
+  program->steps[index].action = copy_with_slot(from, memory, spare);
+  program->steps[index + 1].action = copy_with_slot(to, spare, memory);
 }
 
 static bool build(Program *program, const Outline *outline) {
@@ -130,9 +191,16 @@ static bool build(Program *program, const Outline *outline) {
     if (outline->items[i].instruction != UNKNOWN) begin_step(program, &outline->items[i], outline->keys[i]);
   }
   for (uint32_t i = 0; i < program->count; i++) {
-    if (program->steps[i].action.kind == ACTION_UNKNOWN || !link_step(program, i)) return false;
+    if (body->runtime == RUNTIME_JVM) model_slot_copy(program, i);
+    bool is_modelled = link_step(program, i) && program->steps[i].action.kind != ACTION_UNKNOWN;
+    if (!is_modelled && !is_in_stub(body, i)) return false;
   }
-  return find_entries(program) && identify_labels(program) && !body->arena->failed && follow_pointers(program);
+  if (!find_entries(program) || !identify_labels(program) || body->arena->failed || !follow_pointers(program))
+    return false;
+  for (uint32_t i = 0; i < program->count; i++) {
+    if (program->steps[i].is_reached && is_in_stub(body, i) && !follows_from_layout(body, i)) return false;
+  }
+  return true;
 }
 
 // Two handles are the same if their addresses are, however they are annotated.
@@ -243,6 +311,20 @@ static uint64_t sum_stop_keys(const Outline *outline) {
   return sum;
 }
 
+static uint64_t hash_stubs(const Body *body) {
+  Buffer scratch = {0};
+  Normaliser normaliser = {.body = body, .rung = RUNG_ADDRESSES, .scratch = &scratch};
+  uint64_t hash = 0;
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    Normal normal;
+    if (is_in_stub(body, i) && normalise_instruction(&normaliser, i, &normal))
+      hash = hash_mix(hash_mix(hash, normal.key), normal.annotation);
+  }
+  body->arena->failed |= scratch.failed;
+  buffer_free(&scratch);
+  return hash;
+}
+
 bool programs_build(Program programs[SIDES], Workbench *bench) {
   Outline outlines[SIDES];
   for (int side = BASE; side < SIDES; side++) {
@@ -250,6 +332,7 @@ bool programs_build(Program programs[SIDES], Workbench *bench) {
   }
   if (sum_stop_keys(&outlines[BASE]) != sum_stop_keys(&outlines[DIFF])) return false;
   if (hash_data(&outlines[BASE]) != hash_data(&outlines[DIFF])) return false;
+  if (hash_stubs(outlines[BASE].body) != hash_stubs(outlines[DIFF].body)) return false;
   unite_handles(outlines);
   if (!build(&programs[BASE], &outlines[BASE]) || !build(&programs[DIFF], &outlines[DIFF])) return false;
   if (memcmp(&programs[BASE].convention, &programs[DIFF].convention, sizeof(Convention)) != 0) return false;

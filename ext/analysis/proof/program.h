@@ -79,7 +79,8 @@ typedef struct {
   int32_t room;     // from there to the saved registers
   uint32_t misaligned_accesses;
   bool stores_exposed_arguments;
-  bool funclets_save; // they hand back the registers that a callee must
+  bool copies_below_stack; // and so overwrites what it might have kept there
+  bool funclets_save;      // they hand back the registers that a callee must
   uint64_t written_by_funclets;
   uint64_t layout; // a hash of the uses of exposed slots, in order
 } Program;
@@ -108,6 +109,10 @@ static inline int32_t offset_in(const Program *program, Pointers pointers, unsig
   return family == program->stack_pointer   ? pointers.stack
          : family == program->frame_pointer ? pointers.frame
                                             : NO_OFFSET;
+}
+// HotSpot's stubs are the runtime's own code. They are not followed, and must be the same on both sides.
+static inline bool is_in_stub(const Body *body, size_t index) {
+  return body->runtime == RUNTIME_JVM && body->blocks.items[body->instructions.items[index].block].kind == BLOCK_STUB;
 }
 static inline bool is_in_funclet(const Program *program, uint32_t step) {
   return program->body->blocks.items[program->body->instructions.items[step].block].kind == BLOCK_FUNCLET;

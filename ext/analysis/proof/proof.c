@@ -40,7 +40,7 @@ const char *const proof_names[] = {NULL, "equivalent", "diverges", "none"};
 static bool is_understood(const Body *body) {
   if (!has_convention(body) || !body->instructions.count || body->garbled) return false;
   for (size_t i = 0; i < body->instructions.count; i++) {
-    if (body->meanings[i].reads_memory == UNKNOWN) return false;
+    if (body->meanings[i].reads_memory == UNKNOWN && !is_in_stub(body, i)) return false;
   }
   return true;
 }
