@@ -75,6 +75,23 @@ static void keep_relocations(const Reader *reader) {
     body->relocations[reader->relocations.items[i].instruction] = reader->relocations.items[i].text;
 }
 
+// Decoded hex has two blanks after a short mnemonic without a prefix, and nothing but a comment holds a semicolon.
+static Instruction *add_text(const Reader *reader, Text text) {
+  Body *body = reader->body;
+  bool is_decoded = body->origins && body->origins[reader->line].digits && !reader->has_escapes;
+  const char *gap = is_decoded && body->takes_shortcuts ? skip_range(text.data, '!', '~') : NULL;
+  if (!gap || gap[0] != ' ' || gap[1] != ' ') return native_add_instruction(body, reader->line, text);
+  Instruction *instruction = body_add_instruction(body, reader->line);
+  if (!instruction) return NULL;
+  const char *operands = skip_range(gap, ' ', ' ');
+  const char *comment = find_any_of(operands, ';', body->arch == ARCH_ARM64 ? ';' : '#');
+  instruction->text = text;
+  instruction->mnemonic = text_between(text.data, gap);
+  instruction->operands = text_trim_end(text_between(operands, comment));
+  if (*comment != '\n') instruction->comment = text_trim_start(text_between(comment + 1, text_end(text)));
+  return instruction;
+}
+
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
   int64_t address = jvm_address(line, reader->code_start);
@@ -89,10 +106,11 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   reader->bare.address = NO_TEXT;
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
-  Instruction *instruction = native_add_instruction(body, reader->line, text);
+  Instruction *instruction = add_text(reader, text);
   if (!instruction) return false;
   instruction->address = address;
-  if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
+  if (instruction->comment.length)
+    note_relocation(reader, text_trim_end(line->text));
   instruction->encoding = line->encoding;
   if (line->encoding.data)
     native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);

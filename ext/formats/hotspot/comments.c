@@ -21,7 +21,13 @@ static Comments comments_of(const Body *body) {
 
 // Instructions must be taken in order.
 static void move_to(Comments *comments, size_t instruction) {
-  uint32_t line = comments->body->instructions.items[instruction].line;
+  const Instruction *target = &comments->body->instructions.items[instruction];
+  uint32_t line = target->line;
+  uintptr_t place = (uintptr_t)target->text.data - (uintptr_t)comments->rest.data;
+  if (place < comments->rest.length) { // unless it had escapes, its text is in its line
+    comments->rest = text_from(comments->rest, place);
+    comments->line = line;
+  }
   for (; comments->line <= line; comments->line++) text_take_line(&comments->rest);
   comments->instruction = instruction;
   comments->is_at_instruction = true;
@@ -85,17 +91,16 @@ void jvm_read_frames(Body *body) {
 }
 
 // The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
-static Text find_callee(Comments *comments, Meaning *meaning) {
-  Text invoked = NO_TEXT;
+static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
+  Text relocation = body_relocation(comments->body, call);
+  if (text_take(&relocation, LITERAL("{runtime_call "))) return text_trim_end(text_take_until(&relocation, '}'));
+  if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
+    return NO_TEXT;
+  meaning->traits |= TRAIT_CALLS_JAVA;
+  move_to(comments, call);
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
-    if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) invoked = text_take_word(&bytecode);
-    Text stub = text_after(comment, LITERAL("{runtime_call "));
-    if (stub.data) return text_trim_end(text_take_until(&stub, '}'));
-    if (text_contains(comment, LITERAL("virtual_call}")) || text_contains(comment, LITERAL("{static_call}"))) {
-      meaning->traits |= TRAIT_CALLS_JAVA;
-      return invoked;
-    }
+    if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) return text_take_word(&bytecode);
   }
   return NO_TEXT;
 }
@@ -140,8 +145,7 @@ void jvm_link(Body *body) {
         (names_state(instruction->comment) || (hides_exceptions && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
-    move_to(&comments, i);
-    Text callee = find_callee(&comments, meaning);
+    Text callee = find_callee(&comments, i, meaning);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);
