@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   Body *body;
   uint32_t line;
-  bool has_escapes, has_problem;
+  bool has_escapes, has_problem, may_have_unread;
   int64_t code_start; // the address that printed offsets count from, or UNKNOWN
   int64_t last_address;
   int64_t last_constant; // the address of the last one of eight bytes
@@ -107,10 +107,10 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
   Instruction *instruction = add_text(reader, text);
+  reader->may_have_unread |= !instruction;
   if (!instruction) return false;
   instruction->address = address;
-  if (instruction->comment.length)
-    note_relocation(reader, text_trim_end(line->text));
+  if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
   instruction->encoding = line->encoding;
   if (line->encoding.data)
     native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
@@ -190,6 +190,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   reader.line = (uint32_t)text_count_char(body_head(body), '\n');
   enum { USUAL_BYTES_IN_REGION = 200, USUAL_BYTES = 56 }; // of text for an instruction; a guess that spares copying
   size_t expected = rest.length / (body->listing->extent == EXTENT_REGION ? USUAL_BYTES_IN_REGION : USUAL_BYTES);
+  if (body->origins) expected = body->instructions.capacity;
   if (!arena_reserve(body->arena, &body->instructions, expected)) return;
   JvmColumns columns;
   jvm_columns_begin(&columns, body);
@@ -212,12 +213,14 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
       reader.bare_line = reader.line;
     } else if (line.kind == JVM_CONSTANT) {
       add_constant(&reader, &line);
-    } else if (line.kind == JVM_OTHER) {
-      read_other_line(&reader, &line);
+    } else {
+      reader.may_have_unread |= !jvm_line_is_remark(&line);
+      if (line.kind == JVM_OTHER) read_other_line(&reader, &line);
     }
   }
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
+  if (body->takes_shortcuts && !reader.may_have_unread) body->parts |= PART_UNREAD;
   keep_relocations(&reader);
   jvm_split_off_filling(body);
   native_make_blocks(body, memo);

@@ -141,4 +141,5 @@ void jvm_decode_hex(Body *body, MeaningMemo *memo) {
   if (body->arch != ARCH_ARM64) hex_add_marks(&code);
   report_unknown_rows(&code);
   replace_text(&code);
+  (void)arena_reserve(body->arena, &body->instructions, code.rows.count);
 }

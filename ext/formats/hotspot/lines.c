@@ -128,7 +128,8 @@ static inline JvmLineKind obvious_kind(const char *at, const char *end) {
   if (end - at < 2) return JVM_OTHER;
   if (is_lower(at[0]) && (MAX_OF(at[0], at[1]) > 'f' || (end - at > 2 && at[2] > 'f' && at[2] <= 'z')))
     return JVM_INSTRUCTION;
-  return *at == ';' || (end - at > BAR && at[BAR] == '|' && at[4] == ' ') ? JVM_HEX : JVM_OTHER;
+  bool is_hex = end - at >= BAR && at[4] == ' ' && (end - at == BAR ? at[BAR - 1] == ' ' : at[BAR] == '|');
+  return *at == ';' || is_hex ? JVM_HEX : JVM_OTHER;
 }
 
 static JvmLineKind kind_after_address(Text *text, JvmLine *line) {
