@@ -92,6 +92,11 @@ static bool is_wholly_placeholders(const Body *body, const Number *number) {
   return body->meanings[number->first].traits & TRAIT_STARTS_CONSTANT;
 }
 
+// HotSpot's code is full of masks and of small negative numbers, such as the reason for a trap.
+static bool is_no_unnamed_address(uint64_t value) {
+  return value >> 16 == 0xFFFF || value >> 48 || (!(value >> 32) && is_pattern(value));
+}
+
 static Number read_number(const Body *body, uint32_t index) {
   Number number = {.first = index, .end = index + 1};
   (body->meanings[index].traits & TRAIT_STARTS_CONSTANT ? read_built_number : read_printed_number)(body, &number);
@@ -99,6 +104,8 @@ static Number read_number(const Body *body, uint32_t index) {
     number.value = PLACEHOLDER;
   } else if (is_named(body, &number)) {
     number.use = USE_ADDRESS;
+  } else if (body->runtime == RUNTIME_JVM && is_no_unnamed_address(number.value)) {
+    number.use = USE_ARITHMETIC;
   } else if (number.value >= LOWEST_ADDRESS && !number.is_displacement) {
     find_number_use(body, &number);
   }

@@ -3,9 +3,10 @@
 #include "analysis/masks/regions.h"
 
 #include "analysis/flow/flow.h"
+#include "formats/format.h"
 #include "isa/annotations.h"
 
-enum { REACH_SHIFT = 10, MOST_SAMPLES = 1024, MOST_SAMPLED_BYTES = 64 << 20 };
+enum { REACH_SHIFT = 10, MOST_SAMPLES = 1024, MOST_JVM_SAMPLES = 32, MOST_SAMPLED_BYTES = 64 << 20 };
 
 // On a 64-bit target, too many constants are below 2^32 for their size to tell anything.
 static bool is_in_telling_range(const Body *body, uint64_t value) {
@@ -73,8 +74,14 @@ Regions listing_regions(const Body *body) {
   return regions;
 }
 
+// Every listing of a JVM has its own address and most have many others, so a few show all that a thousand would.
+static size_t count_samples(const Index *index) {
+  bool is_jvm = index->listings.count && index->listings.items[0].traits->format->runtime == RUNTIME_JVM;
+  return MIN_OF(index->listings.count, is_jvm ? MOST_JVM_SAMPLES : MOST_SAMPLES);
+}
+
 static bool sample_listings(const Index *index, Loader *loader, DumpRegions *kept, Error *error) {
-  size_t samples = MIN_OF(index->listings.count, MOST_SAMPLES);
+  size_t samples = count_samples(index);
   Arena work = {0};
   bool ok = true;
   for (size_t i = 0; ok && i < samples; i++) {

@@ -16,11 +16,11 @@ static const BasicBlock *block_around(const Body *body, uint32_t index) {
   return &body->basic_blocks->items[body->basic_blocks->block_of[index]];
 }
 
-static bool never_returns(const Body *body, uint32_t index) {
+static bool calls_before_stub(const Body *body, uint32_t index) {
   if (body->meanings[index].category != CATEGORY_CALL) return false;
   uint32_t next = index + 1;
   while (next < body->instructions.count && follows_from_layout(body, next) && !is_in_stub(body, next)) next++;
-  return is_uncommon_trap(body, index) || (next < body->instructions.count && is_in_stub(body, next));
+  return next < body->instructions.count && is_in_stub(body, next);
 }
 
 // Sets where the step goes on, and whether it is a transfer that can be seen.
@@ -29,7 +29,7 @@ static bool link_step(Program *program, uint32_t index) {
   const Meaning *meaning = &body->meanings[index];
   const BasicBlock *block = block_around(body, index);
   Step *step = &program->steps[index];
-  step->next = ends_flow(meaning) || never_returns(body, index) || index + 1 == program->count ? NO_STEP : index + 1;
+  step->next = ends_flow(meaning) || calls_before_stub(body, index) || index + 1 == program->count ? NO_STEP : index + 1;
   step->target = step_at(body, meaning->target.block);
   bool is_lost = meaning->target.spelling.data && step->target == NO_STEP && meaning->target.data == UNKNOWN;
   switch (body_decoded(body, index)->category) {
@@ -198,7 +198,8 @@ static bool build(Program *program, const Outline *outline) {
   if (!find_entries(program) || !identify_labels(program) || body->arena->failed || !follow_pointers(program))
     return false;
   for (uint32_t i = 0; i < program->count; i++) {
-    if (program->steps[i].is_reached && is_in_stub(body, i) && !follows_from_layout(body, i)) return false;
+    bool is_filling = body->meanings[i].category == CATEGORY_PADDING || body->meanings[i].category == CATEGORY_TRAP;
+    if (program->steps[i].is_reached && is_in_stub(body, i) && !is_filling) return false;
   }
   return true;
 }
@@ -311,13 +312,14 @@ static uint64_t sum_stop_keys(const Outline *outline) {
   return sum;
 }
 
+// Stubs are the runtime's own code. They are not followed, and must be the same on both sides.
 static uint64_t hash_stubs(const Body *body) {
   Buffer scratch = {0};
   Normaliser normaliser = {.body = body, .rung = RUNG_ADDRESSES, .scratch = &scratch};
   uint64_t hash = 0;
   for (size_t i = 0; i < body->instructions.count; i++) {
     Normal normal;
-    if (is_in_stub(body, i) && normalise_instruction(&normaliser, i, &normal))
+    if (is_in_stub(body, i) && body->meanings[i].category != CATEGORY_PADDING && normalise_instruction(&normaliser, i, &normal))
       hash = hash_mix(hash_mix(hash, normal.key), normal.annotation);
   }
   body->arena->failed |= scratch.failed;

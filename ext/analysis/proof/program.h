@@ -110,10 +110,6 @@ static inline int32_t offset_in(const Program *program, Pointers pointers, unsig
          : family == program->frame_pointer ? pointers.frame
                                             : NO_OFFSET;
 }
-// HotSpot's stubs are the runtime's own code. They are not followed, and must be the same on both sides.
-static inline bool is_in_stub(const Body *body, size_t index) {
-  return body->runtime == RUNTIME_JVM && body->blocks.items[body->instructions.items[index].block].kind == BLOCK_STUB;
-}
 static inline bool is_in_funclet(const Program *program, uint32_t step) {
   return program->body->blocks.items[program->body->instructions.items[step].block].kind == BLOCK_FUNCLET;
 }

@@ -30,6 +30,7 @@
 // 32-bit targets, or jumps through a table that is not printed. It trusts that no two hashes collide.
 #include "analysis/proof/proof.h"
 
+#include "analysis/flow/basic_blocks.h"
 #include "analysis/proof/regions.h"
 #include "analysis/proof/walk.h"
 
