@@ -42,9 +42,8 @@ WHERE method_id NOT IN (SELECT method_id FROM assert_unread) AND category <> 'pa
 CREATE UNIQUE INDEX temp.assert_code_by_place ON assert_code (method_id, seq);
 
 CREATE TEMP TABLE assert_sites AS
-SELECT method_id, seq, kind, detail, s.is_hot, is_throwing
-FROM assert_listings CROSS JOIN jit_sites AS s USING (method_id) CROSS JOIN assert_code USING (method_id, seq)
-WHERE kind IN ('bounds check', 'allocation');
+SELECT method_id, seq, kind, detail, is_hot, is_throwing FROM assert_listings CROSS JOIN jit_sites USING (method_id)
+WHERE kind IN ('bounds check', 'allocation') AND method_id NOT IN (SELECT method_id FROM assert_unread);
 
 CREATE TEMP TABLE assert_rules AS
 WITH rules (flag, is_given) AS (
