@@ -6,7 +6,7 @@ SELECT 1 FROM jit_open('base', :dump, :filter) WHERE dump IS NULL;
 -- instrumented. A JVM compiles again and again, and its last one counts. Namesakes in .NET are other methods, and all do.
 CREATE TEMP TABLE assert_listings AS
 WITH matching AS MATERIALIZED (
-  SELECT method_id, file, line, name, descriptor, tier, osr_entry, format, extent, optimized, size, compile_id,
+  SELECT method_id, file, line, name, descriptor, tier, osr_entry, format, arch, extent, optimized, size,
          json_array(file, name, descriptor, benchmark, params, job, fork, side) AS method,
          CASE WHEN optimized = 0 OR tier GLOB 'Instrumented*' THEN 1 WHEN osr_entry IS NOT NULL OR tier GLOB '*OSR' THEN 2 ELSE 3 END AS maturity
   FROM jit_methods('base') WHERE NOT is_superseded AND coalesce(jit_title(name, tier), '') LIKE jit_like(:pattern) ESCAPE '\'),
@@ -14,7 +14,7 @@ ranked AS (
   SELECT *, count(*) OVER whole_method AS listings, max(maturity) OVER whole_method AS best,
          row_number() OVER (PARTITION BY method, maturity, osr_entry ORDER BY method_id DESC) AS age
   FROM matching WINDOW whole_method AS (PARTITION BY method))
-SELECT method_id, file, line, extent, optimized, size, maturity, listings,
+SELECT method_id, file, line, format, arch, extent, optimized, size, maturity, listings,
        coalesce(jit_title(name || coalesce(descriptor, ''), tier), '(no name)') || coalesce(', OSR at ' || osr_entry, '') AS title
 FROM ranked WHERE maturity = best AND (age = 1 OR (format <> 'hotspot' AND maturity > 1));
 
@@ -36,14 +36,24 @@ WHERE why IS NOT NULL;
 
 CREATE TEMP TABLE assert_code AS
 SELECT method_id, seq, i.line, category, callee, target_block, is_hot, is_throwing, simd_bits, reads IS NULL AS is_unknown,
-       rtrim(replace(i.text, char(9), ' ')) AS text
+       rtrim(mnemonic || ' ' || operands) AS text
 FROM assert_listings CROSS JOIN jit_instructions AS i USING (method_id)
-WHERE method_id NOT IN (SELECT method_id FROM assert_unread) AND category <> 'padding';
+WHERE method_id NOT IN (SELECT method_id FROM assert_unread) AND category <> 'padding'
+  AND (method_id, block) NOT IN (SELECT method_id, block FROM assert_listings CROSS JOIN jit_blocks USING (method_id) WHERE kind = 'stub');
 CREATE UNIQUE INDEX temp.assert_code_by_place ON assert_code (method_id, seq);
 
 CREATE TEMP TABLE assert_sites AS
 SELECT method_id, seq, kind, detail, is_hot, is_throwing FROM assert_listings CROSS JOIN jit_sites USING (method_id)
 WHERE kind IN ('bounds check', 'allocation') AND method_id NOT IN (SELECT method_id FROM assert_unread);
+
+-- The calls whose target the text names only in part, or not at all. On x86 the JIT of .NET names each that it knows, so
+-- the others are chosen at run time. A JVM leaves only routines of its own unnamed, but may leave out a method's class.
+CREATE TEMP TABLE assert_vague_calls AS
+SELECT method_id, seq, callee, is_throwing, format IN ('hotspot', 'perfasm') AS is_java
+FROM assert_listings JOIN assert_code USING (method_id)
+WHERE category = 'call' AND target_block IS NULL
+  AND iif(callee IS NULL, format <> 'ryujit' OR arch IS NULL OR arch NOT IN ('x64', 'x86'),
+          is_java AND NOT (callee GLOB '*[ :(]*' OR callee GLOB '*Blob' OR callee GLOB '_*'));
 
 CREATE TEMP TABLE assert_rules AS
 WITH rules (flag, is_given) AS (
@@ -59,12 +69,19 @@ WITH
     SELECT method_id, count(*) > count(is_hot) AS hides_loops, total(is_hot) > 0 AS has_loop,
            total(simd_bits AND is_hot) > 0 AS has_simd_loop, total(simd_bits AND is_throwing IS NOT 1) > 0 AS has_simd
     FROM assert_code GROUP BY method_id),
+  forbidden AS MATERIALIZED (
+    SELECT jit_like(value) AS pattern, iif(instr(value, '::'), rtrim(substr(value, instr(value, '::') + 2), '*'), NULL) AS member,
+           value GLOB '[A-Z]*' OR value GLOB '*[.:]*' AS may_be_class
+    FROM json_each(:no_call)),
+  forbidden_calls AS MATERIALIZED (
+    SELECT method_id, seq, callee FROM assert_code, forbidden WHERE callee LIKE pattern ESCAPE '\'
+    UNION SELECT method_id, seq, callee FROM assert_vague_calls, forbidden
+          WHERE member <> '' AND callee LIKE substr(jit_like(member), 2) ESCAPE '\'),
   findings (method_id, flag, is_broken, seq, what, detail) AS (
     SELECT method_id, '--no-loop-checks', 1, seq, 'bounds check', detail FROM assert_sites WHERE kind = 'bounds check' AND is_hot
     UNION ALL SELECT method_id, '--no-loop-calls', 1, seq, 'call', callee FROM assert_code WHERE category = 'call' AND is_hot
     UNION ALL SELECT method_id, '--no-allocations', 1, seq, 'allocation', detail FROM assert_sites WHERE kind = 'allocation' AND is_throwing IS NOT 1
-    UNION ALL SELECT method_id, '--no-call', 1, seq, 'call', callee FROM assert_code
-              WHERE EXISTS (SELECT 1 FROM json_each(:no_call) WHERE callee LIKE jit_like(value) ESCAPE '\')
+    UNION ALL SELECT method_id, '--no-call', 1, seq, 'call', callee FROM forbidden_calls
     UNION ALL SELECT method_id, '--simd', 1, NULL, iif(has_loop, 'no hot loop does vector arithmetic', 'it does no vector arithmetic'), NULL
               FROM shapes WHERE NOT iif(has_loop AND NOT hides_loops, has_simd_loop, has_simd)
     UNION ALL SELECT method_id, '--max-bytes', size IS NOT NULL, NULL,
@@ -77,8 +94,12 @@ WITH
               WHERE is_unknown AND flag GLOB '--no-*'
                 AND (flag NOT GLOB '--no-loop-*' OR is_hot
                      OR EXISTS (SELECT 1 FROM jit_operands AS o WHERE o.method_id = c.method_id AND o.seq = c.seq AND o.kind IN ('label', 'symbol')))
-    UNION ALL SELECT method_id, flag, 0, seq, 'unnamed call', NULL FROM assert_code, assert_rules
-              WHERE category = 'call' AND callee IS NULL AND target_block IS NULL AND flag = '--no-call')
+    UNION ALL SELECT method_id, '--no-call', 0, seq, iif(callee IS NULL, 'unnamed call', 'classless callee'), callee FROM assert_vague_calls
+              WHERE (method_id, seq) NOT IN (SELECT method_id, seq FROM forbidden_calls)
+                AND EXISTS (SELECT 1 FROM forbidden WHERE iif(callee IS NULL, NOT is_java OR member IS NULL, may_be_class AND coalesce(member, '') = ''))
+    -- A check or an allocation is known by the name of its helper.
+    UNION ALL SELECT method_id, iif(is_throwing, '--no-loop-checks', '--no-allocations'), 0, seq, 'unnamed call', NULL
+              FROM assert_vague_calls JOIN shapes USING (method_id) WHERE NOT is_java AND (has_loop OR is_throwing IS NOT 1))
 SELECT * FROM findings WHERE flag IN assert_rules;
 
 -- Damage that belongs to no listing may have cost one that matches.
@@ -119,11 +140,11 @@ SELECT printf('????  %s in the input may hide a method that matches. The first: 
 FROM assert_losses LIMIT 1;
 
 CREATE TEMP TABLE assert_totals AS
-SELECT count(*) AS listings, total(verdict = 'FAIL') AS broken, total(verdict = '????') AS unjudged,
+SELECT count(*) AS listings, total(verdict <> 'ok') AS failed,
        CASE WHEN total(verdict = 'FAIL') THEN 1 WHEN total(verdict = '????') OR EXISTS (SELECT 1 FROM assert_losses) THEN 2 ELSE 0 END AS status
 FROM assert_verdicts;
 
-SELECT CASE WHEN status THEN printf('The assertion failed: of %s, %,d broke a rule and %,d could not be judged.', jit_plural(listings, 'listing'), broken, unjudged)
+SELECT CASE WHEN status THEN printf('The assertion failed for %s.', iif(failed, printf('%,d of %s', failed, jit_plural(listings, 'listing')), 'want of a whole dump'))
             WHEN EXISTS (SELECT 1 FROM assert_rules) THEN printf('The assertion holds for %s.', jit_plural(listings, 'listing'))
             ELSE printf('No rule was given; %s read in full, and none is unoptimised.', jit_plural(listings, 'listing was', 'listings were')) END
 FROM assert_totals;
