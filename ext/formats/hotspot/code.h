@@ -27,7 +27,6 @@ typedef struct {
 enum { JVM_DECODED_HEX = 1 };
 enum { JVM_MNEMONIC_WIDTH = 8 }; // in decoded hex, with the blanks after it
 
-#define PROBLEM_NOT_DECODED "not-decoded"
 #define JVM_DATA_DIRECTIVE ".data" // in decoded hex, for bytes amid the code that are known to be none
 
 #define MAIN_CODE LITERAL("main code")

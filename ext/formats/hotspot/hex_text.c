@@ -4,6 +4,8 @@
 #include "base/simd.h"
 #include "formats/hotspot/hex.h"
 
+#define PROBLEM_NOT_DISASSEMBLED "not-disassembled"
+
 enum { ADDRESS_COLUMNS = sizeof "  0x0123456789abcdef:   " - 1, COMMENT_COLUMN = 60 };
 
 typedef struct {
@@ -112,6 +114,7 @@ static void replace_text(const HexCode *code) {
   body->origins = origins;
 }
 
+// On x86 an instruction that Zydis does not know takes those after it along.
 static void report_unknown_rows(const HexCode *code) {
   const Row *first = NULL;
   size_t bytes = 0;
@@ -123,10 +126,9 @@ static void report_unknown_rows(const HexCode *code) {
   if (!first || code->body->listing->extent != EXTENT_WHOLE || body_shows_damage(code->body)) return;
   const PlacedLine *line = vector_last(&code->hex_lines);
   while (line->offset > first->offset) line--;
-  body_add_problem(code->body, line->line, PROBLEM_NOT_DECODED,
-                   "%s does not decode %llu bytes, the first at 0x%llx; they are compared as they are",
-                   code->body->arch == ARCH_ARM64 ? "Capstone" : "Zydis", (unsigned long long)bytes,
-                   (unsigned long long)(code->address + first->offset));
+  body_add_problem(code->body, line->line, PROBLEM_NOT_DISASSEMBLED,
+                   "%llu bytes do not decode, the first at 0x%llx; they are compared as they are",
+                   (unsigned long long)bytes, (unsigned long long)(code->address + first->offset));
 }
 
 void jvm_decode_hex(Body *body, MeaningMemo *memo) {
@@ -138,8 +140,10 @@ void jvm_decode_hex(Body *body, MeaningMemo *memo) {
   (body->arch == ARCH_ARM64 ? hex_decode_arm64 : hex_decode_x86)(&code);
   if (body->arena->failed) return;
   hex_place_notes(&code);
-  if (body->arch != ARCH_ARM64) hex_add_marks(&code);
-  report_unknown_rows(&code);
+  if (body->arch != ARCH_ARM64) {
+    hex_add_marks(&code);
+    report_unknown_rows(&code);
+  }
   replace_text(&code);
   (void)arena_reserve(body->arena, &body->instructions, code.rows.count);
 }

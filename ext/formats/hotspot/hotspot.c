@@ -1,5 +1,6 @@
 // The methods that -XX:+PrintAssembly prints, on standard output or in the XML of a compilation log.
 #include "formats/hotspot/log.h"
+#include "formats/hotspot/placement.h"
 #include "formats/native_code.h"
 #include "isa/tokens.h"
 
@@ -282,6 +283,7 @@ const Format hotspot_format = {
     .recognises = hotspot_has_code,
     .index = jvm_index,
     .index_runs = jvm_index_runs,
+    .find_placement = jvm_find_placement,
     .read_text = jvm_decode_hex,
     .read_code = jvm_read_code,
     .is_remark = jvm_is_remark,
