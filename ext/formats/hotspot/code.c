@@ -1,6 +1,7 @@
 #include "formats/hotspot/code.h"
 
 #include "base/simd.h"
+#include "formats/hotspot/stubs.h"
 #include "formats/native_code.h"
 #include "isa/tokens.h"
 
@@ -12,7 +13,7 @@ typedef struct {
 typedef struct {
   Body *body;
   uint32_t line;
-  bool has_escapes, has_problem;
+  bool has_escapes, has_problem, may_have_unread;
   int64_t code_start; // the address that printed offsets count from, or UNKNOWN
   int64_t last_address;
   int64_t last_constant; // the address of the last one of eight bytes
@@ -74,12 +75,30 @@ static void keep_relocations(const Reader *reader) {
     body->relocations[reader->relocations.items[i].instruction] = reader->relocations.items[i].text;
 }
 
+// Decoded hex has two blanks after a short mnemonic without a prefix, and nothing but a comment holds a semicolon.
+static Instruction *add_text(const Reader *reader, Text text) {
+  Body *body = reader->body;
+  bool is_decoded = body->origins && body->origins[reader->line].digits && !reader->has_escapes;
+  const char *gap = is_decoded && body->takes_shortcuts ? skip_range(text.data, '!', '~') : NULL;
+  if (!gap || gap[0] != ' ' || gap[1] != ' ') return native_add_instruction(body, reader->line, text);
+  Instruction *instruction = body_add_instruction(body, reader->line);
+  if (!instruction) return NULL;
+  const char *operands = skip_range(gap, ' ', ' ');
+  const char *comment = find_any_of(operands, ';', body->arch == ARCH_ARM64 ? ';' : '#');
+  instruction->text = text;
+  instruction->mnemonic = text_between(text.data, gap);
+  instruction->operands = text_trim_end(text_between(operands, comment));
+  if (*comment != '\n') instruction->comment = text_trim_start(text_between(comment + 1, text_end(text)));
+  return instruction;
+}
+
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
   int64_t address = jvm_address(line, reader->code_start);
   check_address(reader, address);
   if (line->label.data) set_label(reader, line->label);
   if (reader->label.data || reader->after_gap) {
+    if (jvm_names_stubs(reader->label)) jvm_split_off_filling(body);
     Block *block = body_add_block(body, reader->label, reader->label.data ? (int32_t)reader->label_line : UNKNOWN);
     if (block) block->after_gap = reader->after_gap && body->instructions.count;
   }
@@ -87,7 +106,8 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   reader->bare.address = NO_TEXT;
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
-  Instruction *instruction = native_add_instruction(body, reader->line, text);
+  Instruction *instruction = add_text(reader, text);
+  reader->may_have_unread |= !instruction;
   if (!instruction) return false;
   instruction->address = address;
   if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
@@ -162,28 +182,7 @@ static void read_other_line(Reader *reader, JvmLine *line) {
   }
 }
 
-static bool is_filling(const Instruction *instruction) {
-  return text_equal(instruction->mnemonic, LITERAL("hlt")) ||
-         (text_equal(instruction->mnemonic, LITERAL("udf")) && text_equal(instruction->operands, LITERAL("#0"))) ||
-         (text_equal(instruction->mnemonic, LITERAL(".inst")) &&
-          text_starts(instruction->operands, LITERAL("0x00000000")));
-}
-
-// Everything from the first mark of a stub on, and the filling that aligns it.
-static void mark_stubs(Body *body) {
-  bool is_past_code = false;
-  for (Block *block = body->blocks.items; block != body->blocks.items + body->blocks.count; block++) {
-    if (block->label.data) is_past_code = text_is_one_of(block->label, "Stub*Code *Handler*");
-    bool is_all_filling = block->count;
-    for (uint32_t i = 0; is_all_filling && i < block->count; i++)
-      is_all_filling = is_filling(&body->instructions.items[block->first + i]);
-    if (is_past_code || is_all_filling) block->kind = BLOCK_STUB;
-  }
-}
-
 void jvm_read_code(Body *body, MeaningMemo *memo) {
-  jvm_decode_hex(body, memo);
-  if (body->arena->failed) return;
   Text rest = body_code(body);
   Reader reader = {.body = body, .has_escapes = text_find_char(rest, '&') != NULL, .last_address = UNKNOWN};
   reader.code_start = jvm_range_start(text_after(body_head(body), MAIN_CODE));
@@ -191,6 +190,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   reader.line = (uint32_t)text_count_char(body_head(body), '\n');
   enum { USUAL_BYTES_IN_REGION = 200, USUAL_BYTES = 56 }; // of text for an instruction; a guess that spares copying
   size_t expected = rest.length / (body->listing->extent == EXTENT_REGION ? USUAL_BYTES_IN_REGION : USUAL_BYTES);
+  if (body->origins) expected = body->instructions.capacity;
   if (!arena_reserve(body->arena, &body->instructions, expected)) return;
   JvmColumns columns;
   jvm_columns_begin(&columns, body);
@@ -213,13 +213,16 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
       reader.bare_line = reader.line;
     } else if (line.kind == JVM_CONSTANT) {
       add_constant(&reader, &line);
-    } else if (line.kind == JVM_OTHER) {
-      read_other_line(&reader, &line);
+    } else {
+      reader.may_have_unread |= !jvm_line_is_remark(&line);
+      if (line.kind == JVM_OTHER) read_other_line(&reader, &line);
     }
   }
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
+  if (body->takes_shortcuts && !reader.may_have_unread) body->parts |= PART_UNREAD;
   keep_relocations(&reader);
+  jvm_split_off_filling(body);
   native_make_blocks(body, memo);
-  if (!body->arena->failed) mark_stubs(body);
+  if (!body->arena->failed) jvm_mark_stubs(body);
 }

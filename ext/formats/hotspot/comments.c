@@ -21,7 +21,13 @@ static Comments comments_of(const Body *body) {
 
 // Instructions must be taken in order.
 static void move_to(Comments *comments, size_t instruction) {
-  uint32_t line = comments->body->instructions.items[instruction].line;
+  const Instruction *target = &comments->body->instructions.items[instruction];
+  uint32_t line = target->line;
+  uintptr_t place = (uintptr_t)target->text.data - (uintptr_t)comments->rest.data;
+  if (place < comments->rest.length) { // unless it had escapes, its text is in its line
+    comments->rest = text_from(comments->rest, place);
+    comments->line = line;
+  }
   for (; comments->line <= line; comments->line++) text_take_line(&comments->rest);
   comments->instruction = instruction;
   comments->is_at_instruction = true;
@@ -85,17 +91,16 @@ void jvm_read_frames(Body *body) {
 }
 
 // The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
-static Text find_callee(Comments *comments, Meaning *meaning) {
-  Text invoked = NO_TEXT;
+static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
+  Text relocation = body_relocation(comments->body, call);
+  if (text_take(&relocation, LITERAL("{runtime_call "))) return text_trim_end(text_take_until(&relocation, '}'));
+  if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
+    return NO_TEXT;
+  meaning->traits |= TRAIT_CALLS_JAVA;
+  move_to(comments, call);
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
-    if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) invoked = text_take_word(&bytecode);
-    Text stub = text_after(comment, LITERAL("{runtime_call "));
-    if (stub.data) return text_trim_end(text_take_until(&stub, '}'));
-    if (text_contains(comment, LITERAL("virtual_call}")) || text_contains(comment, LITERAL("{static_call}"))) {
-      meaning->traits |= TRAIT_CALLS_JAVA;
-      return invoked;
-    }
+    if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) return text_take_word(&bytecode);
   }
   return NO_TEXT;
 }
@@ -106,15 +111,41 @@ static bool names_state(Text comment) {
                             text_contains(comment, LITERAL("{poll}")) || text_contains(comment, LITERAL("OopMap")));
 }
 
+// In x86 hex, an implicit exception is noted only at a multiple of four. The table of them has a word for its length,
+// and two for each, and is rounded up to two.
+static bool hides_implicit_exceptions(const Body *body) {
+  enum { ENTRY_SIZE = 8 };
+  if (!body->origins || body->arch == ARCH_ARM64) return false;
+  Text row = text_after(body_head(body), LITERAL("nul chk table"));
+  if (!row.data) return !text_contains(body_head(body), MAIN_CODE);
+  row = text_after(row, LITERAL("] = "));
+  int64_t hidden = text_take_integer(&row) / ENTRY_SIZE - 1;
+  for (size_t i = 0; i < body->instructions.count; i++)
+    hidden -= text_starts(body->instructions.items[i].comment, LITERAL("implicit exception"));
+  return hidden != 0;
+}
+
+// Any access to an object may be a null check, and a division a check for zero.
+static bool may_raise_exception(const Instruction *instruction, const Meaning *meaning) {
+  if (instruction->address % 4 == 0) return false;
+  if (meaning->reads_memory != 1 && meaning->writes_memory != 1)
+    return text_equal(instruction->mnemonic, LITERAL("idiv"));
+  Text base = text_after(instruction->operands, LITERAL("["));
+  return base.data && !text_starts(base, LITERAL("rsp")) && !text_starts(base, LITERAL("r15")) &&
+         !text_starts(base, LITERAL("rip"));
+}
+
 void jvm_link(Body *body) {
   Comments comments = comments_of(body);
+  bool hides_exceptions = hides_implicit_exceptions(body);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
-    if (meaning->category != CATEGORY_CALL && names_state(body->instructions.items[i].comment))
+    const Instruction *instruction = &body->instructions.items[i];
+    if (meaning->category != CATEGORY_CALL &&
+        (names_state(instruction->comment) || (hides_exceptions && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
-    move_to(&comments, i);
-    Text callee = find_callee(&comments, meaning);
+    Text callee = find_callee(&comments, i, meaning);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);

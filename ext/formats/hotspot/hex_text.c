@@ -4,6 +4,8 @@
 #include "base/simd.h"
 #include "formats/hotspot/hex.h"
 
+#define PROBLEM_NOT_DISASSEMBLED "not-disassembled"
+
 enum { ADDRESS_COLUMNS = sizeof "  0x0123456789abcdef:   " - 1, COMMENT_COLUMN = 60 };
 
 typedef struct {
@@ -30,8 +32,9 @@ static void end_line(Writer *writer, LineOrigin origin) {
 
 static void put_address(Writer *writer, uint64_t address) {
   put(writer, LITERAL("  0x"));
-  for (int shift = writer->code->body->arch == ARCH_X86 ? 28 : 60; shift >= 0; shift -= 4)
-    *writer->at++ = "0123456789abcdef"[address >> shift & 15];
+  bool is_narrow = writer->code->body->arch == ARCH_X86;
+  hex_write_sixteen(writer->at, is_narrow ? address << 32 : address);
+  writer->at += is_narrow ? 8 : 16;
   put(writer, LITERAL(":   "));
 }
 
@@ -78,7 +81,9 @@ static void put_row(Writer *writer, const Row *row) {
 }
 
 static size_t most_text(const HexCode *code) {
-  size_t most = code->body->text.length + 1 + code->notes.count * (COMMENT_COLUMN + 1);
+  size_t most = body_head(code->body).length;
+  for (size_t i = 0; i < code->notes.count; i++) most += COMMENT_COLUMN + code->notes.items[i].text.length + 1;
+  for (size_t i = 0; i < code->other_lines.count; i++) most += code->other_lines.items[i].text.length + 1;
   for (size_t i = 0; i < code->rows.count; i++) most += ADDRESS_COLUMNS + code->rows.items[i].text.length + 1;
   return most;
 }
@@ -109,6 +114,7 @@ static void replace_text(const HexCode *code) {
   body->origins = origins;
 }
 
+// On x86 an instruction that Zydis does not know takes those after it along.
 static void report_unknown_rows(const HexCode *code) {
   const Row *first = NULL;
   size_t bytes = 0;
@@ -120,10 +126,9 @@ static void report_unknown_rows(const HexCode *code) {
   if (!first || code->body->listing->extent != EXTENT_WHOLE || body_shows_damage(code->body)) return;
   const PlacedLine *line = vector_last(&code->hex_lines);
   while (line->offset > first->offset) line--;
-  body_add_problem(code->body, line->line, PROBLEM_NOT_DECODED,
-                   "%s does not decode %llu bytes, the first at 0x%llx; they are compared as they are",
-                   code->body->arch == ARCH_ARM64 ? "Capstone" : "Zydis", (unsigned long long)bytes,
-                   (unsigned long long)(code->address + first->offset));
+  body_add_problem(code->body, line->line, PROBLEM_NOT_DISASSEMBLED,
+                   "%llu bytes do not decode, the first at 0x%llx; they are compared as they are",
+                   (unsigned long long)bytes, (unsigned long long)(code->address + first->offset));
 }
 
 void jvm_decode_hex(Body *body, MeaningMemo *memo) {
@@ -135,6 +140,10 @@ void jvm_decode_hex(Body *body, MeaningMemo *memo) {
   (body->arch == ARCH_ARM64 ? hex_decode_arm64 : hex_decode_x86)(&code);
   if (body->arena->failed) return;
   hex_place_notes(&code);
-  report_unknown_rows(&code);
+  if (body->arch != ARCH_ARM64) {
+    hex_add_marks(&code);
+    report_unknown_rows(&code);
+  }
   replace_text(&code);
+  (void)arena_reserve(body->arena, &body->instructions, code.rows.count);
 }
