@@ -12,6 +12,7 @@ static const char *const queries[] = {
     OF_EACH_LISTING("locals"),
     OF_EACH_LISTING("samples"),
     OF_EACH_LISTING("inline_frames"),
+    "SELECT * FROM unlisted_samples(?1)",
     "SELECT * FROM scores(?1)",
     "SELECT * FROM report_totals(?1)",
     "SELECT * FROM report_entries(?1)",

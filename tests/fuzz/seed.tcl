@@ -25,6 +25,16 @@ foreach path [glob $samples/profiles/net9/*.txt] {seed perf-annotate [read_bytes
 foreach path [glob $samples/jvm*/print-assembly.txt] {
   foreach method [parts [read_bytes $path] "\n====="] {seed hotspot $method}
 }
+foreach path [glob $samples/native/*.objdump $root/tests/cases/objdump/*.txt] {
+  set text [read_bytes $path]
+  seed objdump $text
+  foreach function [parts $text "\n\n0"] {seed objdump "a.o:\tfile format elf64-x86-64$function"}
+}
+foreach {base diff} {gnu llvm-intel gnu-intel llvm-source arm64-gnu arm64-llvm} {
+  lassign [lmap style [list $base $diff] {parts [read_bytes $root/tests/cases/objdump/$style.txt] "\n\n0"}] before after
+  foreach i {2 3} {seed aligner [lindex $before 0][lindex $before $i]\f[lindex $after 0][lindex $after $i]}
+}
+foreach method [parts [read_bytes $samples/profiles/jdk17/run.log] "\n====="] {seed hotspot $method}
 foreach path [glob $root/tests/fuzz/seeds/*] {seed [file rootname [file tail $path]] [read_bytes $path]}
 
 # Public files have more variety. Their starts and ends are used.

@@ -4,7 +4,7 @@
 
 static const char *advice_for(Runtime runtime) {
   return runtime == RUNTIME_JVM ? "Put the output of `perf script` beside the JVM's log of the same run instead"
-                                : "Run with DOTNET_PerfMapEnabled=1, `perf record -k 1` and `perf inject --jit`";
+                                : "Run with DOTNET_PerfMapEnabled=1 and DOTNET_PerfMapStubGranularity=2, under `perf record -k 1`, and use `perf inject --jit`";
 }
 
 static bool is_jits_listing(const Listing *listing) {

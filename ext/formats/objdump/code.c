@@ -242,6 +242,7 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
     reader.line++;
   }
   for (size_t i = 0; i < reader.relocations.count; i++) objdump_apply_relocation(body, &reader.relocations.items[i]);
+  if (!reader.relocations.count) objdump_check_for_placeholders(body);
   native_make_blocks(body, memo);
   if (!body->arena->failed) mark_filling(body, memo);
 }

@@ -67,6 +67,18 @@ static Tail find_tail(const Reader *reader, Text code) {
   return tail;
 }
 
+static int32_t count_bytes(const Reader *reader, Text code) {
+  int64_t size = 0;
+  while (code.length && size <= INT32_MAX) {
+    ObjdumpLine line;
+    objdump_read_line(text_take_line(&code), &reader->traits, &line);
+    if (line.kind == OBJDUMP_INSTRUCTION && !line.size && reader->traits.arch == ARCH_ARM64) line.size = 4;
+    if (line.kind == OBJDUMP_SKIP || (line.kind == OBJDUMP_INSTRUCTION && !line.size)) return UNKNOWN;
+    if (line.kind != OBJDUMP_OTHER) size += line.size;
+  }
+  return size <= INT32_MAX ? (int32_t)size : UNKNOWN;
+}
+
 // Without bytes, the last instruction runs to the next function, unless functions were picked out.
 static int32_t size_of(const Reader *reader, const Tail *tail, int64_t next_address) {
   enum { LONGEST_INSTRUCTION = 15 };
@@ -117,7 +129,8 @@ static void finish_function(Reader *reader, const char *end, int64_t next_addres
   listing.code_start = (uint32_t)(code.data - start);
   listing.code_end = (uint32_t)(tail.end - start);
   listing.extent = function->lacks_start ? EXTENT_EXCERPT : EXTENT_WHOLE;
-  listing.size = size_of(reader, &tail, next_address);
+  listing.size = function->address == UNKNOWN && !function->lacks_start ? count_bytes(reader, text_between(code.data, tail.end))
+ : size_of(reader, &tail, next_address);
   Listing *added =
       listing.extras ? batch_add_listing(batch, &listing, function->name, text_between(start, tail.end)) : NULL;
   if (!added) return;

@@ -67,6 +67,7 @@ bool objdump_remove_margin(Buffer *text);
 // relocations.c
 bool objdump_is_relocation_type(Text text);
 void objdump_apply_relocation(Body *body, const Relocation *relocation);
+void objdump_check_for_placeholders(Body *body); // of one without relocations
 
 // reconcile.c
 void objdump_reconcile(Body *a, Body *b, MeaningMemo *memo);

@@ -4,6 +4,8 @@
 #include "formats/objdump/objdump.h"
 #include "isa/syntax/places.h"
 
+#define PROBLEM_NO_RELOCATIONS "no-relocations"
+
 bool objdump_is_relocation_type(Text text) {
   return is_upper(text_at(text, 0)) &&
          text_is_one_of(text_take_word(&text), "R_*_* IMAGE_REL_* X86_64_RELOC_* ARM64_RELOC_* DISP32 BRANCH32");
@@ -13,7 +15,10 @@ bool objdump_is_relocation_type(Text text) {
 static int64_t distance_to_end(const Body *body, const Relocation *relocation) {
   enum { USUAL = 4, LONGEST_INSTRUCTION = 15 };
   const Instruction *instruction = &body->instructions.items[relocation->instruction];
-  if (instruction->address == UNKNOWN) return USUAL;
+  if (instruction->address == UNKNOWN) {
+    Text after_place = text_after(instruction->encoding, LITERAL("00 00 00 00"));
+    return USUAL + (int64_t)after_place.length / 3;
+  }
   bool is_last = relocation->instruction + 1 == body->instructions.count;
   uint64_t end = instruction->size != UNKNOWN ? (uint64_t)instruction->address + (uint64_t)instruction->size
                  : is_last                    ? (uint64_t)relocation->address
@@ -58,4 +63,23 @@ void objdump_apply_relocation(Body *body, const Relocation *relocation) {
   const char *joint = place ? "" : is_second && instruction->comment.length ? " " : body->arch == ARCH_ARM64 ? "  // " : "  # ";
   Text text = arena_format(body->arena, "%.*s%s%s", (int)kept.length, kept.data, joint, target.data);
   if (text.data) native_split_instruction(body, text, instruction);
+}
+
+// On x64 such a call seems to go to the next instruction. 32-bit code may really do that.
+static bool calls_placeholder(const Body *body, size_t index) {
+  const Instruction *call = &body->instructions.items[index];
+  if (body->arch == ARCH_ARM64) return text_equal(call->encoding, LITERAL("94000000")) || text_equal(call->encoding, LITERAL("00 00 00 94"));
+  if (body->arch != ARCH_X64 || call->address == UNKNOWN || !text_starts(call->mnemonic, LITERAL("call"))) return false;
+  enum { CALL_SIZE = 5 };
+  return (uint64_t)read_place(call->operands).number - (uint64_t)call->address == CALL_SIZE;
+}
+
+void objdump_check_for_placeholders(Body *body) {
+  if (!text_is_one_of(((const Placement *)body->listing->extras->context)->binary, "*.o *.obj *.ko *.lo")) return;
+  for (size_t i = 0; i < body->instructions.count; i++) {
+    if (!calls_placeholder(body, i)) continue;
+    body_add_problem(body, body->instructions.items[i].line, PROBLEM_NO_RELOCATIONS,
+                     "what this calls is not shown, so another callee would go unnoticed; give objdump -r too");
+    return;
+  }
 }

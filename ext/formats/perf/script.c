@@ -87,7 +87,7 @@ static void read_line(Reader *reader, Text text, Text rest) {
   if (is_frame && line.has_address) {
     if (!reader->chain) add_sample(reader, &line);
     read_frame(reader, &line);
-  } else if (!is_frame && (line.has_address || script_has_header(&line) || starts_chain(rest))) {
+  } else if (!is_frame && (line.has_address || !isnan(line.time) || !isnan(line.period) || starts_chain(rest))) {
     add_sample(reader, &line);
     reader->chain = line.has_address && !starts_chain(rest) ? OUTSIDE_CHAIN : AWAITS_FRAME;
   } else if (!text_starts(text, LITERAL("  ")) || is_blank(text_at(text, 2))) { // else the field `srcline`

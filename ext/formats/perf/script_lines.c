@@ -124,7 +124,8 @@ void script_read_line(Text text, ScriptLine *line) {
   Text rest = take_header(text, line);
   const char *address = find_aligned_address(rest);
   if (!line->event.data) line->period = period_before(address ? text_between(rest.data, address) : rest);
-  if (address || line->event.data) script_read_frame(address ? text_between(address, text_end(rest)) : rest, line);
+  // Where blanks were squeezed, the address follows the event. But `Warning: 12 out of order events` has no time.
+  if (address || (line->event.data && !isnan(line->time))) script_read_frame(address ? text_between(address, text_end(rest)) : rest, line);
 }
 
 // `PERF_RECORD_MMAP2 9/9: [0x401000(0x1000) @ 0x1000 fe:00 1105 21563]: r-xp /usr/bin/k`
