@@ -196,6 +196,7 @@ typedef struct {
   bool has_groups;       // its blocks are a JIT's own: prologs and epilogs have theirs, and every jump table is printed
   bool has_prolog_group; // the first block is the prolog
   bool garbled;          // its rows cannot be trusted
+  uint32_t unnamed_faults; // with PART_MEANING: at most so many implicit exceptions have no comment, as in x86 hex
   Details details;
   VECTOR(Local) locals;
   VECTOR(Block) blocks;

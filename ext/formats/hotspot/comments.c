@@ -113,16 +113,16 @@ static bool names_state(Text comment) {
 
 // In x86 hex, an implicit exception is noted only at a multiple of four. The table of them has a word for its length,
 // and two for each, and is rounded up to two.
-static bool hides_implicit_exceptions(const Body *body) {
+static uint32_t count_unnamed_faults(const Body *body) {
   enum { ENTRY_SIZE = 8 };
-  if (!body->origins || body->arch == ARCH_ARM64) return false;
+  if (!body->origins || body->arch == ARCH_ARM64) return 0;
   Text row = text_after(body_head(body), LITERAL("nul chk table"));
-  if (!row.data) return !text_contains(body_head(body), MAIN_CODE);
+  if (!row.data) return text_contains(body_head(body), MAIN_CODE) ? 0 : UINT32_MAX;
   row = text_after(row, LITERAL("] = "));
-  int64_t hidden = text_take_integer(&row) / ENTRY_SIZE - 1;
+  int64_t hidden = text_take_int32(&row) / ENTRY_SIZE - 1;
   for (size_t i = 0; i < body->instructions.count; i++)
     hidden -= text_starts(body->instructions.items[i].comment, LITERAL("implicit exception"));
-  return hidden != 0;
+  return (uint32_t)hidden;
 }
 
 // Any access to an object may be a null check, and a division a check for zero.
@@ -137,12 +137,12 @@ static bool may_raise_exception(const Instruction *instruction, const Meaning *m
 
 void jvm_link(Body *body) {
   Comments comments = comments_of(body);
-  bool hides_exceptions = hides_implicit_exceptions(body);
+  body->unnamed_faults = count_unnamed_faults(body);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
     const Instruction *instruction = &body->instructions.items[i];
     if (meaning->category != CATEGORY_CALL &&
-        (names_state(instruction->comment) || (hides_exceptions && may_raise_exception(instruction, meaning))))
+        (names_state(instruction->comment) || (body->unnamed_faults && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
     Text callee = find_callee(&comments, i, meaning);

@@ -28,9 +28,9 @@ void jvm_split_off_filling(Body *body) {
   last->kind = BLOCK_STUB;
 }
 
-// C1 jumps there in place of an instruction that names a class not yet loaded. It runs once, and jumps back.
+// On x86, C1 jumps there in place of an instruction that names a class not yet loaded. It runs once, and jumps back.
 static bool patches_code(const Body *body, const Block *block) {
-  Text relocation = block->count ? body_relocation(body, block->first) : NO_TEXT;
+  Text relocation = body->arch != ARCH_ARM64 && block->count == 2 ? body_relocation(body, block->first) : NO_TEXT;
   return text_starts(relocation, LITERAL("{runtime_call ")) && text_contains(relocation, LITERAL("_patching"));
 }
 
@@ -42,7 +42,7 @@ void jvm_mark_stubs(Body *body) {
     if (is_past_code) block->kind = BLOCK_STUB;
     if (!patches_code(body, block)) continue;
     block->kind = BLOCK_STUB;
-    // On x86 the instruction to be restored, and a record of its length, lie before the call.
-    if (i && !block->after_gap && body->arch != ARCH_ARM64) block[-1].kind = BLOCK_STUB;
+    // The instruction to be restored, and a record of its length, lie before the call.
+    if (i && !block->after_gap) block[-1].kind = BLOCK_STUB;
   }
 }
