@@ -33,7 +33,8 @@ bool follows_from_layout(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   const Instruction *instruction = &body->instructions.items[index];
   if (meaning->category == CATEGORY_TRAP)
-    return body->blocks.items[instruction->block].kind == BLOCK_STUB && text_is_one_of(instruction->mnemonic, "hlt udf");
+    return body->blocks.items[instruction->block].kind == BLOCK_STUB &&
+           text_is_one_of(instruction->mnemonic, "hlt udf");
   // After a call on arm64, moves to the zero register hold the distance to the method's start.
   return meaning->category == CATEGORY_PADDING ||
          ((meaning->traits & TRAIT_EXTENDS_CONSTANT) && text_starts(instruction->operands, LITERAL("xzr")));

@@ -161,9 +161,29 @@ static void write_masked(Normaliser *normaliser, Writer *writer) {
   write_operands(writer, instruction->operands);
   forget_form(normaliser, writer);
   if (writer->address) writer->normal.handle = writer->address->value;
-  bool has_real_handle = writer->normal.handle && !(body->meanings[writer->index].numbers & HAS_PLACEHOLDER);
-  if (has_real_handle && is_annotated(body, writer->index) && names_handle(body, writer->index))
-    writer->normal.annotation = hash_annotation(body, writer->index, normaliser->spelling, normaliser->scratch);
+}
+
+// A method that counts its branches names its counters again and again.
+static uint64_t hash_of_annotation(Normaliser *normaliser, size_t index) {
+  const Body *body = normaliser->body;
+  if (normaliser->rung < RUNG_ADDRESSES) return hash_printed_annotation(body, index);
+  if (!body->takes_shortcuts || body->meanings[index].callee.data || !names_constant(body, index))
+    return hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
+  if (!text_equal(body_relocation(body, index), normaliser->last_constant)) {
+    normaliser->last_constant = body_relocation(body, index);
+    normaliser->last_hash = hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
+  }
+  return normaliser->last_hash;
+}
+
+static void annotate(Normaliser *normaliser, size_t index, Normal *normal) {
+  const Body *body = normaliser->body;
+  bool has_real_handle = normal->handle && !(body->meanings[index].numbers & HAS_PLACEHOLDER);
+  if (is_known_by_comment(body, index)) {
+    normal->handle = normal->annotation = hash_of_annotation(normaliser, index);
+  } else if (has_real_handle && is_annotated(body, index) && names_handle(body, index)) {
+    normal->annotation = hash_of_annotation(normaliser, index);
+  }
 }
 
 static bool is_left_out(const Normaliser *normaliser, size_t index) {
@@ -184,12 +204,7 @@ bool normalise_instruction(Normaliser *normaliser, size_t index, Normal *normal)
   } else if (body->meanings[index].category != CATEGORY_PADDING) { // how much there is follows from the addresses
     write_masked(normaliser, &writer);
   }
-  if (is_known_by_comment(body, index)) {
-    uint64_t name = normaliser->rung < RUNG_ADDRESSES
-                        ? hash_printed_annotation(body, index)
-                        : hash_annotation(body, index, normaliser->spelling, normaliser->scratch);
-    writer.normal.handle = writer.normal.annotation = name;
-  }
+  annotate(normaliser, index, &writer.normal);
   *normal = writer.normal;
   normal->key = hash_mix(normal->key, 0);
   return true;

@@ -45,6 +45,8 @@ typedef struct {
   Buffer *scratch;
   Buffer *shown;      // if not NULL, receives the normal form as text
   size_t address_end; // the instructions before this one finish building an address
+  Text last_constant; // the last relocation that named one, and its hash
+  uint64_t last_hash;
 } Normaliser;
 
 // False if the rung leaves out the whole instruction.

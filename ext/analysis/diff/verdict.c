@@ -219,16 +219,22 @@ static bool classify_alike(Judge *judge, bool is_in_order, Rung *change) {
   return true;
 }
 
+// In HotSpot's code even the mnemonics depend on the addresses, so they decide only where the rest cannot be read.
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
   const Body *bodies = judge->bench->bodies;
-  // In HotSpot's code even the mnemonics depend on the addresses.
-  bool do_mnemonics_tell = bodies[BASE].runtime != RUNTIME_JVM || bodies[DIFF].runtime != RUNTIME_JVM;
-  MnemonicHashes base = do_mnemonics_tell ? hash_mnemonics(&bodies[BASE]) : (MnemonicHashes){0};
-  MnemonicHashes diff = do_mnemonics_tell ? hash_mnemonics(&bodies[DIFF]) : (MnemonicHashes){0};
-  Rung change = CHANGE_CODE;
-  if (base.in_any_order == diff.in_any_order && !classify_alike(judge, base.in_order == diff.in_order, &change))
-    return false;
+  bool is_jvm = bodies[BASE].runtime == RUNTIME_JVM && bodies[DIFF].runtime == RUNTIME_JVM;
+  Rung change = CHANGE_UNKNOWN;
+  if (is_jvm && !classify_alike(judge, true, &change)) return false;
+  if (change == CHANGE_UNKNOWN) {
+    MnemonicHashes base = hash_mnemonics(&bodies[BASE]);
+    MnemonicHashes diff = hash_mnemonics(&bodies[DIFF]);
+    if (base.in_any_order != diff.in_any_order) {
+      change = CHANGE_CODE;
+    } else if (!is_jvm && !classify_alike(judge, base.in_order == diff.in_order, &change)) {
+      return false;
+    }
+  }
   verdict->change = change & 7U;
   return true;
 }
@@ -249,6 +255,8 @@ bool verdict_complete(Verdict *verdict, unsigned needs, Workbench *bench, Error 
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
+  // Hex that was decoded for its status would else be decoded again for its class.
+  if (bench->is_loaded && bench->bodies[BASE].origins) needs |= NEED_CHANGE;
   if (have_other_mnemonics(couple->listing[BASE], couple->listing[DIFF])) verdict->change = CHANGE_CODE;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
   return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);

@@ -126,13 +126,23 @@ static Number read_named_constant(const Body *body, uint32_t index) {
   return number;
 }
 
-// Empty if the instruction starts none.
-static Number find_number(const Body *body, uint32_t index) {
+static bool repeats_base(const Body *body, const Number *known, uint32_t index) {
+  if (!known->value || known->end != known->first + 1 || !(body->meanings[index].numbers & HAS_ALIGNED_NUMBER))
+    return false;
+  const Instruction *first = &body->instructions.items[known->first];
+  const Instruction *again = &body->instructions.items[index];
+  return text_equal(first->operands, again->operands) && text_equal(first->mnemonic, again->mnemonic);
+}
+
+// Empty if the instruction starts none. `known` is the last that surely held the base of classes, if any did.
+static Number find_number(const Body *body, uint32_t index, const Number *known) {
   if (body->runtime != RUNTIME_JVM) return starts_number(body, index) ? read_number(body, index) : (Number){0};
   if (names_constant(body, index)) return read_named_constant(body, index);
   if (follows_from_layout(body, index)) return (Number){0};
   uint32_t end = (uint32_t)end_of_page_address(body, index);
   if (end != index) return (Number){.first = index, .end = end, .use = USE_ADDRESS};
+  if (repeats_base(body, known, index))
+    return (Number){known->value, index, index + 1, USE_CLASS_BASE, .may_be_class_base = true};
   ClassBase found = may_hold_class_base(body, index) ? find_class_base(body, index) : (ClassBase){0};
   Number base = {found.base, found.first, found.end, found.is_sure ? USE_CLASS_BASE : USE_UNKNOWN,
                  .may_be_class_base = true};
@@ -183,10 +193,12 @@ static void find_cookie(const Body *body, Number *numbers, size_t count) {
 
 void find_evidence(Body *body) {
   Evidence found = {0};
+  Number class_base = {0};
   for (uint32_t i = 0; i < body->instructions.count; i++) {
     found.kinds |= body->meanings[i].numbers;
     if (found.numbers.count && i < vector_last(&found.numbers)->end) continue;
-    Number number = find_number(body, i);
+    Number number = find_number(body, i, &class_base);
+    if (number.use == USE_CLASS_BASE) class_base = number;
     if (number.first < number.end) arena_push(body->arena, &found.numbers, number);
   }
   if (!found.kinds && !found.numbers.count) return;

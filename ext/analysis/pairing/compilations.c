@@ -1,6 +1,7 @@
 // No two runs of a JVM print the same text for a method, and a name says little: overloads share it where the log
 // leaves out the descriptor, and so do a method's several compilations and, without their addresses, all lambdas of a
-// class. The size of the bytecode tells most of them apart, and the code most of the rest.
+// class. The size of the bytecode tells most of them apart, and that of the code, or else the code itself, most of the
+// rest.
 //
 // Each round gives more leeway than the last. All are run for methods with as much bytecode, and then for any.
 #include "analysis/pairing/steps.h"
@@ -40,9 +41,14 @@ static uint64_t folded_bytecode_key(const Match *match, int side, Entry *entry) 
   return with_bytecode(folded_key(match, side, entry), entry->listing);
 }
 
+static uint64_t sized_key(const Match *match, int side, Entry *entry) {
+  uint64_t key = folded_bytecode_key(match, side, entry);
+  return key == NO_KEY ? key : hash_mix(key, (uint32_t)entry->listing->size);
+}
+
 // Of several compilations of one method, the last is the one that went on running.
 static bool pair_by_bytecode(Match *match) {
-  if (!step(match, folded_bytecode_key, ONE_EACH)) return false;
+  if (!step(match, folded_bytecode_key, ONE_EACH) || !step(match, sized_key, ONE_EACH)) return false;
   set_keys(match, folded_bytecode_key);
   return pair_equal_code(match) && step(match, printed_bytecode_key, LAST_ONES) &&
          step(match, folded_bytecode_key, EQUAL_COUNTS);

@@ -29,7 +29,8 @@ static bool link_step(Program *program, uint32_t index) {
   const Meaning *meaning = &body->meanings[index];
   const BasicBlock *block = block_around(body, index);
   Step *step = &program->steps[index];
-  step->next = ends_flow(meaning) || calls_before_stub(body, index) || index + 1 == program->count ? NO_STEP : index + 1;
+  step->next =
+      ends_flow(meaning) || calls_before_stub(body, index) || index + 1 == program->count ? NO_STEP : index + 1;
   step->target = step_at(body, meaning->target.block);
   bool is_lost = meaning->target.spelling.data && step->target == NO_STEP && meaning->target.data == UNKNOWN;
   switch (body_decoded(body, index)->category) {
@@ -319,7 +320,8 @@ static uint64_t hash_stubs(const Body *body) {
   uint64_t hash = 0;
   for (size_t i = 0; i < body->instructions.count; i++) {
     Normal normal;
-    if (is_in_stub(body, i) && body->meanings[i].category != CATEGORY_PADDING && normalise_instruction(&normaliser, i, &normal))
+    if (is_in_stub(body, i) && body->meanings[i].category != CATEGORY_PADDING &&
+        normalise_instruction(&normaliser, i, &normal))
       hash = hash_mix(hash_mix(hash, normal.key), normal.annotation);
   }
   body->arena->failed |= scratch.failed;
