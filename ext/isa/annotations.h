@@ -12,7 +12,7 @@ static inline bool names_constant(const Body *body, size_t index) {
 }
 // Whether anything but its own text bears on what an instruction refers to.
 static inline bool is_annotated(const Body *body, size_t index) {
-  return body->runtime == RUNTIME_JVM ? body_relocation(body, index).length || body->meanings[index].callee.data
+  return body->runtime == RUNTIME_JVM ? body_relocation(body, index).length || body->meanings[index].callee.length
                                       : body->instructions.items[index].comment.length != 0;
 }
 // Whether the comment names the class, method or object that they stand for.
