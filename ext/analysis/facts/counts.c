@@ -5,7 +5,7 @@ typedef enum { PLACE_OTHER, PLACE_LOOP, PLACE_COLD } Place;
 
 static Place place_of(const Body *body, uint32_t basic_block, const Block *group) {
   int32_t loop = loop_of_block(body->loops, basic_block);
-  if (group->kind == BLOCK_STUB || body->basic_blocks->items[basic_block].is_filler) return PLACE_OTHER;
+  if (group->kind == BLOCK_STUB) return PLACE_OTHER;
   if (is_hot_loop(body, loop)) return PLACE_LOOP;
   return loop != UNKNOWN || group->weight == 0 || body->loops->is_throwing[basic_block] ? PLACE_COLD : PLACE_OTHER;
 }

@@ -22,9 +22,9 @@ CREATE TEMP VIEW IF NOT EXISTS verdict (
 ) AS
 WITH
   pairs AS MATERIALIZED (
-    SELECT count(*) AS changed, total(is_trivial) AS trivial, total(change = 'unknown') AS unread,
+    SELECT count(*) AS changed, total(is_trivial) AS trivial, total(change = 'unknown') AS unread, total(proof = 'diverges') AS diverging,
            (SELECT count(*) FROM noise) AS noisy, (SELECT count(*) FROM jit_diff WHERE status = 'same') AS same
-    FROM (SELECT change, change = 'addresses' OR (change = 'comments' AND size_delta IS NOT TRUE) AS is_trivial
+    FROM (SELECT change, proof, change = 'addresses' OR (change = 'comments' AND size_delta IS NOT TRUE) AS is_trivial
           FROM jit_diff WHERE status = 'changed')),
   doubts AS MATERIALIZED (SELECT total(kind IN ('target', 'unoptimised')) AS grave, total(kind <> 'masked') AS any FROM caveats),
   nouns (effect, noun) AS (
@@ -39,6 +39,7 @@ SELECT 'comparable', CASE WHEN changed + same = 0 THEN 'The sides have no method
 FROM pairs, doubts
 UNION ALL
 SELECT 'changes', printf('%,d of %,d method%s really changed', changed - trivial - unread - noisy, changed + same, iif(changed + same = 1, '', 's'))
+                  || iif(diverging, printf(', and %,d of them diverge%s', diverging, iif(diverging = 1, 's', '')), '')
                   || iif(trivial, printf('; %,d differ%s only in addresses or comments', trivial, iif(trivial = 1, 's', '')), '')
                   || iif(noisy, printf('; %,d differ%s only by known noise', noisy, iif(noisy = 1, 's', '')), '')
                   || iif(unread, printf('; %,d differ%s in what is not shown or could not be read', unread, iif(unread = 1, 's', '')), '') || '.'
