@@ -11,7 +11,7 @@ CFLAGS ?= -O2 -g
 # An assert would end the process of our host, so only the sanitized and fuzzed builds have them.
 ASSERTS ?= -DNDEBUG
 VERSION := $(shell cat VERSION)
-PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev tcl libsqlite3-tcl patch zstd zip xz-utils bzip2 libarchive-tools bsdutils
+PACKAGES = gcc libc6-dev sqlite3 libsqlite3-dev libxxhash-dev libarchive-dev zlib1g-dev libzydis-dev libcapstone-dev tcl libsqlite3-tcl patch zstd zip xz-utils bzip2 libarchive-tools bsdutils
 
 # What differs between platforms is in files named *_posix.c and *_windows.c, and here.
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

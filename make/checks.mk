@@ -51,7 +51,6 @@ coverage:
 	@gcovr --filter ext/ --print-summary $(BUILD)/coverage
 
 # An independent decoder of arm64, which links nothing of ours.
-PACKAGES += libcapstone-dev
 $(BUILD)/programs/capstone: tests/programs/capstone.c
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< -lcapstone
@@ -68,7 +67,7 @@ $(BUILD)/programs/%: tests/programs/%.c tests/programs/host.h $(EXACT_OBJECTS)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< $(EXACT_OBJECTS) $(COMMAND_LIBS)
 
 # An independent decoder of x86, which links nothing of ours. Its test also asks objdump.
-PACKAGES += libzydis-dev binutils
+PACKAGES += binutils
 $(BUILD)/programs/zydis: tests/programs/zydis.c
 	@echo "link $@" && mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $< -lZydis

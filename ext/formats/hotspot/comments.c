@@ -90,17 +90,38 @@ void jvm_read_frames(Body *body) {
   }
 }
 
+static Text runtime_callee(const Body *body, size_t index) {
+  Text relocation = body_relocation(body, index);
+  return text_take(&relocation, LITERAL("{runtime_call ")) ? text_trim_end(text_take_until(&relocation, '}')) : NO_TEXT;
+}
+
 // The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
 static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
   Text relocation = body_relocation(comments->body, call);
-  if (text_take(&relocation, LITERAL("{runtime_call "))) return text_trim_end(text_take_until(&relocation, '}'));
   if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
-    return NO_TEXT;
+    return runtime_callee(comments->body, call);
   meaning->traits |= TRAIT_CALLS_JAVA;
   move_to(comments, call);
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
     if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) return text_take_word(&bytecode);
+  }
+  return NO_TEXT;
+}
+
+// A call into the runtime that may be out of reach goes through a register. The relocation is where that is set.
+static Text find_far_callee(const Body *body, size_t call) {
+  enum { FARTHEST = 3 }; // arm64 builds the address in up to three steps
+  for (size_t i = call; i-- > 0 && call - i <= FARTHEST;) {
+    if (is_transfer(body->meanings[i].category) ||
+        body->instructions.items[i].block != body->instructions.items[call].block)
+      break;
+    Text stub = runtime_callee(body, i);
+    if (!stub.data) continue;
+    const Decoded *decoded = body_decoded(body, call);
+    bool sets_register = decoded->operand_count == 1 && decoded->operands[0].kind == OPERAND_REGISTER &&
+                         families_have(&body_decoded(body, i)->writes, decoded->operands[0].reg.family);
+    return sets_register ? stub : NO_TEXT;
   }
   return NO_TEXT;
 }
@@ -144,8 +165,10 @@ void jvm_link(Body *body) {
     if (meaning->category != CATEGORY_CALL &&
         (names_state(instruction->comment) || (body->unnamed_faults && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
-    if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
-    Text callee = find_callee(&comments, i, meaning);
+    if (meaning->callee.data || !is_transfer(meaning->category)) continue;
+    Text callee = meaning->category == CATEGORY_CALL ? find_callee(&comments, i, meaning) : NO_TEXT;
+    if (!callee.length && (meaning->traits & TRAIT_INDIRECT) && !(meaning->traits & TRAIT_CALLS_JAVA))
+      callee = find_far_callee(body, i);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);
