@@ -112,6 +112,8 @@ SELECT method_id, CASE WHEN is_broken THEN 'FAIL' WHEN is_broken = 0 OR why IS N
 FROM assert_listings LEFT JOIN assert_unread USING (method_id)
 LEFT JOIN (SELECT method_id, max(is_broken) AS is_broken FROM assert_findings GROUP BY method_id) USING (method_id);
 
+SELECT 'Caveat: ' || message FROM caveats WHERE kind = 'repeated-run';
+
 WITH
   numbered AS MATERIALIZED (
     SELECT *, row_number() OVER (PARTITION BY method_id, flag, what ORDER BY seq) AS number FROM assert_findings),

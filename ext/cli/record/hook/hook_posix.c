@@ -74,23 +74,17 @@ static int finish(void *context) {
   return result;
 }
 
-// For `dotnet App.dll`, App.
-static Text name_program(char *words, size_t capacity) {
-  int descriptor = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-  ssize_t length = descriptor < 0 ? 0 : read(descriptor, words, capacity);
-  if (descriptor >= 0) close(descriptor);
-  Text rest = {words, (size_t)MAX_OF(length, 0)};
-  Text name = program_name(text_take_until(&rest, '\0'));
-  while (is_host(name) && rest.length) {
-    Text word = text_take_until(&rest, '\0');
-    if (text_ends(word, LITERAL(".dll"))) name = program_name(word);
-  }
-  return name;
+static Text read_own_words(char *words, size_t capacity) {
+  int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+  ssize_t length = file < 0 ? 0 : read(file, words, capacity);
+  if (file >= 0) close(file);
+  return (Text){words, (size_t)MAX_OF(length, 0)};
 }
 
 static int create_own_file(Text folder) {
   char words[4 * PATH_MAX];
-  Text name = name_program(words, sizeof words);
+  Text name = name_program(read_own_words(words, sizeof words), text_of(getenv(SDK_VARIABLE)));
+  if (!name.data) return open("/dev/null", O_WRONLY | O_CLOEXEC);
   for (int number = 1;; number++) {
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, OWN_FILE_FORMAT, (int)folder.length, folder.data, TEXT_ARGS(name), number);

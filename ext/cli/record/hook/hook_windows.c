@@ -50,29 +50,33 @@ static HRESULT end_turn(void) {
   return S_OK;
 }
 
-static Text narrow(const wchar_t *wide, char text[LONGEST_NAME]) {
-  return text_of(WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, LONGEST_NAME, NULL, NULL) ? text : "");
+// Keeps the NUL at its end. Empty if it does not fit.
+static Text narrow(const wchar_t *wide, char *text, size_t capacity) {
+  return (Text){text, capacity ? (size_t)WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)capacity, NULL, NULL) : 0};
 }
 
-// For `dotnet App.dll`, App.
-static Text name_program(char text[LONGEST_NAME]) {
+static Text read_variable(const wchar_t *name, char text[LONGEST_NAME]) {
+  wchar_t wide[LONGEST_NAME] = L"";
+  GetEnvironmentVariableW(name, wide, LONGEST_NAME);
+  return text_of(narrow(wide, text, LONGEST_NAME).length ? text : "");
+}
+
+static Text read_own_words(char *text, size_t capacity) {
   int count = 0;
   wchar_t **words = CommandLineToArgvW(GetCommandLineW(), &count);
-  Text name = program_name(count ? narrow(words[0], text) : NO_TEXT);
-  for (int i = 1; i < count && is_host(name); i++) {
-    char word[LONGEST_NAME];
-    if (text_ends(narrow(words[i], word), LITERAL(".dll"))) name = program_name(narrow(words[i], text));
-  }
+  size_t length = 0;
+  for (int i = 0; i < count; i++) length += narrow(words[i], text + length, capacity - length).length;
   LocalFree(words);
-  return name;
+  return (Text){text, length};
 }
 
 static bool choose_own_file(void) {
-  wchar_t wide[LONGEST_NAME] = L"";
+  wchar_t wide[LONGEST_NAME];
   char texts[2][LONGEST_NAME];
-  GetEnvironmentVariableW(L"" FOLDER_VARIABLE, wide, LONGEST_NAME);
-  Text folder = narrow(wide, texts[0]);
-  Text name = name_program(texts[1]);
+  char words[4 * LONGEST_NAME];
+  Text folder = read_variable(L"" FOLDER_VARIABLE, texts[0]);
+  Text name = name_program(read_own_words(words, sizeof words), read_variable(L"" SDK_VARIABLE, texts[1]));
+  if (!name.data) return SetEnvironmentVariableW(L"DOTNET_JitStdOutFile", L"NUL");
   for (int number = 1; folder.length; number++) {
     char path[LONGEST_NAME];
     (void)snprintf(path, sizeof path, OWN_FILE_FORMAT, (int)folder.length, folder.data, TEXT_ARGS(name), number);
