@@ -39,7 +39,8 @@ const char *nth_value_of(const Invocation *invocation, const char *name, size_t 
 const char **words_with_list(Invocation *invocation, const char *const *start, size_t count, const char *name) {
   size_t total = count + invocation->list_items.count + 1;
   const char **words = arena_array(&invocation->arena, const char *, total);
-  for (size_t i = 0; words && i < total; i++) words[i] = i < count ? start[i] : nth_value_of(invocation, name, i - count);
+  for (size_t i = 0; words && i < total; i++)
+    words[i] = i < count ? start[i] : nth_value_of(invocation, name, i - count);
   return words;
 }
 

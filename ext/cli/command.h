@@ -98,7 +98,7 @@ void replace_value(Invocation *invocation, const char *name, const char *value);
 const char *nth_value_of(const Invocation *invocation, const char *name, size_t n); // of a list; NULL past its end
 // The words at `start`, the values of a list, and NULL. NULL without memory.
 const char **words_with_list(Invocation *invocation, const char *const *start, size_t count, const char *name);
-bool is_whole(double number);                                                       // and small enough to be exact
+bool is_whole(double number); // and small enough to be exact
 void print_overview(void);
 void print_command_help(const Command *command);
 

@@ -33,7 +33,8 @@ static const Command show_command = {"show", "The diff of each changed method wh
 // clang-format on
 
 extern const Command same_command, query_command, shell_command, analyze_command, comment_command, asmdiffs_command,
-    check_command, profile_command, graph_command, grep_command, export_command, history_command, html_command, record_command, assert_command;
+    check_command, profile_command, graph_command, grep_command, export_command, history_command, html_command,
+    record_command, assert_command;
 
 const Command *const commands[] = {&summary_command,
                                    &explain_command,
@@ -50,5 +51,7 @@ const Command *const commands[] = {&summary_command,
                                    &grep_command,
                                    &export_command,
                                    &history_command,
-                                   &html_command, &record_command, &assert_command,
+                                   &html_command,
+                                   &record_command,
+                                   &assert_command,
                                    NULL};

@@ -34,7 +34,8 @@ static int start(const char *const *words, const char *output, const sigset_t *m
   posix_spawnattr_t attributes;
   int code = posix_spawn_file_actions_init(&actions);
   if (code) return code;
-  if (output) code = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (output)
+    code = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_EXCL, 0666);
   if (output && !code) code = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   if (!code) code = posix_spawnattr_init(&attributes);
   if (!code) {

@@ -14,6 +14,7 @@ int attach_hook(const Recording *recording) {
   int status = unpack_files(recording, "hook.so");
   if (status) return status;
   // A program that is built with AddressSanitizer would not start with another library before its own.
-  bool is_set = add_to_list(recording, "LD_PRELOAD", hook) && add_to_list(recording, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  bool is_set =
+      add_to_list(recording, "LD_PRELOAD", hook) && add_to_list(recording, "ASAN_OPTIONS", "verify_asan_link_order=0");
   return is_set ? 0 : complain("out of memory");
 }

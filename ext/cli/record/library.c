@@ -59,7 +59,8 @@ static int run_driver(const Recording *recording, const char *library) {
   int status = 0;
   int code = run_process(words, NULL, &status);
   if (code) return complain("cannot run dotnet: %s", os_reason(code).text);
-  if (status && status != EXIT_USAGE) return complain("cannot record '%s': dotnet ended with status %d", library, status);
+  if (status && status != EXIT_USAGE)
+    return complain("cannot record '%s': dotnet ended with status %d", library, status);
   return status;
 }
 

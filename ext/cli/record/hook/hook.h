@@ -24,7 +24,8 @@ static inline Text file_stem(Text path) {
 // the SDK's own command, as in `dotnet run`, and for the tools that it starts from its folder `sdk`.
 static inline Text name_program(Text words, Text sdk) {
   Text program = text_take_until(&words, '\0');
-  bool is_host = text_equal(file_stem(program), LITERAL("dotnet")) || text_equal(file_stem(program), LITERAL("corerun"));
+  bool is_host =
+      text_equal(file_stem(program), LITERAL("dotnet")) || text_equal(file_stem(program), LITERAL("corerun"));
   for (bool is_first = true; is_host && words.length; is_first = false) {
     Text word = text_take_until(&words, '\0');
     if (text_ends(word, LITERAL(".dll")) || text_ends(word, LITERAL(".exe"))) {

@@ -1,7 +1,7 @@
 // Preloaded into the programs that `jitsql record` runs. The JIT of .NET appends to one file, whichever process or
-// thread it runs in, a word at a time. When it opens that file it gets a stream of ours instead, which leads to a file of
-// this process alone, and which one thread keeps locked from a listing's header to its footer. To sort the threads' words
-// afterwards would not do: the JIT spells labels in buffers that its threads share.
+// thread it runs in, a word at a time. When it opens that file it gets a stream of ours instead, which leads to a file
+// of this process alone, and which one thread keeps locked from a listing's header to its footer. To sort the threads'
+// words afterwards would not do: the JIT spells labels in buffers that its threads share.
 #undef _FILE_OFFSET_BITS // it would make fopen another name for fopen64
 #undef _FORTIFY_SOURCE
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

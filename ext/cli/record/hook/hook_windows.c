@@ -9,8 +9,8 @@
 
 #include "cli/record/hook/hook.h"
 
-enum { QUERY_INTERFACE, ADD_REF, RELEASE, CREATE_INSTANCE };     // IClassFactory
-enum { SET_EVENT_MASK = 16, MONITOR_JIT_COMPILATION = 0x20 };    // ICorProfilerInfo
+enum { QUERY_INTERFACE, ADD_REF, RELEASE, CREATE_INSTANCE };  // IClassFactory
+enum { SET_EVENT_MASK = 16, MONITOR_JIT_COMPILATION = 0x20 }; // ICorProfilerInfo
 enum { INITIALIZE = 3, JIT_STARTED = 23, JIT_FINISHED, DYNAMIC_JIT_STARTED = 92, DYNAMIC_JIT_FINISHED, SLOTS };
 enum { LONGEST_TURN_MS = 3000, LONGEST_NAME = 4 * MAX_PATH };
 
@@ -52,7 +52,8 @@ static HRESULT end_turn(void) {
 
 // Keeps the NUL at its end. Empty if it does not fit.
 static Text narrow(const wchar_t *wide, char *text, size_t capacity) {
-  return (Text){text, capacity ? (size_t)WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)capacity, NULL, NULL) : 0};
+  return (Text){text,
+                capacity ? (size_t)WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)capacity, NULL, NULL) : 0};
 }
 
 static Text read_variable(const wchar_t *name, char text[LONGEST_NAME]) {
@@ -82,7 +83,8 @@ static bool choose_own_file(void) {
     (void)snprintf(path, sizeof path, OWN_FILE_FORMAT, (int)folder.length, folder.data, TEXT_ARGS(name), number);
     MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, LONGEST_NAME);
     HANDLE file = CreateFileW(wide, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
-    if (file != INVALID_HANDLE_VALUE) return CloseHandle(file) && SetEnvironmentVariableW(L"DOTNET_JitStdOutFile", wide);
+    if (file != INVALID_HANDLE_VALUE)
+      return CloseHandle(file) && SetEnvironmentVariableW(L"DOTNET_JitStdOutFile", wide);
     if (GetLastError() != ERROR_FILE_EXISTS) break;
   }
   return false;
@@ -116,8 +118,8 @@ static HRESULT create_profiler(Object *factory, Object *outer, const GUID *wante
 }
 
 __declspec(dllexport) HRESULT DllGetClassObject(const GUID *class, const GUID *wanted, void **result) {
-  static Method *methods[] = {(Method *)decline, (Method *)decline, (Method *)decline,
-                              [CREATE_INSTANCE] = (Method *)create_profiler, (Method *)decline};
+  static Method *methods[] = {(Method *)decline, (Method *)decline,
+                              (Method *)decline, [CREATE_INSTANCE] = (Method *)create_profiler, (Method *)decline};
   static Object factory = {methods};
   *result = &factory;
   return S_OK;
