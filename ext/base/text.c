@@ -13,9 +13,13 @@ int64_t text_take_address(Text *text) {
   text_take(&rest, LITERAL("0x"));
   uint64_t value = 0;
   size_t digits = 0;
-  for (int digit; (digit = hex_digit(text_at(rest, digits))) >= 0; digits++) {
+  // clang-format off
+  static const uint8_t values_plus_one[256] = {
+    ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['A'] = 11, 12, 13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+  // clang-format on
+  for (unsigned digit; digits < rest.length && (digit = values_plus_one[(uint8_t)rest.data[digits]]) != 0; digits++) {
     if (value >> 60) return UNKNOWN;
-    value = value << 4 | (uint64_t)digit;
+    value = value << 4 | (digit - 1);
   }
   if (!digits) return UNKNOWN;
   *text = text_from(rest, digits);
