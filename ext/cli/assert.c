@@ -1,8 +1,31 @@
 // `jitsql assert`: the rules of assert.sql, on the methods of one dump.
-#include "cli/command.h"
+#include "cli/record/record.h"
+
+static int insert_uncompiled(sqlite3_stmt *statement, void *context) {
+  int code = SQLITE_DONE;
+  for (Text rest = *(const Text *)context; rest.length && code == SQLITE_DONE;) {
+    Text line = text_take_line(&rest);
+    if (!text_take(&line, LITERAL(UNCOMPILED_MARK))) continue;
+    sqlite3_reset(statement);
+    sqlite3_bind_text(statement, 1, line.data, (int)line.length, SQLITE_STATIC);
+    code = sqlite3_step(statement);
+  }
+  return code;
+}
+
+// A method that `record` could not compile has no listing, so only the folder's list knows of it.
+static int load_uncompiled(Invocation *invocation) {
+  const char *path = arena_format(&invocation->arena, "%s/" LIST_NAME, value_of(invocation, "dump")).data;
+  Text list;
+  if (!path) return complain("out of memory");
+  if (read_whole_file(&invocation->arena, path, &list) != 0) return 0;
+  int status = run_sql(invocation, "CREATE TEMP TABLE assert_uncompiled (line TEXT)", print_table, NULL);
+  return status ? status : run_sql(invocation, "INSERT INTO assert_uncompiled VALUES (?)", insert_uncompiled, &list);
+}
 
 static int run_assert(Invocation *invocation) {
-  return run_main_script(invocation, "assert.sql");
+  int status = load_uncompiled(invocation);
+  return status ? status : run_main_script(invocation, "assert.sql");
 }
 
 // clang-format off

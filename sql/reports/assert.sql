@@ -9,7 +9,9 @@ WITH matching AS MATERIALIZED (
   SELECT method_id, file, line, name, descriptor, tier, osr_entry, format, arch, extent, optimized, size,
          json_array(file, name, descriptor, benchmark, params, job, fork, side) AS method,
          CASE WHEN optimized = 0 OR tier GLOB 'Instrumented*' THEN 1 WHEN osr_entry IS NOT NULL OR tier GLOB '*OSR' THEN 2 ELSE 3 END AS maturity
-  FROM jit_methods('base') WHERE NOT is_superseded AND coalesce(jit_title(name, tier), '') LIKE jit_like(:pattern) ESCAPE '\'),
+  FROM jit_methods('base') WHERE NOT is_superseded AND coalesce(jit_title(name, tier), '') LIKE jit_like(:pattern) ESCAPE '\'
+    -- A static constructor runs once, and so is seldom optimised. That must not fail a pattern for its whole class.
+    AND NOT (member IS '.cctor' AND optimized IS 0 AND :pattern NOT LIKE '%cctor%')),
 ranked AS (
   SELECT *, count(*) OVER whole_method AS listings, max(maturity) OVER whole_method AS best,
          row_number() OVER (PARTITION BY method, maturity, osr_entry ORDER BY method_id DESC) AS age
@@ -18,7 +20,15 @@ SELECT method_id, file, line, format, arch, extent, optimized, size, maturity, l
        coalesce(jit_title(name || coalesce(descriptor, ''), tier), '(no name)') || coalesce(', OSR at ' || osr_entry, '') AS title
 FROM ranked WHERE maturity = best AND (age = 1 OR (format <> 'hotspot' AND maturity > 1));
 
-SELECT printf('no method''s name in ''%s'' matches ''%s''', :dump, :pattern) AS error WHERE NOT EXISTS (SELECT 1 FROM assert_listings);
+-- The command fills it with `NAME: CAUSE` for each method that `record` could not compile. Those names have no parameters or
+-- type arguments, so the pattern counts only as far as it has none.
+CREATE TEMP TABLE IF NOT EXISTS assert_uncompiled (line TEXT);
+DELETE FROM assert_uncompiled
+WHERE substr(line, 1, instr(line, ': ') - 1) || '('
+      NOT LIKE jit_like(substr(:pattern, 1, min(instr(:pattern || '(', '('), instr(:pattern || '[', '[') - 1))) ESCAPE '\';
+
+SELECT printf('no method''s name in ''%s'' matches ''%s''', :dump, :pattern) AS error
+WHERE NOT EXISTS (SELECT 1 FROM assert_listings) AND NOT EXISTS (SELECT 1 FROM assert_uncompiled);
 
 -- Why a listing cannot be judged at all.
 CREATE TEMP TABLE assert_unread AS
@@ -141,9 +151,12 @@ SELECT line FROM output ORDER BY method_id, flag, what, number;
 SELECT printf('????  %s in the input may hide a method that matches. The first: %s', jit_plural(count(*) OVER (), 'problem'), line)
 FROM assert_losses LIMIT 1;
 
+SELECT '????  not compiled: ' || line FROM assert_uncompiled;
+
 CREATE TEMP TABLE assert_totals AS
 SELECT count(*) AS listings, total(verdict <> 'ok') AS failed,
-       CASE WHEN total(verdict = 'FAIL') THEN 1 WHEN total(verdict = '????') OR EXISTS (SELECT 1 FROM assert_losses) THEN 2 ELSE 0 END AS status
+       CASE WHEN total(verdict = 'FAIL') THEN 1
+            WHEN total(verdict = '????') OR EXISTS (SELECT 1 FROM assert_losses) OR EXISTS (SELECT 1 FROM assert_uncompiled) THEN 2 ELSE 0 END AS status
 FROM assert_verdicts;
 
 SELECT CASE WHEN status THEN printf('The assertion failed for %s.', iif(failed, printf('%,d of %s', failed, jit_plural(listings, 'listing')), 'want of a whole dump'))

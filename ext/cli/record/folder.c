@@ -7,7 +7,6 @@
 #include "base/replacement.h"
 #include "cli/record/record.h"
 
-#define LIST_NAME ".jitsql-recording"
 #define LIST_HEAD "The files that jitsql record wrote here, and will replace.\n"
 
 enum { CHUNK_BYTES = 1 << 20, HASH_DIGITS = 16 };
@@ -61,7 +60,7 @@ static int read_contents(const Recording *recording, Contents *contents) {
   TextList names = {0};
   Text list = LITERAL(LIST_HEAD);
   int code = os_list_directory(recording->folder, recording->arena, &names);
-  if (!code) code = read_whole_file(recording, path_in(recording, recording->folder, LIST_NAME), &list);
+  if (!code) code = read_whole_file(recording->arena, path_in(recording, recording->folder, LIST_NAME), &list);
   if (code && code != ENOENT) return cannot_write(recording, code);
   if (!text_starts(list, LITERAL(LIST_HEAD)))
     return complain("cannot record into '%s': its " LIST_NAME " is not one that jitsql wrote", recording->folder);
@@ -199,6 +198,9 @@ static int swap_files(const Recording *recording, Contents *contents, NewFiles *
   int code = 0;
   for (size_t i = 0; !code && i < files->count; i++)
     code = copy_file(recording, &files->items[i], &contents->foreign, &list);
+  Text uncompiled = NO_TEXT; // the driver's lines, each with UNCOMPILED_MARK
+  if (read_whole_file(recording->arena, path_in(recording, recording->scratch, "uncompiled.txt"), &uncompiled) == 0)
+    buffer_append(&list, uncompiled);
   if (!code) code = write_list(recording, &list, &list_place);
   for (size_t i = 0; !code && i < contents->own.count; i++)
     code = os_remove(path_in(recording, recording->folder, contents->own.items[i].data));

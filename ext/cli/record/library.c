@@ -17,7 +17,7 @@ static int require_library(const char *path) {
 
 static void repeat_output(const Recording *recording, const char *path) {
   Text rest;
-  if (read_whole_file(recording, path, &rest) != 0) return;
+  if (read_whole_file(recording->arena, path, &rest) != 0) return;
   while (rest.length) {
     Text line = text_trim(text_take_line(&rest));
     if (line.length) complain("dotnet says: %.*s", (int)line.length, line.data);

@@ -53,8 +53,8 @@ static void repeat_java_errors(const Recording *recording) {
     const char *path = path_in(recording, recording->printed, names.items[i].data);
     FileStatus status;
     Text log;
-    if (os_status(path, &status) != 0 || status.size > SMALL_LOG || read_whole_file(recording, path, &log) != 0 ||
-        text_contains(log, LITERAL("Compiled method"))) {
+    if (os_status(path, &status) != 0 || status.size > SMALL_LOG ||
+        read_whole_file(recording->arena, path, &log) != 0 || text_contains(log, LITERAL("Compiled method"))) {
       continue;
     }
     for (Text rest = text_after(log, LITERAL("<tty>")); rest.length;) {

@@ -5,6 +5,10 @@
 #include "base/os.h"
 #include "cli/command.h"
 
+// The list in the user's folder, and how those of its lines start that name a library's method that was not compiled.
+#define LIST_NAME ".jitsql-recording"
+#define UNCOMPILED_MARK "not compiled: "
+
 typedef struct {
   Invocation *invocation;
   Arena *arena;
@@ -20,7 +24,7 @@ int scratch_create(Recording *recording);
 void scratch_remove(const Recording *recording);
 const char *path_in(const Recording *recording, const char *folder, const char *name); // empty without memory
 int unpack_files(const Recording *recording, const char *prefix); // those of record_files, into the scratch folder
-int read_whole_file(const Recording *recording, const char *path, Text *text); // gives an errno, and says nothing
+int read_whole_file(Arena *arena, const char *path, Text *text);  // gives an errno, and says nothing
 
 // patterns.c: the values of --methods, in each runtime's language. NULL without memory.
 const char *dotnet_patterns(const Recording *recording);

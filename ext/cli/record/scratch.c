@@ -44,12 +44,12 @@ int unpack_files(const Recording *recording, const char *prefix) {
   return 0;
 }
 
-int read_whole_file(const Recording *recording, const char *path, Text *text) {
+int read_whole_file(Arena *arena, const char *path, Text *text) {
   FileStatus status;
   File file = {0};
   int code = os_status(path, &status);
   if (code) return code;
-  char *bytes = arena_array(recording->arena, char, status.size + 1);
+  char *bytes = arena_array(arena, char, status.size + 1);
   *text = (Text){bytes, 0};
   code = bytes ? os_open(path, &file) : ENOMEM;
   if (!code) code = os_read(file, 0, bytes, status.size, &text->length);

@@ -12,7 +12,8 @@ internal static class Compiler
     /// <summary>The method whose listing comes just before the library's.</summary>
     public const string StartMarker = $"{nameof(Jitsql)}.{nameof(Compiler)}:{nameof(MarkStart)}";
 
-    public static void CompileAll(Library library, string[] typeNames)
+    /// <returns>A line for each method that was not compiled, with the cause.</returns>
+    public static List<string> CompileAll(Library library, string[] typeNames)
     {
         var context = new InertContext(library.Path);
         Module module = context.LoadInert(library.Path).ManifestModule;
@@ -31,12 +32,13 @@ internal static class Compiler
             methods++;
             if (TryCompile(module, MetadataTokens.GetToken(handle), instantiator) is string cause)
             {
-                failures.Add($"not compiled: {library.NameOf(definition)}: {cause}");
+                failures.Add($"not compiled: {library.NameOf(definition)}: {cause.ReplaceLineEndings(" ").TrimEnd()}");
             }
         }
 
         failures.ForEach(Program.Say);
         Program.Say($"compiled {methods - failures.Count:N0} of the {methods:N0} methods of {library.Name} with .NET {Environment.Version}");
+        return failures;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -4,6 +4,7 @@
 //
 // It writes the listings of the library's methods that match METHODS, a value for DOTNET_JitDisasm, to FOLDER. The JIT
 // reads its settings when a process starts, so the driver starts itself again with them, and sifts what that prints.
+// The methods that it cannot compile are added to uncompiled.txt, in the folder above its own.
 using System.Diagnostics;
 
 namespace Jitsql;
@@ -28,7 +29,7 @@ internal static class Program
                 return Record(library, folder: args[1], methods: args[2], types: args[3..]);
             }
 
-            Compiler.CompileAll(library, typeNames: args[2..]);
+            File.AppendAllLines(Path.Combine(AppContext.BaseDirectory, "..", "uncompiled.txt"), Compiler.CompileAll(library, typeNames: args[2..]));
             return 0;
         }
         catch (Exception e) when (e is RefusalException or IOException or UnauthorizedAccessException or BadImageFormatException)
