@@ -17,7 +17,7 @@ static int require_library(const char *path) {
 
 static void repeat_output(const Recording *recording, const char *path) {
   Text rest;
-  if (read_whole_file(recording, path, &rest) != 0) return;
+  if (read_whole_file(recording->arena, path, &rest) != 0) return;
   while (rest.length) {
     Text line = text_trim(text_take_line(&rest));
     if (line.length) complain("dotnet says: %.*s", (int)line.length, line.data);
@@ -59,7 +59,8 @@ static int run_driver(const Recording *recording, const char *library) {
   int status = 0;
   int code = run_process(words, NULL, &status);
   if (code) return complain("cannot run dotnet: %s", os_reason(code).text);
-  if (status && status != EXIT_USAGE) return complain("cannot record '%s': dotnet ended with status %d", library, status);
+  if (status && status != EXIT_USAGE)
+    return complain("cannot record '%s': dotnet ended with status %d", library, status);
   return status;
 }
 
