@@ -2,16 +2,15 @@
 -- `jitsql comment`, all optional. jitsql reads the result back: the totals are in jit-analyze's words, and each diff
 -- keeps its listings' first lines and footers.
 
--- One statement asks for the proof and the noise, so that each pair is parsed once.
+-- The noise comes first even if it is kept, since its edits bring all else along, and each pair is then parsed once.
+DELETE FROM noisy_pairs;
+INSERT INTO noisy_pairs SELECT diff_id, size_delta, reason FROM noise;
+DELETE FROM noisy_pairs WHERE :keep_noise;
+
 DROP TABLE IF EXISTS temp.comment_pairs;
 CREATE TEMP TABLE comment_pairs AS
-WITH noisy AS MATERIALIZED (SELECT diff_id, reason FROM noise WHERE :keep_noise IS NOT 1)
-SELECT diff_id, size_delta, frame_size_delta, change, proof, noisy.diff_id IS NOT NULL AS is_noise, reason
-FROM jit_diff LEFT JOIN noisy USING (diff_id) WHERE status = 'changed';
-
-DROP TABLE IF EXISTS temp.comment_noise;
-CREATE TEMP TABLE comment_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER, reason TEXT);
-INSERT INTO comment_noise SELECT diff_id, size_delta, reason FROM comment_pairs WHERE is_noise;
+SELECT diff_id, size_delta, frame_size_delta, change, proof, diff_id IN (SELECT diff_id FROM noisy_pairs) AS is_noise
+FROM jit_diff WHERE status = 'changed';
 
 -- First those whose text looks the most harmless.
 DROP TABLE IF EXISTS temp.comment_divergences;
@@ -33,7 +32,7 @@ WITH ranked AS (
   FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
           iif(size_delta, 0, instr('equivalent none diverges', proof)) AS doubt,
           CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
-        FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM comment_noise)
+        FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM noisy_pairs)
           AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))))
 SELECT row_number() OVER (ORDER BY rank, list) AS entry, *,
   printf('%s (%s of base)', coalesce(size_delta, '?'), iif(size_pct IS NULL, 'n/a', printf('%.2f %%', size_pct))) AS figures
@@ -42,7 +41,7 @@ FROM ranked WHERE rank <= min(coalesce(:top, 10), iif(list = 3, 3, rank));
 DROP TABLE IF EXISTS temp.comment_edits;
 CREATE TEMP TABLE comment_edits AS
 SELECT signature, methods, hunks, (SELECT name FROM jit_methods WHERE method_id = example_id) AS name
-FROM (SELECT * FROM common_edits WHERE keeps_noise = (:keep_noise IS 1) LIMIT 5);
+FROM (SELECT * FROM common_edits LIMIT 5);
 
 DROP TABLE IF EXISTS temp.comment_loops;
 CREATE TEMP TABLE comment_loops AS SELECT jit_title(name, tier) AS method, finding FROM loop_regressions LIMIT 5;
@@ -53,11 +52,11 @@ CREATE TEMP TABLE comment_findings (entry INTEGER, prose TEXT, code TEXT);
 INSERT INTO comment_findings (prose)
 SELECT printf('%ss: %+,d (%+,d in hot loops%s), in %s', kind, sum(delta), sum(loop_delta),
               iif(sum(inlined_delta), printf(', %+,d with inlined callees', sum(inlined_delta)), ''), jit_plural(count(*), 'method'))
-FROM check_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise) GROUP BY kind ORDER BY count(*) DESC, kind;
+FROM check_deltas WHERE diff_id NOT IN (SELECT diff_id FROM noisy_pairs) GROUP BY kind ORDER BY count(*) DESC, kind;
 INSERT INTO comment_findings (prose)
 SELECT printf('instructions: %+,d in loops, %+,d in cold blocks, %+,d elsewhere',
               total(loop_instruction_delta), total(cold_instruction_delta), total(other_instruction_delta))
-FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM comment_noise)
+FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM noisy_pairs)
 HAVING max(loop_instruction_delta OR cold_instruction_delta OR other_instruction_delta);
 INSERT INTO comment_findings (prose)
 SELECT printf('frames: %,d grew, %,d shrank, %+,d bytes in all', sum(delta > 0), sum(delta < 0), sum(delta))
@@ -66,7 +65,7 @@ HAVING max(delta <> 0);
 INSERT INTO comment_findings (prose, code)
 SELECT printf('calls: %,d gained and %,d lost, in %s, of ', calls_added, calls_removed, jit_plural(methods, 'method'))
        || iif(callee IS NULL, 'unnamed targets', ''), callee
-FROM common_calls WHERE keeps_noise = (:keep_noise IS 1) LIMIT 5;
+FROM common_calls LIMIT 5;
 INSERT INTO comment_findings (entry, code)
 SELECT entry, finding FROM comment_entries CROSS JOIN findings USING (diff_id);
 DELETE FROM comment_findings
@@ -95,7 +94,7 @@ CREATE TEMP TABLE comment_quotes AS
 WITH quoted (text) AS (
   SELECT signature || ' ' || coalesce(name, '') FROM comment_edits
   UNION ALL SELECT code FROM comment_findings
-  UNION ALL SELECT reason FROM comment_noise
+  UNION ALL SELECT reason FROM noisy_pairs
   UNION ALL SELECT method FROM comment_loops
   UNION ALL SELECT printf('%s %s %s %s', method, file, base_code, diff_code) FROM comment_divergences
   UNION ALL SELECT file || ' ' || method FROM comment_entries
@@ -134,7 +133,7 @@ SELECT 3, 3, 'what diverges',
 FROM comment_divergences, comment_quotes, (SELECT count(*) AS methods FROM comment_pairs WHERE proof = 'diverges') HAVING count(*);
 
 WITH reasons AS MATERIALIZED (
-  SELECT reason, count(*) AS methods, row_number() OVER (ORDER BY count(*) DESC, reason) AS rank FROM comment_noise GROUP BY reason),
+  SELECT reason, count(*) AS methods, row_number() OVER (ORDER BY count(*) DESC, reason) AS rank FROM noisy_pairs GROUP BY reason),
 notes (note) AS (
   SELECT printf('Proved equivalent: %,d of %s.', sum(proof = 'equivalent'), jit_plural(count(*), 'changed method'))
   FROM comment_pairs HAVING max(proof = 'equivalent' AND change NOT IN ('comments', 'addresses'))
@@ -147,7 +146,7 @@ notes (note) AS (
     || (SELECT group_concat(printf('%s  - %s: %s %s %s', char(10), jit_plural(methods, 'method'), tick, reason, tick), '')
         FROM reasons, comment_quotes WHERE rank <= 3)
     || (SELECT printf('%s', char(10) || '  - ' || jit_plural(sum(methods), 'method') || ' for other reasons, in the view `noise`') FROM reasons WHERE rank > 3)
-  FROM comment_noise HAVING count(*)
+  FROM noisy_pairs HAVING count(*)
   UNION ALL
   SELECT printf('Left out below, since only addresses or comments differ: %s.', jit_plural(count(*), 'method'))
   FROM comment_pairs WHERE NOT is_noise AND size_delta IS NOT TRUE AND change IN ('comments', 'addresses') HAVING count(*)

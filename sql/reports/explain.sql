@@ -3,23 +3,22 @@
 -- Pairs that are only noise are left out of the lists, and counted. Run it after jit_compare.
 -- Parameters: :top (rows in each list) and :color.
 
+DELETE FROM noisy_pairs;
+INSERT INTO noisy_pairs SELECT diff_id, size_delta, reason FROM noise;
+
 DROP TABLE IF EXISTS temp.explain_pairs;
 CREATE TEMP TABLE explain_pairs AS
-SELECT diff_id, change, proof, size_delta, diff_id IN (SELECT diff_id FROM noise) AS is_noise FROM jit_diff WHERE status = 'changed';
-
-DROP TABLE IF EXISTS temp.explain_noise;
-CREATE TEMP TABLE explain_noise (diff_id INTEGER PRIMARY KEY, size_delta INTEGER);
-INSERT INTO explain_noise SELECT diff_id, size_delta FROM explain_pairs WHERE is_noise;
+SELECT diff_id, change, proof, size_delta, diff_id IN (SELECT diff_id FROM noisy_pairs) AS is_noise FROM jit_diff WHERE status = 'changed';
 
 DROP TABLE IF EXISTS temp.explain_totals;
 CREATE TEMP TABLE explain_totals AS SELECT * FROM totals;
 
 DROP TABLE IF EXISTS temp.explain_edits;
-CREATE TEMP TABLE explain_edits AS SELECT * FROM common_edits WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
+CREATE TEMP TABLE explain_edits AS SELECT * FROM common_edits LIMIT coalesce(:top, 5);
 
 DROP TABLE IF EXISTS temp.explain_calls;
 CREATE TEMP TABLE explain_calls AS
-SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls WHERE keeps_noise = 0 LIMIT coalesce(:top, 5);
+SELECT callee, calls_added AS gained, calls_removed AS lost, methods FROM common_calls LIMIT coalesce(:top, 5);
 
 SELECT group_concat(jit_color(iif(:color, char(27), NULL), iif(kind = 'verdict', 'bold', 'yellow'), line), char(10)) || char(10)
 FROM opening HAVING count(*);
@@ -47,7 +46,7 @@ WITH
   t AS (SELECT * FROM explain_totals),
   places AS (
     SELECT loop_instruction_delta, cold_instruction_delta, other_instruction_delta
-    FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM explain_noise)),
+    FROM loop_deltas WHERE diff_id NOT IN (SELECT diff_id FROM noisy_pairs)),
   largest AS MATERIALIZED (
     SELECT * FROM changed_methods
     WHERE diff_id IN (SELECT diff_id FROM explain_pairs WHERE NOT is_noise AND (size_delta OR change NOT IN ('comments', 'addresses')))
@@ -73,8 +72,8 @@ UNION ALL SELECT printf('  Not compared: %,d added, %,d removed, %,d unknown. `j
           FROM t WHERE added + removed + base_only_methods + diff_only_methods + unknown > 0
 UNION ALL SELECT printf('  Hidden below as noise: %s, %s%s', jit_plural(count(*), 'pair'),
                         jit_bytes(iif(count(size_delta) = count(*), sum(size_delta), NULL), true),
-                        iif(count(*) = 1, ': ' || (SELECT reason FROM noise WHERE diff_id = n.diff_id), ''))
-          FROM explain_noise AS n HAVING count(*)
+                        iif(count(*) = 1, ': ' || reason, ''))
+          FROM noisy_pairs HAVING count(*)
 
 UNION ALL SELECT char(10) || jit_color(ink, 'bold', 'Hot loops that got worse') || group_concat(char(10) || '  ' || title || char(10) || '      ' || finding, '')
           FROM (SELECT jit_title(name, tier) AS title, finding FROM loop_regressions LIMIT coalesce(:top, 3)), terminal HAVING count(*)

@@ -14,6 +14,9 @@ SELECT 'overview', json_object(
     'diff_only_methods', diff_only_methods, 'diff_only_size', diff_only_size))
 FROM html_totals;
 
+DELETE FROM noisy_pairs;
+INSERT INTO noisy_pairs SELECT diff_id, size_delta, reason FROM noise;
+
 SELECT 'verdict', json_group_array(json_object('kind', kind, 'line', line)) FROM opening;
 
 WITH trouble AS MATERIALIZED (SELECT dump, file, line, message FROM comparison_problems),

@@ -16,6 +16,7 @@ WHERE CASE WHEN changed < 5 OR changed_with < 0.7 * changed THEN 0
            ELSE 2.0 * listings_with / listings <= 1.0 * changed_with / changed END;
 
 -- The comparison in a few sentences, which `explain`, `comment` and the page print after the caveats.
+-- @private
 CREATE TEMP VIEW IF NOT EXISTS verdict (
   topic, -- TEXT `comparable`, `changes`, `effects`, `loops` or `shared`.
   sentence -- TEXT It quotes nothing from the dumps.
@@ -23,7 +24,7 @@ CREATE TEMP VIEW IF NOT EXISTS verdict (
 WITH
   pairs AS MATERIALIZED (
     SELECT count(*) AS changed, total(is_trivial) AS trivial, total(change = 'unknown') AS unread, total(proof = 'diverges') AS diverging,
-           (SELECT count(*) FROM noise) AS noisy, (SELECT count(*) FROM jit_diff WHERE status = 'same') AS same
+           (SELECT count(*) FROM noisy_pairs) AS noisy, (SELECT count(*) FROM jit_diff WHERE status = 'same') AS same
     FROM (SELECT change, proof, change = 'addresses' OR (change = 'comments' AND size_delta IS NOT TRUE) AS is_trivial
           FROM jit_diff WHERE status = 'changed')),
   doubts AS MATERIALIZED (SELECT total(kind IN ('target', 'unoptimised')) AS grave, total(kind <> 'masked') AS any FROM caveats),
