@@ -54,9 +54,11 @@ static bool places_init(Places *places, const Body *body) {
 }
 
 static int64_t instruction_at(const Places *places, int64_t position) {
-  const Position *found =
-      bsearch(&(Position){position, 0}, places->places, places->count, sizeof(Position), compare_positions);
-  return found ? (int64_t)found->instruction : UNKNOWN;
+  if (!places->count) return UNKNOWN;
+  // Without the branches of bsearch, which could not be predicted.
+  const Position *found = places->places;
+  for (size_t left = places->count; left > 1; left -= left / 2) found += found[left / 2].position <= position ? left / 2 : 0;
+  return found->position == position ? (int64_t)found->instruction : UNKNOWN;
 }
 
 static int64_t read_position(const Places *places, const Instruction *instruction, const Place *place) {
@@ -76,21 +78,38 @@ static int64_t read_position(const Places *places, const Instruction *instructio
   return (int64_t)((uint64_t)instruction->address + (place->is_negative ? 0 - bytes : bytes));
 }
 
-// perf's --asm-raw shows no addresses, but leaves objdump's `<name+0x10>` on a branch.
+// Where no addresses are shown, a branch still has objdump's `<name+0x10>`.
 static int64_t offset_in_symbol(const Body *body, Text symbol) {
+  if (text_last(symbol) != '>') return UNKNOWN;
+  symbol = text_from(text_head(symbol, symbol.length - 1), 1);
+  Text stem = symbol_without_offset(symbol);
   Text name = listing_name(body->listing);
-  if (!name.length || !text_take(&symbol, LITERAL("<")) || !text_take(&symbol, name)) return UNKNOWN;
-  int64_t offset = text_take(&symbol, LITERAL("+")) ? text_take_address(&symbol) : 0;
-  return text_equal(symbol, LITERAL(">")) ? offset : UNKNOWN;
+  if (!name.length || !(text_equal(stem, name) || text_equal(symbol_without_default_version(stem), name)))
+    return UNKNOWN;
+  Text offset = text_from(symbol, stem.length);
+  return !offset.length ? 0 : text_take(&offset, LITERAL("+")) ? text_take_address(&offset) : UNKNOWN;
+}
+
+// Most branches have the one operand `4011a0 <main+0x10>`, or in HotSpot's code `0x7f462cec81d2`.
+static int64_t plain_position(const Places *places, const Instruction *instruction) {
+  Text operands = instruction->operands;
+  if (places->by_offset || !places->body->takes_shortcuts || text_at(instruction->comment, 0) == '0') return UNKNOWN;
+  bool has_radix = text_starts(operands, LITERAL("0x"));
+  int64_t position = text_take_address(&operands);
+  bool is_plain = operands.length ? text_starts(operands, LITERAL(" <")) && text_last(operands) == '>' : has_radix;
+  return is_plain ? position : UNKNOWN;
 }
 
 static Destination find_destination(const Places *places, const Instruction *instruction, const Mnemonic *mnemonic) {
   const Body *body = places->body;
+  int64_t position = plain_position(places, instruction);
+  if (position != UNKNOWN) return (Destination){instruction->operands, position, instruction_at(places, position)};
   Ending ending = find_ending(body, mnemonic->category, mnemonic->traits, instruction->operands);
   Destination destination = {ending.text, UNKNOWN, UNKNOWN};
   if (!ending.text.length) return destination;
   Place place = read_place(ending.text);
-  uint32_t labelled = is_upper(place.word.data[0]) ? *hash_map_slot(&places->labels, hash_text(place.word)) : 0;
+  Text label = place.word.data == place.symbol.data ? name_at_start(place.symbol) : place.word;
+  uint32_t labelled = is_upper(text_at(label, 0)) ? *hash_map_slot(&places->labels, hash_text(label)) : 0;
   if (labelled) {
     uint32_t first = body->blocks.items[labelled - 1].first;
     if (first < body->instructions.count) destination.instruction = first;

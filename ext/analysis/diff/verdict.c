@@ -54,6 +54,21 @@ bool hash_code_as_compared(const Index *index, const Listing *listing, Workbench
   return true;
 }
 
+bool hash_code_without_addresses(const Index *index, const Listing *listing, Workbench *bench, uint64_t *hash,
+                                 Error *error) {
+  if (!load_one(index, listing, bench, error)) return false;
+  Outline outline;
+  if (!body_prepare(bench->bodies, rung_parts(RUNG_ADDRESSES), &bench->loader.memo) ||
+      !outline_build(&outline, bench, BASE, RUNG_ADDRESSES))
+    return fail_memory(error);
+  *hash = 0;
+  for (size_t i = 0; i < outline.count; i++) {
+    const Item *item = &outline.items[i];
+    if (!is_unread(item)) *hash = hash_mix(*hash, outline.keys[i] + item->annotation);
+  }
+  return true;
+}
+
 int32_t known_instruction_count(const Listing *listing) {
   return atomic_load_explicit(&listing->instruction_count, memory_order_relaxed);
 }
@@ -204,13 +219,22 @@ static bool classify_alike(Judge *judge, bool is_in_order, Rung *change) {
   return true;
 }
 
+// In HotSpot's code even the mnemonics depend on the addresses, so they decide only where the rest cannot be read.
 static bool find_change(Judge *judge, Verdict *verdict) {
   if (!prepare(judge, PART_CODE)) return false;
-  MnemonicHashes base = hash_mnemonics(&judge->bench->bodies[BASE]);
-  MnemonicHashes diff = hash_mnemonics(&judge->bench->bodies[DIFF]);
-  Rung change = CHANGE_CODE;
-  if (base.in_any_order == diff.in_any_order && !classify_alike(judge, base.in_order == diff.in_order, &change))
-    return false;
+  const Body *bodies = judge->bench->bodies;
+  bool is_jvm = bodies[BASE].runtime == RUNTIME_JVM && bodies[DIFF].runtime == RUNTIME_JVM;
+  Rung change = CHANGE_UNKNOWN;
+  if (is_jvm && !classify_alike(judge, true, &change)) return false;
+  if (change == CHANGE_UNKNOWN) {
+    MnemonicHashes base = hash_mnemonics(&bodies[BASE]);
+    MnemonicHashes diff = hash_mnemonics(&bodies[DIFF]);
+    if (base.in_any_order != diff.in_any_order) {
+      change = CHANGE_CODE;
+    } else if (!is_jvm && !classify_alike(judge, base.in_order == diff.in_order, &change)) {
+      return false;
+    }
+  }
   verdict->change = change & 7U;
   return true;
 }
@@ -231,6 +255,8 @@ bool verdict_complete(Verdict *verdict, unsigned needs, Workbench *bench, Error 
   if (!verdict->status && !find_status(&judge, verdict)) return false;
   if ((needs & NEED_SAME_TEXT) && !verdict->has_same_text && !find_same_text(&judge, verdict)) return false;
   if (verdict->status != STATUS_CHANGED) return true;
+  // Hex that was decoded for its status would else be decoded again for its class.
+  if (bench->is_loaded && bench->bodies[BASE].origins) needs |= NEED_CHANGE;
   if (have_other_mnemonics(couple->listing[BASE], couple->listing[DIFF])) verdict->change = CHANGE_CODE;
   if ((needs & NEED_CHANGE) && !verdict->change && !find_change(&judge, verdict)) return false;
   return !(needs & NEED_LINES) || verdict->has_lines || count_lines(&judge, verdict);

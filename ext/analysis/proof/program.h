@@ -79,7 +79,8 @@ typedef struct {
   int32_t room;     // from there to the saved registers
   uint32_t misaligned_accesses;
   bool stores_exposed_arguments;
-  bool funclets_save; // they hand back the registers that a callee must
+  bool copies_below_stack; // and so overwrites what it might have kept there
+  bool funclets_save;      // they hand back the registers that a callee must
   uint64_t written_by_funclets;
   uint64_t layout; // a hash of the uses of exposed slots, in order
 } Program;

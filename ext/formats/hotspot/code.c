@@ -1,18 +1,25 @@
 #include "formats/hotspot/code.h"
 
 #include "base/simd.h"
+#include "formats/hotspot/stubs.h"
 #include "formats/native_code.h"
 #include "isa/tokens.h"
 
 typedef struct {
+  Text text;
+  size_t instruction;
+} Relocation;
+
+typedef struct {
   Body *body;
   uint32_t line;
-  bool has_escapes, has_problem;
+  bool has_escapes, has_problem, may_have_unread;
   int64_t code_start; // the address that printed offsets count from, or UNKNOWN
   int64_t last_address;
   int64_t last_constant; // the address of the last one of eight bytes
   JvmLine bare;          // an address whose instruction is yet to come
   uint32_t bare_line;
+  VECTOR(Relocation) relocations;
   uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
@@ -50,12 +57,48 @@ static void set_label(Reader *reader, Text label) {
   reader->label_line = reader->line;
 }
 
+// `comment` is from its semicolon on. The relocation is the last thing on a line.
+static void note_relocation(Reader *reader, Text comment) {
+  Body *body = reader->body;
+  if (text_last(comment) != '}' || !body->instructions.count) return;
+  Text text = text_after(comment, LITERAL(";   {"));
+  if (!text.data) return;
+  text = (Text){text.data - 1, text.length + 1};
+  Relocation relocation = {reader->has_escapes ? jvm_unescaped(body->arena, text) : text, body->instructions.count - 1};
+  arena_push(body->arena, &reader->relocations, relocation);
+}
+
+static void keep_relocations(const Reader *reader) {
+  Body *body = reader->body;
+  if (reader->relocations.count) body->relocations = arena_zeros(body->arena, Text, body->instructions.count);
+  for (size_t i = reader->relocations.count; body->relocations && i-- > 0;)
+    body->relocations[reader->relocations.items[i].instruction] = reader->relocations.items[i].text;
+}
+
+// Decoded hex has two blanks after a short mnemonic without a prefix, and nothing but a comment holds a semicolon.
+static Instruction *add_text(const Reader *reader, Text text) {
+  Body *body = reader->body;
+  bool is_decoded = body->origins && body->origins[reader->line].digits && !reader->has_escapes;
+  const char *gap = is_decoded && body->takes_shortcuts ? skip_range(text.data, '!', '~') : NULL;
+  if (!gap || gap[0] != ' ' || gap[1] != ' ') return native_add_instruction(body, reader->line, text);
+  Instruction *instruction = body_add_instruction(body, reader->line);
+  if (!instruction) return NULL;
+  const char *operands = skip_range(gap, ' ', ' ');
+  const char *comment = find_any_of(operands, ';', body->arch == ARCH_ARM64 ? ';' : '#');
+  instruction->text = text;
+  instruction->mnemonic = text_between(text.data, gap);
+  instruction->operands = text_trim_end(text_between(operands, comment));
+  if (*comment != '\n') instruction->comment = text_trim_start(text_between(comment + 1, text_end(text)));
+  return instruction;
+}
+
 static bool add_instruction(Reader *reader, const JvmLine *line) {
   Body *body = reader->body;
   int64_t address = jvm_address(line, reader->code_start);
   check_address(reader, address);
   if (line->label.data) set_label(reader, line->label);
   if (reader->label.data || reader->after_gap) {
+    if (jvm_names_stubs(reader->label)) jvm_split_off_filling(body);
     Block *block = body_add_block(body, reader->label, reader->label.data ? (int32_t)reader->label_line : UNKNOWN);
     if (block) block->after_gap = reader->after_gap && body->instructions.count;
   }
@@ -63,13 +106,28 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   reader->bare.address = NO_TEXT;
   reader->after_gap = false;
   Text text = reader->has_escapes ? jvm_unescaped(body->arena, line->text) : line->text;
-  Instruction *instruction = native_add_instruction(body, reader->line, text);
+  Instruction *instruction = add_text(reader, text);
+  reader->may_have_unread |= !instruction;
   if (!instruction) return false;
   instruction->address = address;
+  if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
   instruction->encoding = line->encoding;
   if (line->encoding.data)
     native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
+  const LineOrigin *origin = body->origins ? &body->origins[reader->line] : NULL;
+  if (origin && origin->digits) {
+    instruction->encoding = (Text){origin->digits, 2 * (size_t)origin->size};
+    instruction->size = (int32_t)origin->size;
+  }
   return true;
+}
+
+static void add_data(Reader *reader, const JvmLine *line) {
+  Body *body = reader->body;
+  check_address(reader, jvm_address(line, reader->code_start));
+  Text bytes = text_trim(text_from(line->text, LITERAL(JVM_DATA_DIRECTIVE).length));
+  Text value = arena_format(body->arena, "db %.*s", (int)bytes.length, bytes.data);
+  arena_push(body->arena, &body->data, (Data){.value = value, .target = NO_TARGET, .line = reader->line});
 }
 
 // An entry of a jump table, or another address in the JVM's code cache.
@@ -98,13 +156,13 @@ static void add_constant(Reader *reader, const JvmLine *line) {
   arena_push(body->arena, &body->data, data);
 }
 
-static bool is_section_marker(Text text) {
+bool jvm_is_section_marker(Text text) {
   return text_at(text, 0) == '[' && text_is_one_of(text, "[*Entry*Point] [Stub*Code] [*Handler] [*Handler*Code]");
 }
 
 static void read_other_line(Reader *reader, JvmLine *line) {
   Text text = text_trim_end(line->text);
-  if (is_section_marker(text)) {
+  if (jvm_is_section_marker(text)) {
     // The marks above the first instruction are in the code only when constants precede them.
     bool is_above_code = reader->body->data.count && !reader->body->instructions.count;
     if (!reader->label.data && !is_above_code) set_label(reader, text_from(text_head(text, text.length - 1), 1));
@@ -132,6 +190,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   reader.line = (uint32_t)text_count_char(body_head(body), '\n');
   enum { USUAL_BYTES_IN_REGION = 200, USUAL_BYTES = 56 }; // of text for an instruction; a guess that spares copying
   size_t expected = rest.length / (body->listing->extent == EXTENT_REGION ? USUAL_BYTES_IN_REGION : USUAL_BYTES);
+  if (body->origins) expected = body->instructions.capacity;
   if (!arena_reserve(body->arena, &body->instructions, expected)) return;
   JvmColumns columns;
   jvm_columns_begin(&columns, body);
@@ -143,18 +202,27 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
     jvm_read_line(text, &line);
     if (reader.bare.address.data && line.address.data)
       settle_bare_address(&reader, jvm_address(&line, reader.code_start));
-    if (line.kind == JVM_INSTRUCTION) {
+    if (line.kind == JVM_INSTRUCTION && text_starts(line.text, LITERAL(JVM_DATA_DIRECTIVE " "))) {
+      add_data(&reader, &line);
+    } else if (line.kind == JVM_INSTRUCTION) {
       if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
+    } else if (line.kind == JVM_COMMENT) {
+      note_relocation(&reader, text_trim_end(line.text));
     } else if (line.kind == JVM_BARE_ADDRESS) {
       reader.bare = line;
       reader.bare_line = reader.line;
     } else if (line.kind == JVM_CONSTANT) {
       add_constant(&reader, &line);
-    } else if (line.kind == JVM_OTHER) {
-      read_other_line(&reader, &line);
+    } else {
+      reader.may_have_unread |= !jvm_line_is_remark(&line);
+      if (line.kind == JVM_OTHER) read_other_line(&reader, &line);
     }
   }
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
+  if (body->takes_shortcuts && !reader.may_have_unread) body->parts |= PART_UNREAD;
+  keep_relocations(&reader);
+  jvm_split_off_filling(body);
   native_make_blocks(body, memo);
+  if (!body->arena->failed) jvm_mark_stubs(body);
 }

@@ -1,5 +1,6 @@
 // The methods that -XX:+PrintAssembly prints, on standard output or in the XML of a compilation log.
 #include "formats/hotspot/log.h"
+#include "formats/hotspot/placement.h"
 #include "formats/native_code.h"
 #include "isa/tokens.h"
 
@@ -49,6 +50,7 @@ static void read_compiled_method(Log *log, Draft *draft, Text rest) {
   bool is_native = text_is_one_of(compiler, "n/a nm");
   draft_set_tier(log, draft, is_native ? LITERAL("native") : compiler, numbers[2]);
   if (text_take(&rest, LITERAL(" @ "))) draft->osr_entry = text_take_int32(&rest);
+  if (text_take(&rest, LITERAL(" ("))) draft->extras.bytecode_size = text_take_int32(&rest);
 }
 
 static Text take_quoted(Text *text) {
@@ -281,6 +283,8 @@ const Format hotspot_format = {
     .recognises = hotspot_has_code,
     .index = jvm_index,
     .index_runs = jvm_index_runs,
+    .find_placement = jvm_find_placement,
+    .read_text = jvm_decode_hex,
     .read_code = jvm_read_code,
     .is_remark = jvm_is_remark,
     .read_source = jvm_read_frames,

@@ -19,11 +19,7 @@ static int32_t size_of(const Draft *draft) {
   const PerfLine *last = &draft->last;
   uint64_t size = draft->instructions * ARM64_INSTRUCTION_SIZE;
   if (draft->arch != ARCH_ARM64 || draft->has_addresses) {
-    int32_t last_size = last->size                                            ? last->size
-                        : draft->arch == ARCH_ARM64                           ? ARM64_INSTRUCTION_SIZE
-                        : text_is_one_of(last->text, "ret retq int3 hlt nop") ? 1
-                        : text_is_one_of(last->text, "ud2")                   ? 2
-                                                                              : UNKNOWN;
+    int32_t last_size = last->size ? last->size : native_evident_size(last->text, draft->arch);
     if (last_size == UNKNOWN || last->place == UNKNOWN) return UNKNOWN;
     size = (uint64_t)last->place - (draft->has_addresses ? (uint64_t)draft->first_place : 0) + (uint64_t)last_size;
   }
@@ -43,7 +39,7 @@ static Text take_event_name(Text *names) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, draft->has_start,
+  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, perf_origin_in(text_between(draft->start, draft->code)), draft->has_start,
                      draft->has_addresses, draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
@@ -241,10 +237,15 @@ static void index_file(Batch *batch, Text text) {
   perf_weigh_symbols(reader.symbols.items, reader.symbols.count, batch);
 }
 
+static Origin origin_of(const Listing *listing) {
+  return ((const Symbol *)listing->extras->context)->origin;
+}
+
 const Format perf_annotate_format = {
     .name = "perf-annotate",
     .runtime = RUNTIME_NATIVE,
     .overlay_role = OVERLAY_PROFILE,
+    .origin_of = origin_of,
     .recognises = perf_recognises,
     .index = index_file,
     .read_code = perf_read_code,
