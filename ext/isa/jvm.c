@@ -56,11 +56,18 @@ Text name_of_trap(const Body *body, size_t index) {
   }
 }
 
+bool jvm_handles_null(const Body *body, size_t call) {
+  Text callee = body->meanings[call].callee;
+  if (text_equal(callee, LITERAL("UncommonTrapBlob"))) return true;
+  return text_starts(stub_name(callee), LITERAL("throw_null_pointer_exception"));
+}
+
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail) {
   const Meaning *meaning = &body->meanings[index];
   Text comment = body->instructions.items[index].comment;
-  // A division is an implicit exception too.
-  if (text_contains(comment, LITERAL("implicit exception")) && (meaning->reads_memory || meaning->writes_memory)) {
+  // A division is an implicit exception too. An access that C1 has yet to patch in is a jump.
+  bool divides = meaning->category == CATEGORY_ARITHMETIC && !meaning->reads_memory;
+  if (text_contains(comment, LITERAL("implicit exception")) && !divides) {
     *detail = LITERAL("implicit");
     return SITE_NULL_CHECK;
   }

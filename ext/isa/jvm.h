@@ -14,3 +14,5 @@ SiteKind find_commented_site(const Body *body, size_t index, Text *detail);
 static inline bool may_mark_site(const Body *body, size_t index) {
   return body->runtime == RUNTIME_JVM && body->instructions.items[index].comment.length;
 }
+// Whether a block that nothing leads to, and that ends in this call, handles an implicit null check.
+bool jvm_handles_null(const Body *body, size_t call);

@@ -87,8 +87,10 @@ static void add_side(Builder *builder, Edit *edit, int side, const Run *run, con
     for (uint32_t i = run->from[side]; run->hunk == edit->hunk && i < run->to[side]; i++) {
       const ChangedLine *line = &builder->hunks.lines[side].items[i];
       int32_t instruction = line->item == UNKNOWN ? UNKNOWN : outline->items[line->item].instruction;
-      Text text = instruction == UNKNOWN ? text_of_line(builder, side, line->line)
-                                         : outline->body->instructions.items[instruction].text;
+      Text text = instruction == UNKNOWN ? NO_TEXT : outline->body->instructions.items[instruction].text;
+      // A reader may have put the text together.
+      bool is_printed = (uintptr_t)text.data - (uintptr_t)outline->body->text.data < outline->body->text.length;
+      if (!is_printed) text = text_of_line(builder, side, line->line);
       assert(text.length && text.data >= previous && text_end(text) <= text_end(outline->body->text));
       put_number(builder, text.length);
       put_number(builder, (size_t)(text.data - previous));

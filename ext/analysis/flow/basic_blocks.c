@@ -95,7 +95,16 @@ static void link_jump(Builder *builder, BasicBlock *block) {
   const Meaning *meaning = &body->meanings[block->end - 1];
   if (meaning->target.block != UNKNOWN) {
     uint32_t target = start_of(body, meaning->target.block);
+    // C1 jumps to a stub in place of an instruction that is yet to be patched. The stub puts that back and returns to
+    // it, which is no loop; and the code goes on after it.
+    bool crosses = meaning->category == CATEGORY_JUMP && target < body->instructions.count &&
+                   is_in_stub(body, target) != is_in_stub(body, block->end - 1);
+    if (crosses && is_in_stub(body, block->end - 1)) {
+      block->exit = EXIT_UNKNOWN;
+      return;
+    }
     add_successor(builder, block, target);
+    if (crosses) add_successor(builder, block, block->end);
     if (target == block->end - 1) block->exit = EXIT_UNKNOWN; // a stub that has yet to be patched
     return;
   }
@@ -104,7 +113,8 @@ static void link_jump(Builder *builder, BasicBlock *block) {
   if (block->successor_count && !builder->has_unplaced_case) return;
   block->exit =
       is_jump && !block->successor_count && is_tail_call(body, block->end - 1) ? EXIT_TAIL_CALL : EXIT_UNKNOWN;
-  block->has_unseen_cases = block->exit == EXIT_UNKNOWN && (meaning->traits & TRAIT_INDIRECT);
+  block->has_unseen_cases =
+      block->exit == EXIT_UNKNOWN && (meaning->traits & TRAIT_INDIRECT) && !is_in_stub(body, block->first);
   builder->blocks->has_unseen_entries |= block->has_unseen_cases || jumps_to_cold_part(body, block->end - 1);
 }
 

@@ -49,6 +49,17 @@ static void scan_branch(const Scan *scan, uint32_t number) {
   }
 }
 
+// In x86 hex, three in four implicit null checks have no comment. Their handlers are there, though nothing leads to
+// them.
+static bool scan_unnamed_handler(const Scan *scan, uint32_t number) {
+  const BasicBlock *block = &scan->body->basic_blocks->items[number];
+  if (!number || !block->is_root || block->is_filler || block->handles_fault) return false;
+  int64_t call = is_in_stub(scan->body, block->first) ? UNKNOWN : failure_at(scan->body, number);
+  if (call == UNKNOWN || !jvm_handles_null(scan->body, (size_t)call)) return false;
+  add_sites(scan, block->first, 1U << SITE_NULL_CHECK, LITERAL("implicit; this is its handler"), false);
+  return true;
+}
+
 static void scan_call(const Scan *scan, const BasicBlock *block, uint32_t index) {
   unsigned kinds = helper_kinds(scan->memo, scan->body, index);
   if (kinds && throwing_call(scan->body, block) == index) kinds &= ~(unsigned)KINDS_THAT_FAIL;
@@ -96,7 +107,10 @@ void find_sites(Body *body, HelperMemo *memo) {
   sites->rules_hash = memo->rules->hash;
   body->sites = sites;
   Scan scan = {body, memo, sites};
-  for (uint32_t i = 0; i < body->basic_blocks->count; i++) scan_block(&scan, i);
+  for (uint32_t i = 0, unnamed = body->unnamed_faults; i < body->basic_blocks->count; i++) {
+    if (unnamed && scan_unnamed_handler(&scan, i)) unnamed--;
+    scan_block(&scan, i);
+  }
   if (!body->loops->count) return;
   sites->loops = arena_zeros(body->arena, LoopWork, body->loops->count);
   if (!sites->loops) return;

@@ -124,6 +124,13 @@ static Families hidden_arguments(const Body *body, size_t index, Families hidden
   return passed;
 }
 
+// C2 calls a C function through a register, or where it is in reach by its full name.
+static bool is_c2_leaf_call(const Body *body, size_t index) {
+  const Meaning *meaning = &body->meanings[index];
+  return body->listing->traits->optimized == 1 && meaning->category == CATEGORY_CALL &&
+         ((meaning->traits & TRAIT_INDIRECT) || text_matches(meaning->callee, LITERAL("*::*(*)")));
+}
+
 // HotSpot's stubs each have their own way, and most save every register.
 static void adapt_to_stub(const Body *body, size_t index, Convention *call) {
   Text callee = body->meanings[index].callee;
@@ -131,6 +138,15 @@ static void adapt_to_stub(const Body *body, size_t index, Convention *call) {
     call->arguments = call->results; // the poll of a return
   } else if (is_uncommon_trap(body, index)) {
     call->arguments = families_union(call->frame_pointer, SET(is_arm64(body) ? BIT(1) : BIT(RSI))); // its reason
+  } else if (text_is_one_of(body_relocation(body, index), "{runtime_call*C2*Runtime* {runtime_call*_Java}")) {
+    // C2 compiles these itself, with Java's convention. An allocation takes a class, and perhaps a length.
+    uint64_t taken = is_arm64(body) ? BIT(1) : BIT(RSI);
+    if (text_contains(callee, LITERAL("new_array"))) taken |= is_arm64(body) ? BIT(2) : BIT(RDX);
+    if (text_is_one_of(callee, "*new_instance* *new_array*"))
+      call->arguments = families_union(call->frame_pointer, SET(taken));
+  } else if (is_c2_leaf_call(body, index)) {
+    call->arguments = families_union(call->arguments, SET(VECTORS(0, 31)));
+    call->overwritten = (Families){{0, FLAGS}};
   } else {
     call->arguments = families_without(SET(UINT64_MAX), call->pinned);
     call->overwritten = (Families){{0, FLAGS}};

@@ -11,7 +11,7 @@ static Value get_address(Cursor *cursor, const Column *column) {
 }
 
 static Value get_line(Cursor *cursor, const Column *column) {
-  return count_value(listing_line(cursor->listing, ((const Instruction *)cursor->item)->line));
+  return count_value(body_file_line(cursor->body, ((const Instruction *)cursor->item)->line));
 }
 
 static Value get_encoding(Cursor *cursor, const Column *column) {
