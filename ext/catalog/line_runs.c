@@ -68,17 +68,19 @@ static bool is_untidy(const Format *format, Text head) {
   return needs_tidying;
 }
 
-const Format *format_for_runs(Text head) {
-  head = text_head(head, FORMAT_HEAD);
-  if (utf8_mark_length(head) || text_find_char(head, '\0')) return NULL;
-  const Format *format = format_recognise(head);
-  return format->index_runs && !is_untidy(format, head) ? format : NULL;
+bool can_index_in_runs(const Format *format, Text head) {
+  return format->index_runs && !utf8_mark_length(head) && !text_find_char(head, '\0') && !is_untidy(format, head);
 }
 
 const Format *index_in_runs(const Tree *tree, const SourceFile *source, Batch *batch) {
   Stream stream = {.runs = {next_run}, .batch = batch, .size = source->size};
   if (source->size < SMALLEST_FILE || source_open(tree, source, &stream.file)) return NULL;
-  const Format *format = read_on(&stream) ? format_for_runs(buffer_text(&stream.window)) : NULL;
+  const Format *format = NULL;
+  if (read_on(&stream)) {
+    Text head = text_head(buffer_text(&stream.window), FORMAT_HEAD);
+    format = format_recognise(head);
+    if (!can_index_in_runs(format, head)) format = NULL;
+  }
   if (format) format->index_runs(batch, &stream.runs);
   source_close(&stream.file);
   buffer_free(&stream.window);

@@ -9,8 +9,8 @@
 // batch is void. Loading also reports a file that cannot be read.
 const Format *index_in_runs(const Tree *tree, const SourceFile *source, Batch *batch);
 
-// The format that would read a file with this start in runs; else NULL.
-const Format *format_for_runs(Text head);
+// Whether the format reads in runs, and can do so with a file that starts like this.
+bool can_index_in_runs(const Format *format, Text head);
 // For a format with index_runs_of_piece. `window` is memory to use. False if the file must be read as a whole.
 bool index_piece_in_runs(const Format *format, OpenSource file, uint64_t size, RunPiece *piece, Buffer *window,
                          Batch *batch);

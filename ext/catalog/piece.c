@@ -185,20 +185,34 @@ static bool next_window(Windows *windows, size_t done) {
   return !stream->is_other_format;
 }
 
-// For a file of several pieces. False if its start leaves it to the fallback format.
+// A thread mostly takes many pieces of one file in turn. False if the head cannot be read.
+static bool look_at_head(PieceReader *reader, const Tree *tree, uint32_t file, OpenSource opened) {
+  if (reader->head_file == file + 1) return true;
+  reader->head_file = 0;
+  buffer_free(&reader->head);
+  if (read_more(opened, 0, HEAD, &reader->head)) return false;
+  Text head = buffer_text(&reader->head);
+  reader->head_file = file + 1;
+  reader->is_other_format = is_other_format(head);
+  const Format *format = reader->is_other_format ? format_recognise(head) : NULL;
+  bool is_read_in_pieces = format && format->index_runs_of_piece && can_index_in_runs(format, head) &&
+                           !needs_loading(tree, &tree->files.items[file]);
+  reader->format_of_pieces = is_read_in_pieces ? format : NULL;
+  return true;
+}
+
+// For a file of several pieces. False if its head leaves it to the fallback format.
 static bool read_piece_of_other_format(PieceReader *reader, const Tree *tree, Piece piece, Batch *batch,
                                        PieceResult *result) {
   const SourceFile *source = &tree->files.items[piece.file];
-  Buffer head = {0};
   OpenSource file;
-  bool is_other = !source_open(tree, source, &file) && !read_more(file, 0, HEAD, &head) && is_other_format(buffer_text(&head));
-  const Format *format = is_other ? format_for_runs(buffer_text(&head)) : NULL;
-  RunPiece part = {buffer_text(&head), piece.start, piece.end, 0};
-  bool is_read = format && format->index_runs_of_piece && (piece.start || !needs_loading(tree, source)) &&
-                 index_piece_in_runs(format, file, source->size, &part, &reader->window, batch);
+  bool is_other =
+      !source_open(tree, source, &file) && look_at_head(reader, tree, piece.file, file) && reader->is_other_format;
+  const Format *format = is_other ? reader->format_of_pieces : NULL;
+  RunPiece part = {buffer_text(&reader->head), piece.start, piece.end, 0};
+  bool is_read = format && index_piece_in_runs(format, file, source->size, &part, &reader->window, batch);
   *result = is_read ? (PieceResult){.format = format, .lines = part.lines} : (PieceResult){.needs_loading = true};
   source_close(&file);
-  buffer_free(&head);
   return is_other;
 }
 
@@ -235,6 +249,7 @@ PieceResult piece_read(PieceReader *reader, const Tree *tree, Piece piece, Batch
 }
 
 void piece_reader_free(PieceReader *reader) {
+  buffer_free(&reader->head);
   buffer_free(&reader->window);
   arena_free(&reader->scratch);
 }

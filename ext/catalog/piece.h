@@ -23,6 +23,11 @@ typedef struct {
   Buffer window;
   Arena scratch;
   MeaningMemo memo;
+  // What the head of the latest large file showed.
+  Buffer head;
+  uint32_t head_file; // plus one
+  bool is_other_format;
+  const Format *format_of_pieces; // NULL if the file must be read as a whole
 } PieceReader;
 
 // Streams a piece through a small window, if its format can be read so; anything else goes to piece_read_whole_file.

@@ -71,6 +71,9 @@ typedef struct Format {
   // Optional: the mnemonics that read_code would find in the code of a listing that `is_sound`, in less time.
   void (*list_mnemonics)(Text code, Arena *arena, Mnemonics *mnemonics);
 
+  // Optional: how many instructions read_code would find, in less time; or UNKNOWN. Needs no part of the body.
+  int64_t (*count_instructions)(const Body *body);
+
   // Optional: lets samples be laid on its listings by address. Needs no part of the body.
   void (*find_placement)(const Body *body, Placement *placement);
 

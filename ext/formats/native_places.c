@@ -39,12 +39,17 @@ static bool places_init(Places *places, const Body *body) {
   for (size_t i = 0; places->by_offset && i < body->instructions.count; i++)
     places->by_offset = all[i].address == UNKNOWN;
   bool rises = true;
-  for (uint32_t i = 0; i < body->instructions.count; i++) {
-    int64_t position = places->by_offset ? all[i].offset : all[i].address;
+  int64_t previous = INT64_MIN;
+  Position *next = places->places;
+  const bool by_offset = places->by_offset;
+  for (size_t i = 0, count = body->instructions.count; i < count; i++) {
+    int64_t position = by_offset ? all[i].offset : all[i].address;
     if (position == UNKNOWN) continue;
-    rises &= !places->count || position >= places->places[places->count - 1].position;
-    places->places[places->count++] = (Position){position, i};
+    rises &= position >= previous;
+    previous = position;
+    *next++ = (Position){position, (uint32_t)i};
   }
+  places->count = (size_t)(next - places->places);
   if (!rises) qsort(places->places, places->count, sizeof(Position), compare_positions);
   for (uint32_t i = 0; i < body->blocks.count; i++) {
     Text label = body->blocks.items[i].label;
@@ -125,6 +130,12 @@ static bool ends_block(Category category) {
   return category == CATEGORY_BRANCH || category == CATEGORY_JUMP || category == CATEGORY_RETURN;
 }
 
+// Over half of all instructions, for which that spares a look into the table.
+static bool surely_goes_on(const Body *body, Text mnemonic) {
+  char first = text_at(mnemonic, 0);
+  return (first == 'm' || first == 'p' || first == 't') && body->arch == ARCH_X64 && body->takes_shortcuts;
+}
+
 static bool *find_leaders(Body *body, MeaningMemo *memo) {
   Places places;
   bool *leads = arena_zeros(body->arena, bool, body->instructions.count + 1);
@@ -132,6 +143,7 @@ static bool *find_leaders(Body *body, MeaningMemo *memo) {
   bool after_trap = false;
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Instruction *instruction = &body->instructions.items[i];
+    if (!after_trap && surely_goes_on(body, instruction->mnemonic)) continue;
     const Mnemonic *mnemonic = isa_mnemonic(memo, body, instruction->mnemonic);
     Category category = mnemonic->category;
     // A run of traps, with which HotSpot pads, stays one block.

@@ -187,6 +187,7 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
   instruction->text = line->text;
   instruction->mnemonic = plain->mnemonic;
   instruction->operands = plain->operands;
+  instruction->comment = plain->comment;
   instruction->encoding = line->encoding;
   instruction->address = line->address;
   instruction->size = line->size ? line->size : UNKNOWN;
@@ -245,6 +246,30 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
   if (!reader.relocations.count) objdump_check_for_placeholders(body);
   native_make_blocks(body, memo);
   if (!body->arena->failed) mark_filling(body, memo);
+}
+
+// For a line with an address and a text. False if it may not be one row: a relocation may hide it, or a prefix join it.
+static inline bool is_one_row(const Body *body, Text first_word) {
+  return text_last(first_word) != ':' && !((body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(first_word));
+}
+
+int64_t objdump_count_instructions(const Body *body) {
+  if (!may_have_plain_lines(body) || has_source(body)) return UNKNOWN;
+  int64_t count = 0;
+  for (Text code = body_code(body); code.length;) {
+    ObjdumpLine line;
+    const char *at = read_plain_head(code.data, body->arch == ARCH_ARM64, &line);
+    Text word = at && line.kind == OBJDUMP_INSTRUCTION ? plain_first_word(at) : NO_TEXT;
+    if (word.data || (at && line.kind == OBJDUMP_MORE_BYTES)) {
+      code = text_from(code, (size_t)(find_any_of(at, '\n', '\n') - code.data) + 1);
+    } else {
+      objdump_read_line(text_take_line(&code), body->listing->traits, &line);
+      word = text_take_word(&line.text);
+    }
+    if (line.kind == OBJDUMP_INSTRUCTION && !is_one_row(body, word)) return UNKNOWN;
+    count += line.kind == OBJDUMP_INSTRUCTION;
+  }
+  return count;
 }
 
 // Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left out have

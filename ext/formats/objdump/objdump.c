@@ -379,6 +379,7 @@ const Format objdump_format = {
     .index_runs = index_runs,
     .index_runs_of_piece = index_runs_of_piece,
     .find_placement = find_placement,
+    .count_instructions = objdump_count_instructions,
     .read_code = objdump_read_code,
     .is_remark = objdump_is_remark,
     .read_source = objdump_read_source,

@@ -74,6 +74,7 @@ void objdump_reconcile(Body *a, Body *b, MeaningMemo *memo);
 
 // code.c
 void objdump_read_code(Body *body, MeaningMemo *memo);
+int64_t objdump_count_instructions(const Body *body);
 bool objdump_is_remark(const Body *body, Text text);
 void objdump_read_source(Body *body);
 void objdump_link(Body *body);

@@ -6,7 +6,8 @@
 
 typedef struct {
   ObjdumpLine line;
-  Text mnemonic, operands; // as if the first word were no prefix; unknown if more than these may be on the line
+  Text mnemonic; // as if the first word were no prefix; unknown if the text must be split with more care
+  Text operands, comment;
   const char *end;         // the line feed
 } PlainLine;
 
@@ -61,46 +62,55 @@ static inline uint64_t hex_value(const char *at, unsigned digits) {
   return (word | word >> 16) & 0xFFFFFFFFU;
 }
 
-// The end of the line; NULL if a comment, a relocation or a file offset may come first.
-static inline const char *find_plain_end(const char *at) {
+// The line's end, or the first character that may start a comment, or be part of a relocation or a file offset.
+static inline const char *find_mark(const char *at) {
   for (;; at += 32) {
-    uint64_t feeds = 0;
     uint64_t marks = 0;
 #pragma GCC unroll 2
     for (unsigned i = 0; i < 32; i += 16) {
       __m128i bytes = load_16(at + i);
       __m128i ends_word = _mm_cmplt_epi8(load_16(at + i + 1), _mm_set1_epi8(' ' + 1));
       __m128i at_word_end = _mm_and_si128(_mm_or_si128(bytes_equal(bytes, '#'), bytes_equal(bytes, ':')), ends_word);
-      marks |= bits_of(_mm_or_si128(_mm_or_si128(bytes_equal(bytes, ';'), bytes_equal(bytes, '/')), at_word_end)) << i;
-      feeds |= bits_of(bytes_equal(bytes, '\n')) << i;
+      __m128i anywhere = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, ';'), bytes_equal(bytes, '/')), bytes_equal(bytes, '\n'));
+      marks |= bits_of(_mm_or_si128(anywhere, at_word_end)) << i;
     }
-    if (marks & (feeds ^ (feeds - 1))) return NULL;
-    if (feeds) return at + __builtin_ctzll(feeds);
+    if (marks) return at + __builtin_ctzll(marks);
   }
 }
 
+// Sets the comment and the line's end. False if the mark is not simply the start of a comment.
+static inline bool read_plain_comment(const char *code, const char *mark, PlainLine *plain) {
+  bool starts_comment = mark[-1] == ' ' && (mark[0] == '#' ? mark[1] == ' ' : mark[0] == '/' && mark[1] == '/');
+  plain->end = find_any_of(mark, '\n', '\n');
+  bool is_plain = starts_comment && find_mark(mark + 2) == plain->end && !text_find_char(text_between(code, mark), '<');
+  if (is_plain) plain->comment = text_trim(text_between(mark + 2, plain->end));
+  return is_plain && plain->comment.length;
+}
+
 static inline void read_plain_instruction(const char *at, PlainLine *plain) {
-  const char *plain_end = find_plain_end(at);
-  plain->end = plain_end ? plain_end : find_any_of(at, '\n', '\n');
-  Text text = plain->line.text = text_trim_end(text_between(at, plain->end));
-  plain->line.kind = OBJDUMP_INSTRUCTION;
+  const char *mark = plain->end = find_mark(at);
+  plain->comment = NO_TEXT;
+  bool is_plain = *mark == '\n' || read_plain_comment(at, mark, plain);
+  Text code = text_trim_end(text_between(at, mark));
+  plain->line.text = *mark == '\n' ? code : text_trim_end(text_between(at, plain->end));
   __m128i bytes = load_16(at);
   unsigned length = count_ones(bits_of(_mm_cmpgt_epi8(bytes, _mm_set1_epi8(' '))));
   uint64_t blanks = bits_of(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t')));
   unsigned operands = length + count_ones(blanks >> length);
-  bool is_split = plain_end && operands < 16 && (operands >= text.length || (operands > length && at[operands] > ' '));
-  plain->mnemonic = is_split ? (Text){at, length} : NO_TEXT;
-  plain->operands = text_from(text, operands);
+  is_plain &= operands < 16 && (operands >= code.length || (operands > length && at[operands] > ' '));
+  plain->mnemonic = is_plain ? (Text){at, length} : NO_TEXT;
+  plain->operands = text_from(code, operands);
 }
 
-// For x86 or arm64, in text that is followed by TEXT_PADDING line feeds. False if the line is not plain.
-static inline bool read_plain_line(const char *at, bool is_arm64, PlainLine *plain) {
+// For x86 or arm64, in text that is followed by TEXT_PADDING line feeds. Sets all but the text, and returns where that
+// starts; NULL if the line is not plain.
+static inline __attribute__((always_inline)) const char *read_plain_head(const char *at, bool is_arm64, ObjdumpLine *line) {
   const uint64_t byte_digits = 0x36DB6DB6DB6DB6DBU; // two of each three
   HeadMasks masks = head_masks(at);
   unsigned start = count_ones(masks.blanks);
   unsigned digits = count_ones(masks.hex >> start);
   unsigned gap = count_ones(masks.blanks >> (start + digits + 1));
-  if (digits - 1 >= 16 || at[start + digits] != ':' || !gap) return false;
+  if (digits - 1 >= 16 || at[start + digits] != ':' || !gap) return NULL;
   unsigned place = start + digits + 1 + gap;
   uint64_t hex = masks.hex >> place;
   uint64_t blanks = masks.blanks >> place;
@@ -110,23 +120,42 @@ static inline bool read_plain_line(const char *at, bool is_arm64, PlainLine *pla
     size = (hex & 0xFF) == 0xFF && (blanks & 0x100) ? 4 : 0;
     length = size ? 9 : 0;
   }
-  plain->line.address = (int64_t)hex_value(at + start, digits);
-  plain->line.encoding = size ? (Text){at + place, length - 1} : NO_TEXT;
-  plain->line.size = (int32_t)size;
+  line->address = (int64_t)hex_value(at + start, digits);
+  line->encoding = size ? (Text){at + place, length - 1} : NO_TEXT;
+  line->size = (int32_t)size;
   place += length + count_ones(blanks >> length);
   if (at[place] == '\n' && size) {
-    plain->line.kind = OBJDUMP_MORE_BYTES;
-    plain->end = at + place;
-    return true;
+    line->kind = OBJDUMP_MORE_BYTES;
+    return at + place;
   }
   unsigned more_digits = count_ones(masks.hex >> place);
   bool may_be_bytes = more_digits >= 8 || (more_digits == 2 && at[place + 2] <= ' ') || place + more_digits >= HEAD_BYTES;
-  if (!is_lower(at[place]) || may_be_bytes) return false;
-  read_plain_instruction(at + place, plain);
-  return true;
+  if (!is_lower(at[place]) || may_be_bytes) return NULL;
+  line->kind = OBJDUMP_INSTRUCTION;
+  return at + place;
+}
+
+// Unknown if it is long, or is not followed by a blank or the line's end.
+static inline Text plain_first_word(const char *at) {
+  unsigned length = count_ones(bits_of(_mm_cmpgt_epi8(load_16(at), _mm_set1_epi8(' '))));
+  return is_blank(at[length]) || at[length] == '\n' ? (Text){at, length} : NO_TEXT;
+}
+
+static inline bool read_plain_line(const char *at, bool is_arm64, PlainLine *plain) {
+  plain->end = read_plain_head(at, is_arm64, &plain->line);
+  if (plain->end && plain->line.kind == OBJDUMP_INSTRUCTION) read_plain_instruction(plain->end, plain);
+  return plain->end != NULL;
 }
 
 #else
+
+static inline const char *read_plain_head(const char *at, bool is_arm64, ObjdumpLine *line) {
+  return NULL;
+}
+
+static inline Text plain_first_word(const char *at) {
+  return NO_TEXT;
+}
 
 static inline bool read_plain_line(const char *at, bool is_arm64, PlainLine *plain) {
   return false;
