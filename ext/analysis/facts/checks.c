@@ -17,6 +17,14 @@ static void count_side(Finder *finder, int side, CheckCount checks[SITE_KINDS], 
   }
 }
 
+// Which null checks a log places depends on where their bytes fall, so a count of the hot ones would vary by chance.
+static bool has_unplaced_site(const Body *body, SiteKind kind) {
+  for (size_t i = 0; body->unnamed_faults && body->loops->count && i < body->sites->found.count; i++) {
+    if (body->sites->found.items[i].kind == kind && body->sites->found.items[i].is_at_handler) return true;
+  }
+  return false;
+}
+
 static bool differs(const CheckCount *check) {
   return check->counts[BASE] != check->counts[DIFF] || check->in_loops[BASE] != check->in_loops[DIFF] ||
          check->in_helpers[BASE] != check->in_helpers[DIFF];
@@ -46,6 +54,7 @@ static void note_inlining(Finder *finder, CheckCount *check) {
 }
 
 void find_checks(Finder *finder) {
+  const Body *bodies = finder->bench->bodies;
   CheckCount checks[SITE_KINDS];
   Text helpers[SITE_KINDS] = {{0}};
   for (int kind = 0; kind < SITE_KINDS; kind++)
@@ -53,6 +62,9 @@ void find_checks(Finder *finder) {
   for (int side = BASE; side < SIDES; side++) count_side(finder, side, checks, helpers);
   size_t count = 0;
   for (CheckCount *check = checks; check != checks + SITE_KINDS; check++) {
+    if (has_unplaced_site(&bodies[BASE], (SiteKind)check->kind) ||
+        has_unplaced_site(&bodies[DIFF], (SiteKind)check->kind))
+      check->in_loops[BASE] = check->in_loops[DIFF] = UNKNOWN;
     if (!differs(check)) continue;
     if (check->in_helpers[BASE] != check->in_helpers[DIFF]) check->helper = make_name(finder, helpers[check->kind]);
     note_inlining(finder, check);

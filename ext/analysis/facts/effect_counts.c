@@ -53,18 +53,23 @@ static bool aligns_loop(const Body *body, uint32_t index) {
   return loop != UNKNOWN && loop != loop_of_instruction(body, index);
 }
 
-static void count_memory(const Meaning *meaning, bool is_in_loop, int32_t counts[FEATURES]) {
-  if (may_use_slot(meaning)) {
-    counts[EFFECT_STACK_LOAD] = add_known(counts[EFFECT_STACK_LOAD], meaning->reads_memory);
-    counts[EFFECT_STACK_STORE] = add_known(counts[EFFECT_STACK_STORE], meaning->writes_memory);
-  } else if (meaning->category != CATEGORY_STACK && !is_transfer(meaning->category)) {
-    counts[EFFECT_LOAD] += meaning->reads_memory == 1;
-    counts[EFFECT_STORE] += meaning->writes_memory == 1;
-  }
-  counts[EFFECT_INDEXED_IN_LOOP] += is_in_loop && (meaning->shapes & SHAPE_INDEXED);
+// It adds rather than branches, since it runs for every instruction of every changed pair.
+static void count_instruction(const Meaning *meaning, bool is_in_loop, int32_t counts[FEATURES]) {
+  enum { IMPLIED_ACCESS = 1 << CATEGORY_STACK | 1 << CATEGORY_CALL | 1 << CATEGORY_JUMP | 1 << CATEGORY_BRANCH };
+  bool uses_slot = may_use_slot(meaning);
+  bool uses_other = !uses_slot & !(IMPLIED_ACCESS >> meaning->category & 1);
+  counts[EFFECT_STACK_LOAD] += uses_slot & (meaning->reads_memory == 1);
+  counts[EFFECT_STACK_STORE] += uses_slot & (meaning->writes_memory == 1);
+  counts[EFFECT_LOAD] += uses_other & (meaning->reads_memory == 1);
+  counts[EFFECT_STORE] += uses_other & (meaning->writes_memory == 1);
+  counts[EFFECT_INDEXED_IN_LOOP] += is_in_loop & ((meaning->shapes & SHAPE_INDEXED) != 0);
+  counts[EFFECT_MOVE] += (meaning->shapes & SHAPE_COPY) != 0;
+  counts[EFFECT_VEX] += (meaning->shapes & SHAPE_VEX) != 0;
+  counts[EFFECT_CALL] += (meaning->category == CATEGORY_CALL) & (meaning->target.block == UNKNOWN);
 }
 
-static void count_block(const Body *body, uint32_t number, int32_t counts[FEATURES]) {
+// Sets `is_unsure` if an instruction that is not understood may use a slot.
+static void count_block(const Body *body, uint32_t number, int32_t counts[FEATURES], bool *is_unsure) {
   const BasicBlock *block = &body->basic_blocks->items[number];
   BlockKind kind = kind_of_block_at(body, block->first);
   if (kind == BLOCK_STUB) return;
@@ -75,15 +80,13 @@ static void count_block(const Body *body, uint32_t number, int32_t counts[FEATUR
       counts[EFFECT_ALIGNMENT] += aligns_loop(body, i);
       continue;
     }
-    if (meaning->reads_memory | meaning->writes_memory) count_memory(meaning, is_in_loop, counts);
-    counts[EFFECT_CALL] += leaves_for_method(meaning);
-    if (!meaning->shapes) continue;
-    counts[EFFECT_MOVE] += (meaning->shapes & SHAPE_COPY) != 0;
-    counts[EFFECT_VEX] += (meaning->shapes & SHAPE_VEX) != 0;
-    counts[EFFECT_SIMD] += simd_bits_of(body, i) > 0;
+    count_instruction(meaning, is_in_loop, counts);
+    if (meaning->reads_memory == UNKNOWN) *is_unsure |= may_use_slot(meaning);
+    if (meaning->shapes & (SHAPE_SIMD | SHAPE_MAYBE_SIMD)) counts[EFFECT_SIMD] += simd_bits_of(body, i) > 0;
   }
   const Meaning *last = &body->meanings[block->end - 1];
   counts[EFFECT_BRANCH] += last->category == CATEGORY_BRANCH;
+  counts[EFFECT_CALL] += last->category == CATEGORY_JUMP && leaves_for_method(last);
   counts[EFFECT_JUMP] += last->category == CATEGORY_JUMP && block->exit != EXIT_TAIL_CALL;
   counts[EFFECT_EPILOG] += kind != BLOCK_FUNCLET && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL);
   counts[FEATURE_HANDLER] |= kind == BLOCK_FUNCLET;
@@ -91,7 +94,9 @@ static void count_block(const Body *body, uint32_t number, int32_t counts[FEATUR
 
 void count_effects(const Body *body, int32_t counts[FEATURES]) {
   memset(counts, 0, FEATURES * sizeof *counts);
-  for (uint32_t i = 0; i < body->basic_blocks->count; i++) count_block(body, i, counts);
+  bool is_unsure = false;
+  for (uint32_t i = 0; i < body->basic_blocks->count; i++) count_block(body, i, counts, &is_unsure);
+  if (is_unsure) counts[EFFECT_STACK_LOAD] = counts[EFFECT_STACK_STORE] = UNKNOWN;
   for (size_t i = 0; i < body->sites->found.count; i++) {
     const Site *site = &body->sites->found.items[i];
     counts[site->kind == SITE_COVARIANCE_CHECK ? SITE_CAST : site->kind]++;

@@ -16,10 +16,6 @@ static uint32_t start_of(const Body *body, int64_t group) {
   return body->blocks.items[group].first;
 }
 
-static bool stops(const Body *body, size_t index) {
-  return ends_flow(&body->meanings[index]);
-}
-
 // The instruction that a fault in this one leads to, or 0.
 static uint32_t fault_handler(const Body *body, size_t index) {
   int64_t address = fault_handler_address(body, index);
@@ -47,7 +43,8 @@ static void link_handlers(const Body *body, BasicBlocks *blocks) {
   }
 }
 
-static void mark_leaders(const Body *body, bool *leads) {
+// Says whether any instruction may have a handler.
+static bool mark_leaders(const Body *body, bool *leads) {
   leads[0] = true;
   for (size_t i = 0; i < body->blocks.count; i++) {
     const Block *group = &body->blocks.items[i];
@@ -56,12 +53,15 @@ static void mark_leaders(const Body *body, bool *leads) {
   for (size_t i = 0; i < body->data.count; i++) {
     if (body->data.items[i].target.block != UNKNOWN) leads[start_of(body, body->data.items[i].target.block)] = true;
   }
+  bool has_state = false;
   for (size_t i = 0; i < body->instructions.count; i++) {
     const Meaning *meaning = &body->meanings[i];
     if (meaning->target.block != UNKNOWN) leads[start_of(body, meaning->target.block)] = true;
-    leads[i + 1] |= meaning->category == CATEGORY_BRANCH || stops(body, i);
-    if (shows_state(body, i)) leads[fault_handler(body, i)] = true;
+    leads[i + 1] |= meaning->category == CATEGORY_BRANCH || ends_flow(meaning);
+    if (!shows_state(body, i)) continue;
+    has_state = leads[fault_handler(body, i)] = true;
   }
+  return has_state;
 }
 
 static void add_successor(Builder *builder, BasicBlock *block, uint32_t instruction) {
@@ -122,12 +122,13 @@ static void link_block(Builder *builder, BasicBlock *block) {
   const Body *body = builder->body;
   const Meaning *meaning = &body->meanings[block->end - 1];
   block->first_successor = (uint32_t)builder->successors.count;
+  bool stops = ends_flow(meaning);
   if (meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_BRANCH) {
     link_jump(builder, block);
-  } else if (stops(body, block->end - 1)) {
+  } else if (stops) {
     block->exit = meaning->category == CATEGORY_RETURN ? EXIT_RETURN : EXIT_THROW;
   }
-  if (stops(body, block->end - 1)) return;
+  if (stops) return;
   bool is_last = block->end == body->instructions.count;
   if (is_last && meaning->category == CATEGORY_CALL && body->listing->extent == EXTENT_WHOLE) {
     block->exit = EXIT_THROW;
@@ -183,24 +184,32 @@ static bool has_unplaced_case(const Body *body) {
   return false;
 }
 
+// Without a branch on `leads`, which a processor cannot foresee.
+static void cut_blocks(BasicBlocks *blocks, const bool *leads, uint32_t instructions) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < instructions; i++) {
+    count += leads[i];
+    blocks->items[count - 1].end = i + 1;
+    blocks->block_of[i] = count - 1;
+  }
+  for (uint32_t i = 1; i < count; i++) blocks->items[i].first = blocks->items[i - 1].end;
+  blocks->count = count;
+}
+
 void find_basic_blocks(Body *body) {
   uint32_t instructions = (uint32_t)body->instructions.count;
   bool *leads = arena_zeros(body->arena, bool, instructions + 1);
   BasicBlocks *blocks = arena_zeros(body->arena, BasicBlocks, 1);
   if (!leads || !blocks) return;
-  mark_leaders(body, leads);
+  bool has_state = mark_leaders(body, leads);
   size_t count = 0;
   for (uint32_t i = 0; i < instructions; i++) count += leads[i];
-  blocks->items = arena_array(body->arena, BasicBlock, count);
+  blocks->items = arena_zeros(body->arena, BasicBlock, count);
   blocks->block_of = arena_array(body->arena, uint32_t, instructions);
   if (body->arena->failed) return;
-  for (uint32_t i = 0; i < instructions; i++) {
-    if (leads[i]) blocks->items[blocks->count++] = (BasicBlock){.first = i};
-    blocks->items[blocks->count - 1].end = i + 1;
-    blocks->block_of[i] = blocks->count - 1;
-  }
+  cut_blocks(blocks, leads, instructions);
   mark_gaps(body, blocks);
-  link_handlers(body, blocks);
+  if (has_state) link_handlers(body, blocks);
   Builder builder = {body, blocks, {0}, 0, has_unplaced_case(body)};
   if (!arena_reserve(body->arena, &builder.successors, 2 * count + 1)) return;
   for (uint32_t i = 0; i < blocks->count; i++) link_block(&builder, &blocks->items[i]);

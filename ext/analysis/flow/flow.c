@@ -1,7 +1,6 @@
 #include "analysis/flow/flow.h"
 
 #include "analysis/flow/unseen_flow.h"
-#include "isa/helpers.h"
 
 typedef struct {
   Body *body;
@@ -32,14 +31,6 @@ static void add_switch_edges(Builder *builder, uint32_t jump) {
     } while (++entry < body->data.items + body->data.count && !entry->label.data);
     return;
   }
-}
-
-bool ends_flow(const Meaning *meaning) {
-  if (meaning->category != CATEGORY_CALL) {
-    return meaning->category == CATEGORY_JUMP || meaning->category == CATEGORY_RETURN ||
-           meaning->category == CATEGORY_TRAP;
-  }
-  return never_returns(meaning->callee);
 }
 
 int64_t last_instruction(const Body *body, const Block *block) {

@@ -8,7 +8,10 @@ void doubt_loop_depths(Body *body);
 
 // flow.c
 int64_t last_instruction(const Body *body, const Block *block); // that is no padding, or UNKNOWN
-bool ends_flow(const Meaning *meaning);
+static inline bool ends_flow(const Meaning *meaning) {
+  enum { ALWAYS = 1 << CATEGORY_JUMP | 1 << CATEGORY_RETURN | 1 << CATEGORY_TRAP };
+  return meaning->category == CATEGORY_CALL ? never_returns(meaning->callee) : ALWAYS >> meaning->category & 1;
+}
 bool falls_through(const Body *body, const Block *block);
 static inline bool moves_stack_pointer(const Body *body, size_t index) {
   return body->meanings[index].traits & TRAIT_MOVES_STACK_POINTER;

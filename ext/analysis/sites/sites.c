@@ -13,7 +13,7 @@ typedef struct {
 static void add_sites(const Scan *scan, uint32_t index, unsigned kinds, Text detail, bool is_inside_helper) {
   for (; kinds; kinds &= kinds - 1) {
     SiteKind kind = (SiteKind)__builtin_ctz(kinds);
-    arena_push(scan->body->arena, &scan->sites->found, (Site){detail, index, kind, is_inside_helper});
+    arena_push(scan->body->arena, &scan->sites->found, (Site){detail, index, kind, is_inside_helper, false});
   }
 }
 
@@ -56,7 +56,8 @@ static bool scan_unnamed_handler(const Scan *scan, uint32_t number) {
   if (!number || !block->is_root || block->is_filler || block->handles_fault) return false;
   int64_t call = is_in_stub(scan->body, block->first) ? UNKNOWN : failure_at(scan->body, number);
   if (call == UNKNOWN || !jvm_handles_null(scan->body, (size_t)call)) return false;
-  add_sites(scan, block->first, 1U << SITE_NULL_CHECK, LITERAL("implicit; this is its handler"), false);
+  Site site = {LITERAL("implicit; this is its handler"), block->first, SITE_NULL_CHECK, .is_at_handler = true};
+  arena_push(scan->body->arena, &scan->sites->found, site);
   return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   uint32_t instruction;
   SiteKind kind;
   bool is_inside_helper; // which does more than this, or would not be called for it alone
+  bool is_at_handler;    // the instruction that may fault is not known
 } Site;
 
 typedef enum { LOOP_PLAIN, LOOP_FAST, LOOP_SLOW } LoopRole;
@@ -43,8 +44,8 @@ static inline bool leaves_for_method(const Meaning *meaning) {
 }
 // Pushes and pops do not count.
 static inline bool may_use_slot(const Meaning *meaning) {
-  return ((meaning->traits & TRAIT_NAMES_SLOT) || meaning->uses_stack == UNKNOWN) &&
-         meaning->category != CATEGORY_STACK;
+  return (((meaning->traits & TRAIT_NAMES_SLOT) != 0) | (meaning->uses_stack == UNKNOWN)) &
+         (meaning->category != CATEGORY_STACK);
 }
 static inline int32_t add_known(int32_t sum, int64_t more) {
   return sum == UNKNOWN || more == UNKNOWN || sum + more > INT32_MAX ? UNKNOWN : (int32_t)(sum + more);
@@ -55,6 +56,9 @@ static inline bool is_hot_loop(const Body *body, int32_t loop) {
 
 // In a loop that is no slow copy: 0, 1 or UNKNOWN. No path that only throws is in a loop.
 int is_in_hot_loop(const Body *body, size_t index);
+static inline int is_hot_site(const Body *body, const Site *site) {
+  return site->is_at_handler && body->loops->count ? UNKNOWN : is_in_hot_loop(body, site->instruction);
+}
 int32_t simd_bits_of(const Body *body, size_t index); // the width of its vector arithmetic, or 0
 
 // loop_work.c

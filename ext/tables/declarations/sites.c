@@ -33,11 +33,12 @@ static Value get_loop_depth(Cursor *cursor, const Column *column) {
 }
 
 static Value get_is_hot(Cursor *cursor, const Column *column) {
-  return count_value(is_in_hot_loop(cursor->body, site_at(cursor)->instruction));
+  return count_value(is_hot_site(cursor->body, site_at(cursor)));
 }
 
 static Value get_is_throwing(Cursor *cursor, const Column *column) {
-  return signed_value(is_throwing(cursor->body, site_at(cursor)->instruction));
+  return site_at(cursor)->is_at_handler ? NULL_VALUE
+                                        : signed_value(is_throwing(cursor->body, site_at(cursor)->instruction));
 }
 
 // clang-format off
@@ -48,7 +49,7 @@ static const Column columns[] = {
   {"kind", TYPE_TEXT, get_kind, .doc = "`bounds check`, `overflow check`, `null check`, `cast`, `allocation`, `write barrier`, `static-init check` or `poll`."},
   {"detail", TYPE_TEXT, get_detail, .doc = "The helper that it calls or fails to; `inside X` for work that X hides; `implicit` or `explicit` for a null check, `safepoint` or `at return` for a poll."},
   {"loop", TYPE_INTEGER, get_loop, .doc = "The innermost loop around it; NULL outside loops."},
-  {"is_hot", TYPE_INTEGER, get_is_hot, .doc = "Whether it is in a loop, and on neither a slow copy nor a throwing path; NULL if it may be in a loop that the text does not show."},
+  {"is_hot", TYPE_INTEGER, get_is_hot, .doc = "Whether it is in a loop, and on neither a slow copy nor a throwing path; NULL if the text does not tell."},
   {"is_throwing", TYPE_INTEGER, get_is_throwing, .doc = "Whether every way on from it throws or deoptimises."},
   {"block", TYPE_INTEGER, get_block, .doc = "The block that holds it."},
   {"loop_depth", TYPE_INTEGER, get_loop_depth, .doc = "As in `instructions`."},

@@ -27,7 +27,11 @@ WITH
            (SELECT count(*) FROM noisy_pairs) AS noisy, (SELECT count(*) FROM jit_diff WHERE status = 'same') AS same
     FROM (SELECT change, proof, change = 'addresses' OR (change = 'comments' AND size_delta IS NOT TRUE) AS is_trivial
           FROM jit_diff WHERE status = 'changed')),
-  doubts AS MATERIALIZED (SELECT total(kind IN ('target', 'unoptimised')) AS grave, total(kind <> 'masked') AS any FROM caveats),
+  doubts AS MATERIALIZED (
+    SELECT total(kind <> 'masked') AS any,
+           total(kind = 'target') OR (SELECT max(1.0 * unoptimised / listings) - min(1.0 * unoptimised / listings) >= 0.25
+                                      FROM jit_dump_traits WHERE dump IN ('base', 'diff')) AS grave
+    FROM caveats),
   nouns (effect, noun) AS (
     VALUES ('branch', 'branches'), ('indexed access in a loop', 'indexed accesses in loops'), ('alignment', 'loop alignments'),
            ('move', 'moves between registers')),
@@ -35,7 +39,7 @@ WITH
     SELECT *, abs(methods_up - methods_down) * sqrt(1.0 * abs(delta) / max(base_count, diff_count)) AS score FROM effects WHERE rank <= 3)
 SELECT 'comparable', CASE WHEN changed + same = 0 THEN 'The sides have no method in common that could be compared.'
                           WHEN grave THEN 'The sides may not be comparable: see the caveats.'
-                          WHEN any THEN 'The sides are comparable only in part: see the caveats.'
+                          WHEN any THEN 'The sides are comparable, within those caveats.'
                           ELSE 'The sides are comparable.' END
 FROM pairs, doubts
 UNION ALL
