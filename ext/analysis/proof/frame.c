@@ -196,6 +196,15 @@ static bool find_saves(Program *program, Saves *saves) {
   return true;
 }
 
+// A signal or an exception may overwrite what lies below the stack, and so does a `push`.
+static bool reads_what_is_lost(const Program *program, const Step *step) {
+  const Action *action = &step->action;
+  if (!action->loads || step->offset >= step->before.stack) return false;
+  if (program->copies_below_stack && !action->is_observable) return true;
+  return action->kind == ACTION_COPY &&
+         step->offset < step->before.stack - red_zone_size(program->body, &program->convention);
+}
+
 static bool sort_accesses(Program *program) {
   Saves saves;
   saves.count = 0;
@@ -207,12 +216,7 @@ static bool sort_accesses(Program *program) {
       if (action->loads || action->stores) step->memory = MEMORY_ANY;
     } else {
       int32_t saved = bytes_saved(&saves, step->offset, action->memory_size);
-      // A signal or an exception may overwrite what lies below the stack.
-      bool reloads = action->kind == ACTION_COPY && action->loads && step->before.stack != NO_OFFSET;
-      bool reads_below = action->loads && !action->is_observable && step->offset < step->before.stack;
-      if (reads_below && program->copies_below_stack) return false;
-      if (reloads && step->offset < step->before.stack - red_zone_size(program->body, &program->convention))
-        return false;
+      if (reads_what_is_lost(program, step)) return false;
       program->misaligned_accesses += action->needs_alignment && (step->offset + WORD_BYTES) % SHORT_VECTOR_BYTES;
       if (saved && (saved != action->memory_size || (action->stores && !step->saves))) return false;
       step->memory = saved || !program->is_exposed ? MEMORY_PRIVATE : MEMORY_EXPOSED;
