@@ -27,8 +27,8 @@ static bool read_on(Stream *stream) {
 }
 
 static bool needs_decoding(const Simd *simd, Text lines) {
-  static const Stops stops = {.line_starts = {IN_SET(' '), IN_SET('\n'), IN_SET('\r'), IN_SET('\t'), IN_SET('#'), IN_SET('<')},
-                              .lead = ESCAPE};
+  static const Stops stops = {
+      .line_starts = {IN_SET(' '), IN_SET('\n'), IN_SET('\r'), IN_SET('\t'), IN_SET('#'), IN_SET('<')}, .lead = ESCAPE};
   uint64_t ignored = 0;
   for (const char *at = lines.data; at != text_end(lines);
        at = simd->find_stop(at, text_end(lines), &stops, &ignored)) {

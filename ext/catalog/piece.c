@@ -128,8 +128,9 @@ PieceResult piece_read_whole_file(PieceReader *reader, const Tree *tree, uint32_
   if (streamed) return (PieceResult){.format = streamed, .covers_file = true};
   roll_back(batch, mark);
   if (source->size > LARGEST_LOADED_FILE) {
-    return unreadable(batch, PROBLEM_TOO_LARGE,
-                      "only plain RyuJIT listings, JVM logs, objdump and perf script are read from a file of 2 GiB or more");
+    return unreadable(
+        batch, PROBLEM_TOO_LARGE,
+        "only plain RyuJIT listings, JVM logs, objdump and perf script are read from a file of 2 GiB or more");
   }
   Buffer text = {0};
   OpenSource opened;

@@ -2,14 +2,15 @@
 
 #include "formats/unread.h"
 
-extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, perf_script_format, benchmarkdotnet_diff_format,
-    benchmarkdotnet_format, hotspot_format, report_format, objdump_format, sharplab_format, ryujit_format;
+extern const Format superpmi_details_format, perfasm_format, perf_annotate_format, perf_script_format,
+    benchmarkdotnet_diff_format, benchmarkdotnet_format, hotspot_format, report_format, objdump_format, sharplab_format,
+    ryujit_format;
 
 // The first that recognises a file reads it.
 static const Format *const formats[] = {
-    &superpmi_details_format, &perfasm_format, &perf_annotate_format, &benchmarkdotnet_diff_format,
-    &benchmarkdotnet_format,  &hotspot_format, &report_format,        &objdump_format, &perf_script_format, &sharplab_format,
-    &ryujit_format,
+    &superpmi_details_format, &perfasm_format,  &perf_annotate_format, &benchmarkdotnet_diff_format,
+    &benchmarkdotnet_format,  &hotspot_format,  &report_format,        &objdump_format,
+    &perf_script_format,      &sharplab_format, &ryujit_format,
 };
 
 const Format *format_fallback(void) {

@@ -62,7 +62,8 @@ static int64_t instruction_at(const Places *places, int64_t position) {
   if (!places->count) return UNKNOWN;
   // Without the branches of bsearch, which could not be predicted.
   const Position *found = places->places;
-  for (size_t left = places->count; left > 1; left -= left / 2) found += found[left / 2].position <= position ? left / 2 : 0;
+  for (size_t left = places->count; left > 1; left -= left / 2)
+    found += found[left / 2].position <= position ? left / 2 : 0;
   return found->position == position ? (int64_t)found->instruction : UNKNOWN;
 }
 

@@ -22,7 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   (void)snprintf(both, sizeof both, "%s", put_file(0, bytes, length));
   put_file(1, parting + 1, size - length - 1);
   both[strlen(both) - 1] = '*';
-  if (run_query(&problems, "SELECT * FROM problems(?1)", both, NULL) >= 0 && run_query(&check, unaccounted, both, NULL)) {
+  if (run_query(&problems, "SELECT * FROM problems(?1)", both, NULL) >= 0 &&
+      run_query(&check, unaccounted, both, NULL)) {
     (void)fprintf(stderr, "samples are lost or counted twice: %s\n", sqlite3_errmsg(connection()));
     abort();
   }

@@ -34,8 +34,8 @@ typedef struct Attachments {
   VECTOR(LaidSample) laid;          // by listing and instruction
   VECTOR(UnlistedSamples) unlisted; // by file, the hottest first
   bool lacks_jit_code;              // so that no annotated symbol's share of the whole profile is known
-  VECTOR(ProfiledBlock) blocks; // by listing
-  VECTOR(Problem) problems;     // the profiles that fit no listing
+  VECTOR(ProfiledBlock) blocks;     // by listing
+  VECTOR(Problem) problems;         // the profiles that fit no listing
 } Attachments;
 
 // How many folders, from the dump's own down, hold both files.

@@ -3,7 +3,8 @@
 //
 // Shifts are proposed by the samples whose symbol names a function that lies at the same place in its page, and by
 // perf's record of mappings; no shift at all is always proposed. Each sample takes the best-supported shift that leads
-// into a function. If many then miss the starts of instructions, or their symbol's function, the binary is another build.
+// into a function. If many then miss the starts of instructions, or their symbol's function, the binary is another
+// build.
 #include "analysis/profiles/code_map.h"
 #include "base/hash.h"
 #include "base/hash_map.h"
@@ -57,14 +58,16 @@ static void propose_for_site(Layer *layer, const SampledSite *site) {
   if (site->offset == UNKNOWN) {
     const Code *code = code_named(layer, symbol);
     if (!code) return;
-    for (uint64_t offset = (site->address - code->start) % PAGE; offset < code->end - code->start && offset < 256 * PAGE; offset += PAGE)
+    for (uint64_t offset = (site->address - code->start) % PAGE;
+         offset < code->end - code->start && offset < 256 * PAGE; offset += PAGE)
       propose(layer, site->address - offset - code->start);
     return;
   }
   uint64_t start = site->address - (uint64_t)site->offset;
   for (uint32_t next = layer->by_page_place[start % PAGE]; next; next = layer->next_at_place[next - 1]) {
     const Code *code = &layer->trial->map->codes.items[next - 1];
-    if (code->listing->name && may_name_function(symbol, listing_name(code->listing))) propose(layer, start - code->start);
+    if (code->listing->name && may_name_function(symbol, listing_name(code->listing)))
+      propose(layer, start - code->start);
   }
 }
 
@@ -80,7 +83,8 @@ static void count_votes(Layer *layer) {
   for (size_t i = 0; i < run->mappings.count; i++) {
     const Mapping *mapping = &run->mappings.items[i];
     Text binary = run->symbols.items[run->sites.items[trial_sample(layer->trial, 0)->site].symbol].binary;
-    if (binary.data ? text_equal(mapping->binary, binary) : may_be_same_binary(mapping->binary, layer->trial->map->binary))
+    if (binary.data ? text_equal(mapping->binary, binary)
+                    : may_be_same_binary(mapping->binary, layer->trial->map->binary))
       propose(layer, mapping->shift);
   }
   propose(layer, 0);

@@ -50,7 +50,8 @@ static void list_candidates(Layer *layer, uint32_t number) {
   for (Code *code; (code = code_map_next_at(trial->map, sampled->address, &cursor)) != NULL;) {
     int32_t instruction = code_instruction_at(trial->maps, code, sampled->address);
     if (!code->count) continue;
-    arena_push(trial->arena, &layer->candidates, (Candidate){(uint32_t)(code - trial->map->codes.items), instruction, false});
+    arena_push(trial->arena, &layer->candidates,
+               (Candidate){(uint32_t)(code - trial->map->codes.items), instruction, false});
     site->is_named |= may_name_method(trial->run->symbols.items[sampled->symbol].name, listing_name(code->listing));
   }
   site->count = (uint32_t)layer->candidates.count - site->first;

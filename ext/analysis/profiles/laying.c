@@ -68,12 +68,17 @@ static bool may_be_of(const Space *space, const CodeMap *map) {
   return !space->binary.data || (!space->may_be_jitted && may_be_same_binary(space->binary, map->binary));
 }
 
-
 static Trial try_map(Laying *laying, const Run *run, const Space *space, const CodeMap *map) {
   Arena *arena = &laying->trial_arena;
   arena_reset(arena);
-  Trial trial = {&laying->maps, map,   run->samples, space->samples.items, space->samples.count,
-                 arena,         arena_zeros(arena, Spot, space->samples.count), 0};
+  Trial trial = {&laying->maps,
+                 map,
+                 run->samples,
+                 space->samples.items,
+                 space->samples.count,
+                 arena,
+                 arena_zeros(arena, Spot, space->samples.count),
+                 0};
   if (trial.spots) (map->is_jitted ? lay_on_jitted_code : lay_on_binary)(&trial);
   if (arena->failed) trial.count = 0;
   laying->arena.failed |= arena->failed;
@@ -129,10 +134,14 @@ static void report(const Laying *laying, const Run *run) {
   Text message = NO_TEXT;
   bool has_other_build = run->misfit_map && !(run->misfit_space->binary.data ? run->misfit_space->is_taken : run->laid);
   if (has_other_build) {
-    message = arena_format(laying->kept, "no sample is laid on the listings of %.*s in %.*s: too many miss their instructions, as those of another build would",
-                           TEXT_ARGS(run->misfit_map->binary), TEXT_ARGS(index->tree.files.items[run->misfit_map->file].name));
+    message = arena_format(laying->kept,
+                           "no sample is laid on the listings of %.*s in %.*s: too many miss their instructions, as "
+                           "those of another build would",
+                           TEXT_ARGS(run->misfit_map->binary),
+                           TEXT_ARGS(index->tree.files.items[run->misfit_map->file].name));
   } else if (!run->laid && run->taken_map) {
-    message = arena_format(laying->kept, "the listings in %.*s have the samples of another file; give each run a dump of its own",
+    message = arena_format(laying->kept,
+                           "the listings in %.*s have the samples of another file; give each run a dump of its own",
                            TEXT_ARGS(index->tree.files.items[run->taken_map->file].name));
   } else if (!run->laid && index->listings.count) {
     message = LITERAL("no sample falls on a listing of this dump. A JVM's log must be of the same run; a stripped "
@@ -187,16 +196,19 @@ static void add_rows(Laying *laying, const Run *run) {
       uint64_t key = hash_mix(hash_mix(0, (uint64_t)listing << 32 | spot->instruction), sample->event);
       uint32_t row = row_for(laying, &laid_rows, key, first_laid);
       if (row == result->laid.count)
-        arena_push(laying->kept, &result->laid, (LaidSample){{event, 0, 0, 0, spot->instruction}, listing, sample->event});
+        arena_push(laying->kept, &result->laid,
+                   (LaidSample){{event, 0, 0, 0, spot->instruction}, listing, sample->event});
       if (row >= result->laid.count) break;
       result->laid.items[row].sample.count++;
       result->laid.items[row].sample.profile_pct += share;
     } else {
       uint32_t symbol = samples->sites.items[sample->site].symbol;
-      uint32_t row = row_for(laying, &unlisted_rows, hash_mix(0, (uint64_t)symbol << 32 | sample->event), first_unlisted);
+      uint32_t row =
+          row_for(laying, &unlisted_rows, hash_mix(0, (uint64_t)symbol << 32 | sample->event), first_unlisted);
       const SampledSymbol *named = &samples->symbols.items[symbol];
       if (row == result->unlisted.count)
-        arena_push(laying->kept, &result->unlisted, (UnlistedSamples){event, named->name, named->binary, 0, 0, run->file, row});
+        arena_push(laying->kept, &result->unlisted,
+                   (UnlistedSamples){event, named->name, named->binary, 0, 0, run->file, row});
       if (row >= result->unlisted.count) break;
       result->unlisted.items[row].count++;
       result->unlisted.items[row].profile_pct += share;
@@ -215,7 +227,8 @@ static void share_out_methods(Laying *laying, size_t most_events) {
       assert(rows[end].event < most_events);
       sums[rows[end].event] += rows[end].sample.profile_pct;
     }
-    for (size_t i = first; i < end; i++) rows[i].sample.method_pct = 100 * rows[i].sample.profile_pct / sums[rows[i].event];
+    for (size_t i = first; i < end; i++)
+      rows[i].sample.method_pct = 100 * rows[i].sample.profile_pct / sums[rows[i].event];
     for (size_t i = first; i < end; i++) sums[rows[i].event] = 0;
   }
 }
@@ -253,7 +266,8 @@ bool lay_samples(Catalog *catalog, const Index *index, Attachments *result, Aren
   Laying laying = {.maps = {.catalog = catalog, .index = index, .error = error}, .result = result, .kept = kept};
   for (size_t i = 0; i < index->records.count; i++) {
     const Record *record = &index->records.items[i];
-    if (record->kind == sampled_run_record) arena_push(&laying.arena, &laying.runs, (Run){record->file, .samples = record->row});
+    if (record->kind == sampled_run_record)
+      arena_push(&laying.arena, &laying.runs, (Run){record->file, .samples = record->row});
   }
   if (laying.runs.count && code_maps_find(&laying.maps)) {
     match_runs(&laying);

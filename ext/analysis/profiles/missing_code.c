@@ -4,7 +4,8 @@
 
 static const char *advice_for(Runtime runtime) {
   return runtime == RUNTIME_JVM ? "Put the output of `perf script` beside the JVM's log of the same run instead"
-                                : "Run with DOTNET_PerfMapEnabled=1 and DOTNET_PerfMapStubGranularity=2, under `perf record -k 1`, and use `perf inject --jit`";
+                                : "Run with DOTNET_PerfMapEnabled=1 and DOTNET_PerfMapStubGranularity=2, under `perf "
+                                  "record -k 1`, and use `perf inject --jit`";
 }
 
 static bool is_jits_listing(const Listing *listing) {
@@ -30,9 +31,11 @@ void check_for_jit_code(const Index *index, Attachments *result, Arena *kept) {
   result->lacks_jit_code = profile && runtime != RUNTIME_NATIVE;
   if (!result->lacks_jit_code) return;
   Text subject = !listed || result->laid.count ? LITERAL("the shares of the whole profile are unknown")
-                 : listed == 1                 ? LITERAL("the dump's listing has no sample")
-                               : arena_format(kept, "none of the %llu listings has a sample", (unsigned long long)listed);
-  Text message = arena_format(kept, "%.*s: perf annotated no JIT code, only the symbols around it. %s", TEXT_ARGS(subject),
-                              result->laid.count ? "Those of `perf script` hold" : advice_for(runtime));
+                 : listed == 1
+                     ? LITERAL("the dump's listing has no sample")
+                     : arena_format(kept, "none of the %llu listings has a sample", (unsigned long long)listed);
+  Text message =
+      arena_format(kept, "%.*s: perf annotated no JIT code, only the symbols around it. %s", TEXT_ARGS(subject),
+                   result->laid.count ? "Those of `perf script` hold" : advice_for(runtime));
   arena_push(kept, &result->problems, (Problem){PROBLEM_UNMATCHED_PROFILE, message, UNKNOWN, UNKNOWN, profile->file});
 }

@@ -18,10 +18,6 @@ static int64_t start_of(const Body *body) {
   return ((const Placement *)body->listing->extras->context)->start;
 }
 
-static bool has_source(const Body *body) {
-  return body->listing->traits->dialect & OBJDUMP_HAS_SOURCE;
-}
-
 static Instruction *last_instruction(const Body *body) {
   return body->instructions.count ? vector_last(&body->instructions) : NULL;
 }
@@ -71,7 +67,8 @@ static Text split_off_relocation(Text text, bool has_addresses, ObjdumpLine *rel
 static void add_relocations(Reader *reader, ObjdumpLine relocation) {
   while (relocation.kind == OBJDUMP_RELOCATION) {
     ObjdumpLine current = relocation;
-    add_relocation(reader, current.address, split_off_relocation(current.text, current.address != UNKNOWN, &relocation));
+    add_relocation(reader, current.address,
+                   split_off_relocation(current.text, current.address != UNKNOWN, &relocation));
   }
 }
 
@@ -145,7 +142,7 @@ static bool add_label(Reader *reader, Text text) {
 
 static bool is_source(const Body *body, Text text) {
   bool is_llvms = text_at(text, 0) == ';';
-  return is_llvms || (has_source(body) && !objdump_hides_code(text, start_of(body)));
+  return is_llvms || (objdump_has_source(body) && !objdump_hides_code(text, start_of(body)));
 }
 
 static bool read_line(Reader *reader, Text text) {
@@ -176,7 +173,7 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
   Body *body = reader->body;
   const Instruction *last = last_instruction(body);
   const ObjdumpLine *line = &plain->line;
-  if (!line->size && has_source(body) && objdump_looks_like_source(line->text)) return false;
+  if (!line->size && objdump_has_source(body) && objdump_looks_like_source(line->text)) return false;
   if (!plain->mnemonic.data || !last || reader->follows_prefix || reader->follows_skip ||
       !is_in_step(reader, last, line->address) || may_be_prefix(plain)) {
     plain->line.text = objdump_without_file_offset(line->text);
@@ -204,11 +201,6 @@ static void take_plain_lines(Reader *reader, Text *code) {
     at = plain.end + 1;
   }
   *code = text_from(*code, (size_t)(at - code->data));
-}
-
-static bool may_have_plain_lines(const Body *body) {
-  bool is_known_arch = body->arch == ARCH_X64 || body->arch == ARCH_X86 || body->arch == ARCH_ARM64;
-  return body->takes_shortcuts && is_known_arch && !(body->listing->traits->dialect & OBJDUMP_NO_ADDRESSES);
 }
 
 static bool is_filling(const Body *body, const Instruction *instruction, MeaningMemo *memo) {
@@ -248,32 +240,8 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
   if (!body->arena->failed) mark_filling(body, memo);
 }
 
-// For a line with an address and a text. False if it may not be one row: a relocation may hide it, or a prefix join it.
-static inline bool is_one_row(const Body *body, Text first_word) {
-  return text_last(first_word) != ':' && !((body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(first_word));
-}
-
-int64_t objdump_count_instructions(const Body *body) {
-  if (!may_have_plain_lines(body) || has_source(body)) return UNKNOWN;
-  int64_t count = 0;
-  for (Text code = body_code(body); code.length;) {
-    ObjdumpLine line;
-    const char *at = read_plain_head(code.data, body->arch == ARCH_ARM64, &line);
-    Text word = at && line.kind == OBJDUMP_INSTRUCTION ? plain_first_word(at) : NO_TEXT;
-    if (word.data || (at && line.kind == OBJDUMP_MORE_BYTES)) {
-      code = text_from(code, (size_t)(find_any_of(at, '\n', '\n') - code.data) + 1);
-    } else {
-      objdump_read_line(text_take_line(&code), body->listing->traits, &line);
-      word = text_take_word(&line.text);
-    }
-    if (line.kind == OBJDUMP_INSTRUCTION && !is_one_row(body, word)) return UNKNOWN;
-    count += line.kind == OBJDUMP_INSTRUCTION;
-  }
-  return count;
-}
-
-// Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left out have
-// not.
+// Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left
+// out have not.
 bool objdump_is_remark(const Body *body, Text text) {
   ObjdumpLine line;
   objdump_read_line(text, body->listing->traits, &line);

@@ -116,7 +116,8 @@ static void read_line_without_address(Text text, Arch arch, ObjdumpLine *line) {
   Text content = text_trim_start(text);
   if (content.length == text.length) return;
   read_bytes_and_text(content, arch, line);
-  if (line->kind == OBJDUMP_INSTRUCTION && !line->size && objdump_looks_like_source(line->text)) line->kind = OBJDUMP_OTHER;
+  if (line->kind == OBJDUMP_INSTRUCTION && !line->size && objdump_looks_like_source(line->text))
+    line->kind = OBJDUMP_OTHER;
 }
 
 void objdump_read_line(Text text, const Traits *traits, ObjdumpLine *line) {

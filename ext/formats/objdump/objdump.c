@@ -20,10 +20,10 @@ typedef struct {
   Traits traits;
   Function function;
   Buffer name, section;
-  Text binary;           // the base name of the file being disassembled, in batch->kept
-  size_t binaries;       // so far
-  size_t first_listing;  // of this text
-  uint64_t binary_line;  // of the first
+  Text binary;          // the base name of the file being disassembled, in batch->kept
+  size_t binaries;      // so far
+  size_t first_listing; // of this text
+  uint64_t binary_line; // of the first
   bool is_in_archive, knows_printer;
   // A piece starts at its first heading, and goes on to the first one past its end.
   uint64_t end;
@@ -38,70 +38,6 @@ static const char *text_at_offset(const Reader *reader, uint64_t offset) {
   return reader->batch->text_start + (offset - reader->batch->text_offset);
 }
 
-static Text take_last_line(Text *text) {
-  if (text_last(*text) == '\n') text->length--;
-  const char *end = text_end(*text);
-  while (text->length && text_last(*text) != '\n') text->length--;
-  return text_between(text_end(*text), end);
-}
-
-// How a function's text ends.
-typedef struct {
-  const char *end;  // of the last line that is code, or may be; NULL if there is none
-  ObjdumpLine last; // its last instruction
-  int32_t size;     // of that instruction; 0 if its bytes are not printed
-  bool is_unclear;  // a line after that instruction cannot be read, or stands for zeros
-} Tail;
-
-static Tail find_tail(const Reader *reader, Text code) {
-  Tail tail = {0};
-  while (code.length && tail.last.kind != OBJDUMP_INSTRUCTION) {
-    Text text = take_last_line(&code);
-    objdump_read_line(text, &reader->traits, &tail.last);
-    bool is_other = tail.last.kind == OBJDUMP_OTHER;
-    if (is_other && !objdump_hides_code(text, reader->function.address)) continue;
-    tail.is_unclear |= is_other;
-    if (!tail.end && tail.last.kind != OBJDUMP_SKIP) tail.end = text_end(text_trim_end(text));
-    if (!is_other && tail.size < INT16_MAX) tail.size += tail.last.size;
-  }
-  return tail;
-}
-
-static int32_t count_bytes(const Reader *reader, Text code) {
-  int64_t size = 0;
-  while (code.length && size <= INT32_MAX) {
-    ObjdumpLine line;
-    objdump_read_line(text_take_line(&code), &reader->traits, &line);
-    if (line.kind == OBJDUMP_INSTRUCTION && !line.size && reader->traits.arch == ARCH_ARM64) line.size = 4;
-    if (line.kind == OBJDUMP_SKIP || (line.kind == OBJDUMP_INSTRUCTION && !line.size)) return UNKNOWN;
-    if (line.kind != OBJDUMP_OTHER) size += line.size;
-  }
-  return size <= INT32_MAX ? (int32_t)size : UNKNOWN;
-}
-
-// Without bytes, the last instruction runs to the next function, unless functions were picked out.
-static int32_t size_of(const Reader *reader, const Tail *tail, int64_t next_address) {
-  enum { LONGEST_INSTRUCTION = 15 };
-  if (tail->is_unclear || tail->last.address == UNKNOWN || reader->function.lacks_start) return UNKNOWN;
-  int64_t last_size = tail->size ? tail->size : native_evident_size(tail->last.text, reader->traits.arch);
-  uint64_t to_next = (uint64_t)next_address - (uint64_t)tail->last.address;
-  if (last_size == UNKNOWN && next_address != UNKNOWN && to_next - 1 < LONGEST_INSTRUCTION)
-    last_size = (int64_t)to_next;
-  uint64_t size = (uint64_t)tail->last.address - (uint64_t)reader->function.address + (uint64_t)last_size;
-  return last_size != UNKNOWN && size <= INT32_MAX ? (int32_t)size : UNKNOWN;
-}
-
-// objdump prints no end to a function, but none ends in an instruction that goes on to the next.
-static bool stops_early(const Reader *reader, const Tail *tail) {
-  Arch arch = reader->traits.arch;
-  if (arch != ARCH_X64 && arch != ARCH_X86 && arch != ARCH_ARM64 && arch != ARCH_UNKNOWN) return false;
-  Text text = tail->last.text;
-  Text word = text_take_word(&text);
-  while (text.length && x86_is_prefix(word)) word = text_take_word(&text);
-  return !text_is_one_of(word, "ret* lret* iret* sysret* eret* jmp* ljmp* call* b bl blr* br* ud* hlt int3 nop* xchg "
-                               "syscall svc .* (bad) <unknown>");
-}
-
 static void finish_function(Reader *reader, const char *end, int64_t next_address, bool ends_text) {
   Function *function = &reader->function;
   Batch *batch = reader->batch;
@@ -109,11 +45,11 @@ static void finish_function(Reader *reader, const char *end, int64_t next_addres
   function->is_open = false;
   const char *start = text_at_offset(reader, function->start);
   Text code = text_between(MIN_OF(text_at_offset(reader, function->code), end), end);
-  Tail tail = find_tail(reader, code);
-  if (!tail.end) {
+  ObjdumpExtent extent = objdump_find_extent(code, &reader->traits, function->address, next_address);
+  if (!extent.end) {
     if (ends_text && !text_contains(code, LITERAL("..."))) {
-      batch_add_problem(batch, NULL, (int64_t)function->line, PROBLEM_CUT_OFF, "no instructions follow the header of %.*s",
-                        TEXT_ARGS(name_to_show(function->name)));
+      batch_add_problem(batch, NULL, (int64_t)function->line, PROBLEM_CUT_OFF,
+                        "no instructions follow the header of %.*s", TEXT_ARGS(name_to_show(function->name)));
     }
     return;
   }
@@ -127,17 +63,16 @@ static void finish_function(Reader *reader, const char *end, int64_t next_addres
   listing.extras = batch_extras(batch, &extras);
   listing.line = function->line <= UINT32_MAX ? (uint32_t)function->line : 0;
   listing.code_start = (uint32_t)(code.data - start);
-  listing.code_end = (uint32_t)(tail.end - start);
+  listing.code_end = (uint32_t)(extent.end - start);
   listing.extent = function->lacks_start ? EXTENT_EXCERPT : EXTENT_WHOLE;
-  listing.size = function->address == UNKNOWN && !function->lacks_start ? count_bytes(reader, text_between(code.data, tail.end))
- : size_of(reader, &tail, next_address);
+  listing.size = function->lacks_start ? UNKNOWN : extent.size;
   Listing *added =
-      listing.extras ? batch_add_listing(batch, &listing, function->name, text_between(start, tail.end)) : NULL;
+      listing.extras ? batch_add_listing(batch, &listing, function->name, text_between(start, extent.end)) : NULL;
   if (!added) return;
   if (!function->name.data) {
     batch_add_problem(batch, added, (int64_t)function->line, PROBLEM_NO_HEADER,
                       "the code starts without objdump's line that names it");
-  } else if (ends_text && !function->lacks_start && tail.last.kind == OBJDUMP_INSTRUCTION && stops_early(reader, &tail)) {
+  } else if (ends_text && !function->lacks_start && extent.runs_on) {
     mark_damaged(added);
     batch_add_problem(batch, added, (int64_t)function->line, PROBLEM_CUT_OFF, "the text stops in the middle of %.*s",
                       TEXT_ARGS(function->name));

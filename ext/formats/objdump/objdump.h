@@ -19,10 +19,14 @@ enum {
   OBJDUMP_NO_ADDRESSES = 4,
 };
 
+static inline bool objdump_has_source(const Body *body) {
+  return body->listing->traits->dialect & OBJDUMP_HAS_SOURCE;
+}
+
 typedef enum {
   OBJDUMP_OTHER,
   OBJDUMP_INSTRUCTION,
-  OBJDUMP_MORE_BYTES, // of the instruction above
+  OBJDUMP_MORE_BYTES,   // of the instruction above
   OBJDUMP_MORE_COMMENT, // likewise
   OBJDUMP_RELOCATION,
   OBJDUMP_SKIP, // `...`, for a run of zeros
@@ -72,9 +76,22 @@ void objdump_check_for_placeholders(Body *body); // of one without relocations
 // reconcile.c
 void objdump_reconcile(Body *a, Body *b, MeaningMemo *memo);
 
+// extent.c
+
+typedef struct {
+  const char *end; // of the last line that is code, or may be; NULL if there is none
+  int32_t size;    // or UNKNOWN
+  bool runs_on;    // its last instruction goes on to a next one
+} ObjdumpExtent;
+
+// `code` runs up to the next heading. The addresses are those of this function and the next; either may be UNKNOWN.
+ObjdumpExtent objdump_find_extent(Text code, const Traits *traits, int64_t start, int64_t next_start);
+
+// count.c
+int64_t objdump_count_instructions(const Body *body);
+
 // code.c
 void objdump_read_code(Body *body, MeaningMemo *memo);
-int64_t objdump_count_instructions(const Body *body);
 bool objdump_is_remark(const Body *body, Text text);
 void objdump_read_source(Body *body);
 void objdump_link(Body *body);

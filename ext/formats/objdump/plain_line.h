@@ -8,8 +8,13 @@ typedef struct {
   ObjdumpLine line;
   Text mnemonic; // as if the first word were no prefix; unknown if the text must be split with more care
   Text operands, comment;
-  const char *end;         // the line feed
+  const char *end; // the line feed
 } PlainLine;
+
+static inline bool may_have_plain_lines(const Body *body) {
+  bool is_known_arch = body->arch == ARCH_X64 || body->arch == ARCH_X86 || body->arch == ARCH_ARM64;
+  return body->takes_shortcuts && is_known_arch && !(body->listing->traits->dialect & OBJDUMP_NO_ADDRESSES);
+}
 
 #ifdef __SSE2__
 
@@ -71,7 +76,8 @@ static inline const char *find_mark(const char *at) {
       __m128i bytes = load_16(at + i);
       __m128i ends_word = _mm_cmplt_epi8(load_16(at + i + 1), _mm_set1_epi8(' ' + 1));
       __m128i at_word_end = _mm_and_si128(_mm_or_si128(bytes_equal(bytes, '#'), bytes_equal(bytes, ':')), ends_word);
-      __m128i anywhere = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, ';'), bytes_equal(bytes, '/')), bytes_equal(bytes, '\n'));
+      __m128i anywhere =
+          _mm_or_si128(_mm_or_si128(bytes_equal(bytes, ';'), bytes_equal(bytes, '/')), bytes_equal(bytes, '\n'));
       marks |= bits_of(_mm_or_si128(anywhere, at_word_end)) << i;
     }
     if (marks) return at + __builtin_ctzll(marks);
@@ -104,7 +110,8 @@ static inline void read_plain_instruction(const char *at, PlainLine *plain) {
 
 // For x86 or arm64, in text that is followed by TEXT_PADDING line feeds. Sets all but the text, and returns where that
 // starts; NULL if the line is not plain.
-static inline __attribute__((always_inline)) const char *read_plain_head(const char *at, bool is_arm64, ObjdumpLine *line) {
+static inline __attribute__((always_inline)) const char *read_plain_head(const char *at, bool is_arm64,
+                                                                         ObjdumpLine *line) {
   const uint64_t byte_digits = 0x36DB6DB6DB6DB6DBU; // two of each three
   HeadMasks masks = head_masks(at);
   unsigned start = count_ones(masks.blanks);
@@ -129,7 +136,8 @@ static inline __attribute__((always_inline)) const char *read_plain_head(const c
     return at + place;
   }
   unsigned more_digits = count_ones(masks.hex >> place);
-  bool may_be_bytes = more_digits >= 8 || (more_digits == 2 && at[place + 2] <= ' ') || place + more_digits >= HEAD_BYTES;
+  bool may_be_bytes =
+      more_digits >= 8 || (more_digits == 2 && at[place + 2] <= ' ') || place + more_digits >= HEAD_BYTES;
   if (!is_lower(at[place]) || may_be_bytes) return NULL;
   line->kind = OBJDUMP_INSTRUCTION;
   return at + place;

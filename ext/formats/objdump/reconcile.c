@@ -1,6 +1,7 @@
-// GNU and LLVM spell one instruction differently, and so do the two x86 syntaxes. Before two such listings are compared,
-// their x86 is given one spelling. Then, where an instruction has the same bytes or text on both sides and no name
-// speaks against it, the one side's spelling stands for both. What neither step settles stays as printed, and differs.
+// GNU and LLVM spell one instruction differently, and so do the two x86 syntaxes. Before two such listings are
+// compared, their x86 is given one spelling. Then, where an instruction has the same bytes or text on both sides and no
+// name speaks against it, the one side's spelling stands for both. What neither step settles stays as printed, and
+// differs.
 #include "formats/native_code.h"
 #include "formats/objdump/objdump.h"
 #include "isa/syntax/places.h"

@@ -34,7 +34,8 @@ static Text spell_target(Arena *arena, Text name, int64_t offset, bool is_place)
   char sign = offset < 0 ? '-' : '+';
   unsigned long long distance = offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset;
   int length = (int)name.length;
-  if (is_section && (offset || !is_place)) return arena_format(arena, "<%.*s%c0x%llx>", length, name.data, sign, distance);
+  if (is_section && (offset || !is_place))
+    return arena_format(arena, "<%.*s%c0x%llx>", length, name.data, sign, distance);
   return offset ? arena_format(arena, "<%.*s%c%llu>", length, name.data, sign, distance)
                 : arena_format(arena, "<%.*s>", length, name.data);
 }
@@ -60,7 +61,10 @@ void objdump_apply_relocation(Body *body, const Relocation *relocation) {
   if (!target.data) return;
   const char *end = place ? place : is_second ? text_end(instruction->text) : text_end(instruction->operands);
   Text kept = text_between(instruction->text.data, end);
-  const char *joint = place ? "" : is_second && instruction->comment.length ? " " : body->arch == ARCH_ARM64 ? "  // " : "  # ";
+  const char *joint = place                                      ? ""
+                      : is_second && instruction->comment.length ? " "
+                      : body->arch == ARCH_ARM64                 ? "  // "
+                                                                 : "  # ";
   Text text = arena_format(body->arena, "%.*s%s%s", (int)kept.length, kept.data, joint, target.data);
   if (text.data) native_split_instruction(body, text, instruction);
 }
@@ -68,7 +72,8 @@ void objdump_apply_relocation(Body *body, const Relocation *relocation) {
 // On x64 such a call seems to go to the next instruction. 32-bit code may really do that.
 static bool calls_placeholder(const Body *body, size_t index) {
   const Instruction *call = &body->instructions.items[index];
-  if (body->arch == ARCH_ARM64) return text_equal(call->encoding, LITERAL("94000000")) || text_equal(call->encoding, LITERAL("00 00 00 94"));
+  if (body->arch == ARCH_ARM64)
+    return text_equal(call->encoding, LITERAL("94000000")) || text_equal(call->encoding, LITERAL("00 00 00 94"));
   if (body->arch != ARCH_X64 || call->address == UNKNOWN || !text_starts(call->mnemonic, LITERAL("call"))) return false;
   enum { CALL_SIZE = 5 };
   return (uint64_t)read_place(call->operands).number - (uint64_t)call->address == CALL_SIZE;

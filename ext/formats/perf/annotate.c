@@ -39,8 +39,10 @@ static Text take_event_name(Text *names) {
 static Symbol *make_symbol(Batch *batch, const Draft *draft) {
   Symbol *symbol = arena_alloc(&batch->kept, 1, sizeof(Symbol) + draft->columns * sizeof(Event));
   if (!symbol) return NULL;
-  *symbol = (Symbol){draft->layout,        draft->figures,       draft->sample_count, perf_origin_in(text_between(draft->start, draft->code)), draft->has_start,
-                     draft->has_addresses, draft->counts_follow, draft->columns};
+  *symbol = (Symbol){draft->layout,        draft->figures,
+                     draft->sample_count,  perf_origin_in(text_between(draft->start, draft->code)),
+                     draft->has_start,     draft->has_addresses,
+                     draft->counts_follow, draft->columns};
   Text names = text_after(draft->events, LITERAL("{"));
   names = names.data ? text_take_until(&names, '}') : draft->events;
   for (size_t i = 0; i < draft->columns; i++)

@@ -32,9 +32,9 @@ typedef struct {
   Figures figures;
   int64_t sample_count; // of the first event, or UNKNOWN
   Origin origin;
-  bool has_start;       // else its first lines are left out
-  bool has_addresses;   // else the places are offsets
-  bool counts_follow;   // from the first event's percentages, as they do when each sample has the same period
+  bool has_start;     // else its first lines are left out
+  bool has_addresses; // else the places are offsets
+  bool counts_follow; // from the first event's percentages, as they do when each sample has the same period
   size_t event_count;
   Event events[];
 } Symbol;

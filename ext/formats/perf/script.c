@@ -30,9 +30,11 @@ static Text keep(const Reader *reader, Text text) {
 static uint32_t site_of(Reader *reader, const ScriptLine *line) {
   SampledRun *run = &reader->run;
   SampledSymbol named = line->has_address ? line->symbol : (SampledSymbol){NO_TEXT, NO_TEXT};
-  uint32_t symbol = place_of(reader, &reader->symbols, hash_mix(hash_mix(0, hash_text(named.name)), hash_text(named.binary)));
+  uint32_t symbol =
+      place_of(reader, &reader->symbols, hash_mix(hash_mix(0, hash_text(named.name)), hash_text(named.binary)));
   if (symbol == run->symbols.count)
-    reader->has_failed |= !vector_push(&run->symbols, (SampledSymbol){keep(reader, named.name), keep(reader, named.binary)});
+    reader->has_failed |=
+        !vector_push(&run->symbols, (SampledSymbol){keep(reader, named.name), keep(reader, named.binary)});
   SampledSite new_site = {line->has_address ? line->address : 0, line->offset, symbol, line->has_address};
   uint32_t site = place_of(reader, &reader->sites, hash_mix(hash_mix(0, symbol), new_site.address));
   if (site == run->sites.count) reader->has_failed |= !vector_push(&run->sites, new_site);
@@ -52,7 +54,8 @@ static void add_sample(Reader *reader, const ScriptLine *line) {
 static void read_frame(Reader *reader, const ScriptLine *frame) {
   if (reader->chain == PAST_FIRST_FRAME || reader->has_failed) return;
   TimedSample *sample = vector_last(&reader->run.samples);
-  bool is_caller = reader->chain == AWAITS_OUTER_FRAME && reader->run.sites.items[sample->site].address != frame->address;
+  bool is_caller =
+      reader->chain == AWAITS_OUTER_FRAME && reader->run.sites.items[sample->site].address != frame->address;
   if (!is_caller) sample->site = site_of(reader, frame);
   reader->chain = frame->is_inlined && !is_caller ? AWAITS_OUTER_FRAME : PAST_FIRST_FRAME;
 }
@@ -109,12 +112,14 @@ static void *keep_items(Arena *arena, void *items, size_t count, size_t item_siz
   return copy;
 }
 
-#define KEEP(arena, vector) ((vector)->items = keep_items(arena, (vector)->items, (vector)->count, sizeof *(vector)->items))
+#define KEEP(arena, vector)                                                                                            \
+  ((vector)->items = keep_items(arena, (vector)->items, (vector)->count, sizeof *(vector)->items))
 
 static void report(const Reader *reader) {
   if (reader->bad_lines) {
     batch_add_problem(reader->batch, NULL, reader->first_bad_line, PROBLEM_BAD_LINE,
-                      "this line is no sample of `perf script`, and was skipped (%lld in all)", (long long)reader->bad_lines);
+                      "this line is no sample of `perf script`, and was skipped (%lld in all)",
+                      (long long)reader->bad_lines);
   }
   if (reader->lost_line) {
     batch_add_problem(reader->batch, NULL, reader->lost_line, PROBLEM_CUT_OFF,
@@ -135,7 +140,8 @@ static void finish(Reader *reader) {
   growing_map_free(&reader->symbols);
   growing_map_free(&reader->sites);
   if (reader->has_failed) fail_memory(&reader->batch->error);
-  SampledRun *record = batch_ok(reader->batch) ? batch_add_record(reader->batch, sampled_run_record, sizeof *run) : NULL;
+  SampledRun *record =
+      batch_ok(reader->batch) ? batch_add_record(reader->batch, sampled_run_record, sizeof *run) : NULL;
   if (record) *record = *run;
   report(reader);
 }

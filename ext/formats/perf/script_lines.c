@@ -1,5 +1,6 @@
 // The fields of a line of `perf script`. Nothing says which were asked for, and a thread's name may hold blanks and
-// digits. But a time and an event end in a colon, and an address and a period are right-aligned in columns of their own.
+// digits. But a time and an event end in a colon, and an address and a period are right-aligned in columns of their
+// own.
 #include "formats/perf/script.h"
 
 enum { ADDRESS_WIDTH = 17, PERIOD_WIDTH = 10 };
@@ -51,7 +52,8 @@ static Text take_offset(Text *text) {
 
 // `name+0x19 (binary)`, before any of the fields that follow it.
 static void read_symbol(Text text, ScriptLine *line) {
-  static const Text later_fields[] = {TEXT_INIT(" ilen: "), TEXT_INIT(" insn: "), TEXT_INIT(" ABI:"), TEXT_INIT(" => ")};
+  static const Text later_fields[] = {TEXT_INIT(" ilen: "), TEXT_INIT(" insn: "), TEXT_INIT(" ABI:"),
+                                      TEXT_INIT(" => ")};
   text = text_trim_end(text);
   for (size_t i = 0; i < COUNT_OF(later_fields) && (text_last(text) != ')' || i + 1 == COUNT_OF(later_fields)); i++) {
     const char *field = text_find(text, later_fields[i]);
@@ -125,7 +127,8 @@ void script_read_line(Text text, ScriptLine *line) {
   const char *address = find_aligned_address(rest);
   if (!line->event.data) line->period = period_before(address ? text_between(rest.data, address) : rest);
   // Where blanks were squeezed, the address follows the event. But `Warning: 12 out of order events` has no time.
-  if (address || (line->event.data && !isnan(line->time))) script_read_frame(address ? text_between(address, text_end(rest)) : rest, line);
+  if (address || (line->event.data && !isnan(line->time)))
+    script_read_frame(address ? text_between(address, text_end(rest)) : rest, line);
 }
 
 // `PERF_RECORD_MMAP2 9/9: [0x401000(0x1000) @ 0x1000 fe:00 1105 21563]: r-xp /usr/bin/k`

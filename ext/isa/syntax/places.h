@@ -39,5 +39,5 @@ Place read_place(Text text);
 const char *find_bracketed_place(Text text, Text *symbol);
 Text symbol_without_offset(Text symbol);          // of `name+0x10`
 Text symbol_without_default_version(Text symbol); // of `name@@GLIBC_2.2.5`
-Text bracketed_symbol(Text text); // the `<name+0x10>` of such a place
-Text name_at_start(Text symbol);  // of `<name>`; unknown for `<name+0x10>`
+Text bracketed_symbol(Text text);                 // the `<name+0x10>` of such a place
+Text name_at_start(Text symbol);                  // of `<name>`; unknown for `<name+0x10>`

@@ -127,7 +127,8 @@ static void write_operand(const Body *body, const Decoded *decoded, const Operan
   if (operand->is_zeroing) buffer_append(into, LITERAL("{z}"));
 }
 
-// The syntaxes swap the meanings of some x87 mnemonics, and operands keep no note of a broadcast's count or of rounding.
+// The syntaxes swap the meanings of some x87 mnemonics, and operands keep no note of a broadcast's count or of
+// rounding.
 static bool has_plain_spelling(const Instruction *instruction, const Decoded *decoded) {
   if (!decoded->has_effects) return false;
   if (text_at(x86_bare_mnemonic(instruction->mnemonic), 0) == 'f' && !find_operand(decoded, OPERAND_MEMORY))
@@ -149,8 +150,9 @@ bool write_plain_x86(const Body *body, size_t index, Buffer *into) {
   write_prefixes(instruction->mnemonic, into);
   buffer_append(into, name_of(row, x86_bare_mnemonic(instruction->mnemonic), decoded));
   const Operand *operands = decoded->operands;
-  bool is_swapped = row->quirk == EXCHANGE && decoded->operand_count == 2 &&
-                    (operands[1].kind == OPERAND_MEMORY || (!memory && operands[1].reg.family < operands[0].reg.family));
+  bool is_swapped =
+      row->quirk == EXCHANGE && decoded->operand_count == 2 &&
+      (operands[1].kind == OPERAND_MEMORY || (!memory && operands[1].reg.family < operands[0].reg.family));
   for (size_t i = 0; i < decoded->operand_count; i++) {
     buffer_append_char(into, i ? ',' : ' ');
     write_operand(body, decoded, &operands[i ^ is_swapped], into);

@@ -120,7 +120,8 @@ static bool next_laid(Cursor *cursor, State *state) {
     const LaidSample *laid = &state->dump->attachments->laid.items[state->laid.first++];
     const Listing *listing = &state->dump->index->listings.items[laid->listing];
     if (!dump_keeps(state->dump, listing)) continue;
-    if (cursor->dump != state->dump || cursor->listing != listing) cursor_set_listing(cursor, state->dump, listing, NULL);
+    if (cursor->dump != state->dump || cursor->listing != listing)
+      cursor_set_listing(cursor, state->dump, listing, NULL);
     cursor->item = &laid->sample;
     cursor->rowid = -(int64_t)((uint64_t)state->dump->first_id << 32 | state->laid.first);
     return true;

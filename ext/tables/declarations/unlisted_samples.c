@@ -19,7 +19,8 @@ static const Column columns[] = {
 
 static bool next(Cursor *cursor) {
   DumpRowWalk *walk = cursor->state;
-  while (!cursor->dump || !dump_has_file_rows(cursor->dump) || walk->next == cursor->dump->attachments->unlisted.count) {
+  while (!cursor->dump || !dump_has_file_rows(cursor->dump) ||
+         walk->next == cursor->dump->attachments->unlisted.count) {
     walk->next = 0;
     cursor->dump = dump_walk_next(&walk->dumps);
     if (!cursor->dump || !dump_attachments(&cursor->connection->catalog, cursor->dump, &cursor->error)) return false;
@@ -29,13 +30,13 @@ static bool next(Cursor *cursor) {
   return true;
 }
 
-const Table unlisted_samples_table = {
-    "unlisted_samples",
-    "The samples of `perf script` that fall on no listing of their dump: a row for each symbol and event, hottest first.",
-    COLUMNS(columns),
-    .arguments = {DUMP_ARGUMENT},
-    .state_size = sizeof(DumpRowWalk),
-    .start = dump_rows_start,
-    .next = next,
-    .stop = dump_rows_stop,
-    .exported = EXPORT_ALWAYS};
+const Table unlisted_samples_table = {"unlisted_samples",
+                                      "The samples of `perf script` that fall on no listing of their dump: a row for "
+                                      "each symbol and event, hottest first.",
+                                      COLUMNS(columns),
+                                      .arguments = {DUMP_ARGUMENT},
+                                      .state_size = sizeof(DumpRowWalk),
+                                      .start = dump_rows_start,
+                                      .next = next,
+                                      .stop = dump_rows_stop,
+                                      .exported = EXPORT_ALWAYS};
