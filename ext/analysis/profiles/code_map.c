@@ -19,6 +19,16 @@ static bool read_addresses(CodeMaps *maps, Code *code, Body *body) {
   return true;
 }
 
+// NULL without memory.
+static CodeMap *map_for(CodeMaps *maps, const Listing *listing, const Placement *placement) {
+  CodeMap *last = maps->maps.count ? vector_last(&maps->maps) : NULL;
+  if (last && last->file == listing->file && text_equal(last->binary, placement->binary)) return last;
+  if (!arena_reserve(&maps->arena, &maps->maps, maps->maps.count + 1) || !maps->maps.items) return NULL;
+  CodeMap *map = &maps->maps.items[maps->maps.count++];
+  *map = (CodeMap){listing->file, placement->binary, .is_jitted = placement->is_jitted};
+  return map;
+}
+
 static bool add_code(CodeMaps *maps, const Listing *listing) {
   Body body;
   Placement placement;
@@ -31,10 +41,8 @@ static bool add_code(CodeMaps *maps, const Listing *listing) {
     code.start = code.addresses[0];
     code.end = code.addresses[code.count - 1] + 1;
   }
-  CodeMap *map = maps->maps.count ? vector_last(&maps->maps) : NULL;
-  if (!map || map->file != listing->file || !text_equal(map->binary, placement.binary))
-    arena_push(&maps->arena, &maps->maps, (CodeMap){listing->file, placement.binary, .is_jitted = placement.is_jitted});
-  if (!maps->arena.failed) arena_push(&maps->arena, &vector_last(&maps->maps)->codes, code);
+  CodeMap *map = map_for(maps, listing, &placement);
+  if (map) arena_push(&maps->arena, &map->codes, code);
   return !maps->arena.failed || fail_memory(maps->error);
 }
 

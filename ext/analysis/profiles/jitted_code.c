@@ -139,7 +139,7 @@ void lay_on_jitted_code(Trial *trial) {
   for (size_t sample = 0; sample < trial->count && !trial->arena->failed; sample++) {
     if (!site_of(&layer, sample)->is_listed) list_candidates(&layer, trial_sample(trial, sample)->site);
   }
-  if (trial->arena->failed) return;
+  if (trial->arena->failed || !layer.candidates.items) return;
   find_lives(&layer);
   weigh_evidence(&layer);
   find_births(&layer);

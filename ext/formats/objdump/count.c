@@ -20,6 +20,7 @@ int64_t objdump_count_instructions(const Body *body) {
   if (!may_have_plain_lines(body) || objdump_has_source(body)) return UNKNOWN;
   Text code = body_code(body);
   const char *start = code.data;
+  if (!start) return 0;
   int64_t count = 0;
   for (const char *chunk = start; start < text_end(code); chunk += 64) {
     for (uint64_t feeds = line_feeds_in_64(chunk); feeds && start < text_end(code); feeds &= feeds - 1) {

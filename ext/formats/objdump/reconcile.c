@@ -22,7 +22,7 @@ static void append_named_place(Text comment, Buffer *into) {
 // Only GNU prints a symbol's version.
 static void drop_default_version(Buffer *text) {
   Text whole = buffer_text(text);
-  if (text_last(whole) != '>') return;
+  if (!text->data || text_last(whole) != '>') return;
   Text stem = symbol_without_offset(text_head(whole, whole.length - 1));
   size_t kept = symbol_without_default_version(stem).length;
   memmove(text->data + kept, text_end(stem), whole.length - stem.length);
@@ -65,7 +65,7 @@ static uint64_t take_unit(Text *encoding, Arch arch) {
 
 static bool have_same_bytes(const Instruction *a, const Instruction *b, Arch arch) {
   Text encodings[] = {a->encoding, b->encoding};
-  if (!a->encoding.length || !b->encoding.length || a->size != b->size) return false;
+  if (!a->encoding.data || !b->encoding.data || a->size != b->size) return false;
   for (int32_t i = 0; i < a->size && encodings[0].length; i++) {
     if (take_unit(&encodings[0], arch) != take_unit(&encodings[1], arch)) return false;
   }

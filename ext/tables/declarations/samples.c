@@ -110,9 +110,10 @@ static bool has_sampled_runs(const Dump *dump) {
 
 static bool next_laid(Cursor *cursor, State *state) {
   for (;;) {
-    while (state->laid.first >= state->laid.end) {
+    while (!state->dump || state->laid.first >= state->laid.end) {
       state->dump = dump_walk_next(&state->dumps);
       if (!state->dump) return false;
+      state->laid = (RowRange){0, 0};
       if (!state->dump->attachments && !has_sampled_runs(state->dump)) continue;
       if (!dump_attachments(&cursor->connection->catalog, state->dump, &cursor->error)) return false;
       state->laid = laid_range(cursor, state->dump);
