@@ -168,7 +168,18 @@ typedef struct {
   int refused;
 } Search;
 
+// perf passes objdump's lines on behind a column of its own, such as `     : 3   `.
+static bool ends_in_perfs_column(Text before) {
+  before = text_trim_end(before);
+  while (is_digit(text_last(before))) before.length--;
+  before = text_trim_end(before);
+  return text_last(before) == ':' && (before.length == 1 || is_blank(before.data[before.length - 2]));
+}
+
 static void note_landmark(Search *search, Text line, size_t at, Text rest) {
+  if ((line.data[at] == '0' || text_starts(text_from(line, at), LITERAL("Disassembly "))) &&
+      ends_in_perfs_column(text_head(line, at)))
+    return;
   uint64_t landmark = landmark_of(text_from(line, at));
   for (size_t i = 0; i < search->count; i++) {
     size_t length = match_prefix(&search->candidates[i].form, line).length;

@@ -94,7 +94,7 @@ typedef enum { UNLIKE, ALIKE_BUT_FOR_NAME, ALIKE } Likeness;
 static Likeness likeness_of(const Instruction *a, const Instruction *b, Arch arch) {
   Named ours = find_named(a);
   Named theirs = find_named(b);
-  bool has_place = ours.symbol.data || theirs.symbol.data;
+  bool has_place = ours.symbol.length || theirs.symbol.length;
   bool is_same =
       have_same_bytes(a, b, arch) ? a->address == b->address || !has_place : text_equal(ours.before, theirs.before);
   if (!is_same || text_equal(ours.symbol, theirs.symbol)) return is_same ? ALIKE : UNLIKE;
