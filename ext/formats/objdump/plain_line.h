@@ -103,7 +103,7 @@ static inline void read_plain_instruction(const char *at, PlainLine *plain) {
   unsigned length = count_ones(bits_of(_mm_cmpgt_epi8(bytes, _mm_set1_epi8(' '))));
   uint64_t blanks = bits_of(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t')));
   unsigned operands = length + count_ones(blanks >> length);
-  is_plain &= operands < 16 && (operands >= code.length || (operands > length && at[operands] > ' '));
+  is_plain &= operands < 16 && (operands < code.length ? operands > length && at[operands] > ' ' : *mark == '\n');
   plain->mnemonic = is_plain ? (Text){at, length} : NO_TEXT;
   plain->operands = text_from(code, operands);
 }
