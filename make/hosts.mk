@@ -8,6 +8,7 @@ HOST_PACKAGES_python = python3 python3-pandas python3-matplotlib python3-nbclien
 HOST_PACKAGES_chromium = chromium chromium-driver
 HOST_PACKAGES_dot = graphviz
 HOST_PACKAGES_java = default-jdk-headless
+HOST_PACKAGES_perf = linux-perf default-jdk-headless binutils llvm
 HOST_PACKAGES_wine = $(WINDOWS_PACKAGES) wine wine64 unzip
 HOST_PACKAGES_arm64 = gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
