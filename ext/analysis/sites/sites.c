@@ -13,7 +13,7 @@ typedef struct {
 static void add_sites(const Scan *scan, uint32_t index, unsigned kinds, Text detail, bool is_inside_helper) {
   for (; kinds; kinds &= kinds - 1) {
     SiteKind kind = (SiteKind)__builtin_ctz(kinds);
-    arena_push(scan->body->arena, &scan->sites->found, (Site){detail, index, kind, is_inside_helper});
+    arena_push(scan->body->arena, &scan->sites->found, (Site){detail, index, kind, is_inside_helper, false});
   }
 }
 
@@ -47,6 +47,18 @@ static void scan_branch(const Scan *scan, uint32_t number) {
     if (kinds) add_sites(scan, block->end - 1, kinds, helper_name(scan->body, (size_t)call), false);
     seen |= kinds;
   }
+}
+
+// In x86 hex, three in four implicit null checks have no comment. Their handlers are there, though nothing leads to
+// them.
+static bool scan_unnamed_handler(const Scan *scan, uint32_t number) {
+  const BasicBlock *block = &scan->body->basic_blocks->items[number];
+  if (!number || !block->is_root || block->is_filler || block->handles_fault) return false;
+  int64_t call = is_in_stub(scan->body, block->first) ? UNKNOWN : failure_at(scan->body, number);
+  if (call == UNKNOWN || !jvm_handles_null(scan->body, (size_t)call)) return false;
+  Site site = {LITERAL("implicit; this is its handler"), block->first, SITE_NULL_CHECK, .is_at_handler = true};
+  arena_push(scan->body->arena, &scan->sites->found, site);
+  return true;
 }
 
 static void scan_call(const Scan *scan, const BasicBlock *block, uint32_t index) {
@@ -96,7 +108,10 @@ void find_sites(Body *body, HelperMemo *memo) {
   sites->rules_hash = memo->rules->hash;
   body->sites = sites;
   Scan scan = {body, memo, sites};
-  for (uint32_t i = 0; i < body->basic_blocks->count; i++) scan_block(&scan, i);
+  for (uint32_t i = 0, unnamed = body->unnamed_faults; i < body->basic_blocks->count; i++) {
+    if (unnamed && scan_unnamed_handler(&scan, i)) unnamed--;
+    scan_block(&scan, i);
+  }
   if (!body->loops->count) return;
   sites->loops = arena_zeros(body->arena, LoopWork, body->loops->count);
   if (!sites->loops) return;

@@ -90,17 +90,38 @@ void jvm_read_frames(Body *body) {
   }
 }
 
+static Text runtime_callee(const Body *body, size_t index) {
+  Text relocation = body_relocation(body, index);
+  return text_take(&relocation, LITERAL("{runtime_call ")) ? text_trim_end(text_take_until(&relocation, '}')) : NO_TEXT;
+}
+
 // The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
 static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
   Text relocation = body_relocation(comments->body, call);
-  if (text_take(&relocation, LITERAL("{runtime_call "))) return text_trim_end(text_take_until(&relocation, '}'));
   if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
-    return NO_TEXT;
+    return runtime_callee(comments->body, call);
   meaning->traits |= TRAIT_CALLS_JAVA;
   move_to(comments, call);
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
     if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) return text_take_word(&bytecode);
+  }
+  return NO_TEXT;
+}
+
+// A call into the runtime that may be out of reach goes through a register. The relocation is where that is set.
+static Text find_far_callee(const Body *body, size_t call) {
+  enum { FARTHEST = 3 }; // arm64 builds the address in up to three steps
+  for (size_t i = call; i-- > 0 && call - i <= FARTHEST;) {
+    if (is_transfer(body->meanings[i].category) ||
+        body->instructions.items[i].block != body->instructions.items[call].block)
+      break;
+    Text stub = runtime_callee(body, i);
+    if (!stub.data) continue;
+    const Decoded *decoded = body_decoded(body, call);
+    bool sets_register = decoded->operand_count == 1 && decoded->operands[0].kind == OPERAND_REGISTER &&
+                         families_have(&body_decoded(body, i)->writes, decoded->operands[0].reg.family);
+    return sets_register ? stub : NO_TEXT;
   }
   return NO_TEXT;
 }
@@ -113,16 +134,16 @@ static bool names_state(Text comment) {
 
 // In x86 hex, an implicit exception is noted only at a multiple of four. The table of them has a word for its length,
 // and two for each, and is rounded up to two.
-static bool hides_implicit_exceptions(const Body *body) {
+static uint32_t count_unnamed_faults(const Body *body) {
   enum { ENTRY_SIZE = 8 };
-  if (!body->origins || body->arch == ARCH_ARM64) return false;
+  if (!body->origins || body->arch == ARCH_ARM64) return 0;
   Text row = text_after(body_head(body), LITERAL("nul chk table"));
-  if (!row.data) return !text_contains(body_head(body), MAIN_CODE);
+  if (!row.data) return text_contains(body_head(body), MAIN_CODE) ? 0 : UINT32_MAX;
   row = text_after(row, LITERAL("] = "));
-  int64_t hidden = text_take_integer(&row) / ENTRY_SIZE - 1;
+  int64_t hidden = text_take_int32(&row) / ENTRY_SIZE - 1;
   for (size_t i = 0; i < body->instructions.count; i++)
     hidden -= text_starts(body->instructions.items[i].comment, LITERAL("implicit exception"));
-  return hidden != 0;
+  return (uint32_t)hidden;
 }
 
 // Any access to an object may be a null check, and a division a check for zero.
@@ -137,15 +158,17 @@ static bool may_raise_exception(const Instruction *instruction, const Meaning *m
 
 void jvm_link(Body *body) {
   Comments comments = comments_of(body);
-  bool hides_exceptions = hides_implicit_exceptions(body);
+  body->unnamed_faults = count_unnamed_faults(body);
   for (size_t i = 0; i < body->instructions.count; i++) {
     Meaning *meaning = &body->meanings[i];
     const Instruction *instruction = &body->instructions.items[i];
     if (meaning->category != CATEGORY_CALL &&
-        (names_state(instruction->comment) || (hides_exceptions && may_raise_exception(instruction, meaning))))
+        (names_state(instruction->comment) || (body->unnamed_faults && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
-    if (meaning->category != CATEGORY_CALL || meaning->callee.data) continue;
-    Text callee = find_callee(&comments, i, meaning);
+    if (meaning->callee.data || !is_transfer(meaning->category)) continue;
+    Text callee = meaning->category == CATEGORY_CALL ? find_callee(&comments, i, meaning) : NO_TEXT;
+    if (!callee.length && (meaning->traits & TRAIT_INDIRECT) && !(meaning->traits & TRAIT_CALLS_JAVA))
+      callee = find_far_callee(body, i);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);
