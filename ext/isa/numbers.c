@@ -29,6 +29,8 @@ Text without_sign(Text before) {
 }
 
 bool follows_from_layout(const Body *body, size_t index) {
+  if (body->runtime == RUNTIME_NATIVE)
+    return body->blocks.items[body->instructions.items[index].block].kind == BLOCK_STUB;
   if (body->runtime != RUNTIME_JVM) return false;
   const Meaning *meaning = &body->meanings[index];
   const Instruction *instruction = &body->instructions.items[index];

@@ -31,7 +31,8 @@ static inline bool is_plain_address(const Field *field) {
 // The text before a number, less the sign, which a placeholder hides as well.
 Text without_sign(Text before);
 
-// HotSpot's padding: how much there is, and what it holds, follows from where the code lies and how long it is.
+// HotSpot's padding, and what aligns the next native function. How much there is, and what it holds, follows from where
+// the code lies and how long it is.
 bool follows_from_layout(const Body *body, size_t index);
 // Where HotSpot's `adrp` and the instructions that add the rest of its address end; `index` if it is no such.
 size_t end_of_page_address(const Body *body, size_t index);
