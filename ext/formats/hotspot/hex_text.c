@@ -128,7 +128,7 @@ static void report_unknown_rows(const HexCode *code) {
   while (line->offset > first->offset) line--;
   body_add_problem(code->body, line->line, PROBLEM_NOT_DISASSEMBLED,
                    "%llu bytes do not decode, the first at 0x%llx; they are compared as they are",
-                   (unsigned long long)bytes, (unsigned long long)(code->address + first->offset));
+                   (unsigned long long)bytes, (unsigned long long)code->address + first->offset);
 }
 
 void jvm_decode_hex(Body *body, MeaningMemo *memo) {
