@@ -112,7 +112,9 @@ MnemonicHashes hash_mnemonics(const Body *body) {
   MnemonicHashes hashes = {0, 0};
   for (size_t i = 0; i < body->instructions.count; i++) {
     Text mnemonic = body->instructions.items[i].mnemonic;
-    if (text_equal(mnemonic, LITERAL("movk"))) continue;
+    bool is_filling =
+        body->runtime == RUNTIME_NATIVE && body->blocks.items[body->instructions.items[i].block].kind == BLOCK_STUB;
+    if (is_filling || text_equal(mnemonic, LITERAL("movk"))) continue;
     uint64_t hash = hash_text(mnemonic);
     hashes.in_any_order += hash;
     hashes.in_order = hash_mix(hashes.in_order, hash);

@@ -57,13 +57,10 @@ static void set_label(Reader *reader, Text label) {
   reader->label_line = reader->line;
 }
 
-// `comment` is from its semicolon on. The relocation is the last thing on a line.
 static void note_relocation(Reader *reader, Text comment) {
   Body *body = reader->body;
-  if (text_last(comment) != '}' || !body->instructions.count) return;
-  Text text = text_after(comment, LITERAL(";   {"));
-  if (!text.data) return;
-  text = (Text){text.data - 1, text.length + 1};
+  Text text = jvm_relocation_in(comment);
+  if (!text.data || !body->instructions.count) return;
   Relocation relocation = {reader->has_escapes ? jvm_unescaped(body->arena, text) : text, body->instructions.count - 1};
   arena_push(body->arena, &reader->relocations, relocation);
 }

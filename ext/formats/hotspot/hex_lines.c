@@ -88,9 +88,9 @@ static bool keeps_step(Splitter *splitter, const JvmLine *line) {
 
 static void add_note(Splitter *splitter, Text text) {
   HexCode *code = splitter->code;
-  NoteKind kind = text_starts(text, LITERAL(";   {"))                  ? NOTE_RELOCATION
-                  : text_starts(text, LITERAL("; implicit exception")) ? NOTE_EXCEPTION
-                                                                       : NOTE_STATE;
+  NoteKind kind = text_at(text_trim_start(text_from(text, 1)), 0) == '{' ? NOTE_RELOCATION
+                  : text_starts(text, LITERAL("; implicit exception"))   ? NOTE_EXCEPTION
+                                                                         : NOTE_STATE;
   arena_push(code->body->arena, &code->notes, (Note){text_trim_end(text), splitter->line, code->size, kind});
 }
 

@@ -38,7 +38,7 @@ void hex_add_marks(HexCode *code) {
   size_t next = 0;
   for (size_t i = 0; i < code->notes.count && next < COUNT_OF(marks); i++) {
     const Note *note = &code->notes.items[i];
-    if (note->offset <= stubs || !text_starts(note->text, LITERAL(";   {runtime_call "))) continue;
+    if (note->offset <= stubs || !text_starts(jvm_relocation_in(note->text), LITERAL("{runtime_call "))) continue;
     if (text_contains(note->text, LITERAL("DeoptimizationBlob"))) {
       next = MAX_OF(next, 1);
     } else if (next || !text_is_one_of(note->text, "*ExceptionBlob* *handle_exception_from_callee*")) {

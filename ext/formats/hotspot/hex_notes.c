@@ -39,7 +39,7 @@ static const Row *owner_of_state(const Word *word, bool has_map) {
 
 // An instruction that holds an address is so long that no other starts after it in the word.
 static const Row *owner_of_relocation(const Word *word, Text text) {
-  text = text_from(text, LITERAL(";   {").length);
+  text_take_until(&text, '{');
   if (text_starts(text, LITERAL("no_reloc")) || text_starts(text, LITERAL("other"))) return word->first;
   bool is_poll = text_starts(text, LITERAL("poll"));
   bool is_call = text_starts(text, LITERAL("runtime_call"));

@@ -273,6 +273,15 @@ Text jvm_unescaped(Arena *arena, Text text) {
   return (Text){copy, length};
 }
 
+Text jvm_relocation_in(Text comment) {
+  if (text_last(comment) != '}') return NO_TEXT;
+  for (const char *at; (at = text_find_char(comment, ';')) != NULL;) {
+    comment = text_trim_start(text_between(at + 1, text_end(comment)));
+    if (text_at(comment, 0) == '{') return comment;
+  }
+  return NO_TEXT;
+}
+
 bool jvm_has_line(Text text, Text clue, bool (*is_wanted)(const JvmLine *line)) {
   for (const char *start; (start = text_find(text, clue)) != NULL;) {
     while (start != text.data && start[-1] != '\n') start--;

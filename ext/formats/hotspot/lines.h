@@ -40,5 +40,7 @@ Text jvm_without_gutter(Text text);
 double jvm_number(Text word);
 // The text itself, or a copy without the XML escapes of a compilation log.
 Text jvm_unescaped(Arena *arena, Text text);
+// The relocation that ends a line of comment, as in `;   {poll}`, with its braces; else unknown.
+Text jvm_relocation_in(Text comment);
 // Whether a line that holds `clue`, whose first character should be rare, is wanted.
 bool jvm_has_line(Text text, Text clue, bool (*is_wanted)(const JvmLine *line));
