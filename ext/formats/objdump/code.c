@@ -18,10 +18,6 @@ static int64_t start_of(const Body *body) {
   return ((const Placement *)body->listing->extras->context)->start;
 }
 
-static bool has_source(const Body *body) {
-  return body->listing->traits->dialect & OBJDUMP_HAS_SOURCE;
-}
-
 static Instruction *last_instruction(const Body *body) {
   return body->instructions.count ? vector_last(&body->instructions) : NULL;
 }
@@ -71,7 +67,8 @@ static Text split_off_relocation(Text text, bool has_addresses, ObjdumpLine *rel
 static void add_relocations(Reader *reader, ObjdumpLine relocation) {
   while (relocation.kind == OBJDUMP_RELOCATION) {
     ObjdumpLine current = relocation;
-    add_relocation(reader, current.address, split_off_relocation(current.text, current.address != UNKNOWN, &relocation));
+    add_relocation(reader, current.address,
+                   split_off_relocation(current.text, current.address != UNKNOWN, &relocation));
   }
 }
 
@@ -145,7 +142,7 @@ static bool add_label(Reader *reader, Text text) {
 
 static bool is_source(const Body *body, Text text) {
   bool is_llvms = text_at(text, 0) == ';';
-  return is_llvms || (has_source(body) && !objdump_hides_code(text, start_of(body)));
+  return is_llvms || (objdump_has_source(body) && !objdump_hides_code(text, start_of(body)));
 }
 
 static bool read_line(Reader *reader, Text text) {
@@ -176,7 +173,7 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
   Body *body = reader->body;
   const Instruction *last = last_instruction(body);
   const ObjdumpLine *line = &plain->line;
-  if (!line->size && has_source(body) && objdump_looks_like_source(line->text)) return false;
+  if (!line->size && objdump_has_source(body) && objdump_looks_like_source(line->text)) return false;
   if (!plain->mnemonic.data || !last || reader->follows_prefix || reader->follows_skip ||
       !is_in_step(reader, last, line->address) || may_be_prefix(plain)) {
     plain->line.text = objdump_without_file_offset(line->text);
@@ -187,6 +184,7 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
   instruction->text = line->text;
   instruction->mnemonic = plain->mnemonic;
   instruction->operands = plain->operands;
+  instruction->comment = plain->comment;
   instruction->encoding = line->encoding;
   instruction->address = line->address;
   instruction->size = line->size ? line->size : UNKNOWN;
@@ -203,11 +201,6 @@ static void take_plain_lines(Reader *reader, Text *code) {
     at = plain.end + 1;
   }
   *code = text_from(*code, (size_t)(at - code->data));
-}
-
-static bool may_have_plain_lines(const Body *body) {
-  bool is_known_arch = body->arch == ARCH_X64 || body->arch == ARCH_X86 || body->arch == ARCH_ARM64;
-  return body->takes_shortcuts && is_known_arch && !(body->listing->traits->dialect & OBJDUMP_NO_ADDRESSES);
 }
 
 static bool is_filling(const Body *body, const Instruction *instruction, MeaningMemo *memo) {
@@ -247,8 +240,8 @@ void objdump_read_code(Body *body, MeaningMemo *memo) {
   if (!body->arena->failed) mark_filling(body, memo);
 }
 
-// Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left out have
-// not.
+// Bytes, comments, relocations and what follows a prefix have become part of an instruction above. Zeros that are left
+// out have not.
 bool objdump_is_remark(const Body *body, Text text) {
   ObjdumpLine line;
   objdump_read_line(text, body->listing->traits, &line);

@@ -1,6 +1,7 @@
-// GNU and LLVM spell one instruction differently, and so do the two x86 syntaxes. Before two such listings are compared,
-// their x86 is given one spelling. Then, where an instruction has the same bytes or text on both sides and no name
-// speaks against it, the one side's spelling stands for both. What neither step settles stays as printed, and differs.
+// GNU and LLVM spell one instruction differently, and so do the two x86 syntaxes. Before two such listings are
+// compared, their x86 is given one spelling. Then, where an instruction has the same bytes or text on both sides and no
+// name speaks against it, the one side's spelling stands for both. What neither step settles stays as printed, and
+// differs.
 #include "formats/native_code.h"
 #include "formats/objdump/objdump.h"
 #include "isa/syntax/places.h"
@@ -21,7 +22,7 @@ static void append_named_place(Text comment, Buffer *into) {
 // Only GNU prints a symbol's version.
 static void drop_default_version(Buffer *text) {
   Text whole = buffer_text(text);
-  if (text_last(whole) != '>') return;
+  if (!text->data || text_last(whole) != '>') return;
   Text stem = symbol_without_offset(text_head(whole, whole.length - 1));
   size_t kept = symbol_without_default_version(stem).length;
   memmove(text->data + kept, text_end(stem), whole.length - stem.length);
@@ -64,7 +65,7 @@ static uint64_t take_unit(Text *encoding, Arch arch) {
 
 static bool have_same_bytes(const Instruction *a, const Instruction *b, Arch arch) {
   Text encodings[] = {a->encoding, b->encoding};
-  if (!a->encoding.length || !b->encoding.length || a->size != b->size) return false;
+  if (!a->encoding.data || !b->encoding.data || a->size != b->size) return false;
   for (int32_t i = 0; i < a->size && encodings[0].length; i++) {
     if (take_unit(&encodings[0], arch) != take_unit(&encodings[1], arch)) return false;
   }
