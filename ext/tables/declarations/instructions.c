@@ -109,16 +109,16 @@ static const Column columns[] = {
   DUMP_COLUMN,
   METHOD_ID_COLUMN,
   {"seq", TYPE_INTEGER, get_index, .key = KEY_SEQ, .doc = "The instruction's place in its listing, from 1."},
-  {"block", ORDINAL(Instruction, block), .key = KEY_BLOCK, .doc = "The block that holds it."},
-  {"line", TYPE_INTEGER, get_line, .doc = "Its line in the file."},
+  {"block", ORDINAL(Instruction, block), .needs = PART_CODE, .key = KEY_BLOCK, .doc = "The block that holds it."},
+  {"line", TYPE_INTEGER, get_line, .needs = PART_CODE, .doc = "Its line in the file."},
   {"offset", FIELD(Instruction, offset), .needs = PART_LAYOUT, .doc = "Bytes from the start of the listing."},
-  {"address", TYPE_INTEGER, get_address, .doc = "Its address, where one is printed. A kernel's is negative; printf('%x') shows it."},
+  {"address", TYPE_INTEGER, get_address, .needs = PART_CODE, .doc = "Its address, where one is printed. A kernel's is negative; printf('%x') shows it."},
   {"size", FIELD(Instruction, size), .needs = PART_LAYOUT, .doc = "Its length in bytes."},
-  {"encoding", TYPE_TEXT, get_encoding, .doc = "Its code bytes, in hex."},
-  {"mnemonic", FIELD(Instruction, mnemonic), .key = KEY_MNEMONIC, .doc = "As printed. `rep stosd` is one mnemonic; RyuJIT's `lock` has a row of its own."},
-  {"operands", FIELD(Instruction, operands), .doc = "As printed; empty if there are none."},
-  {"comment", FIELD(Instruction, comment), .doc = "The comment after it, without its marker."},
-  {"text", FIELD(Instruction, text), .doc = "The line from the mnemonic on."},
+  {"encoding", TYPE_TEXT, get_encoding, .needs = PART_CODE, .doc = "Its code bytes, in hex."},
+  {"mnemonic", FIELD(Instruction, mnemonic), .needs = PART_CODE, .key = KEY_MNEMONIC, .doc = "As printed. `rep stosd` is one mnemonic; RyuJIT's `lock` has a row of its own."},
+  {"operands", FIELD(Instruction, operands), .needs = PART_CODE, .doc = "As printed; empty if there are none."},
+  {"comment", FIELD(Instruction, comment), .needs = PART_CODE, .doc = "The comment after it, without its marker."},
+  {"text", FIELD(Instruction, text), .needs = PART_CODE, .doc = "The line from the mnemonic on."},
   {"category", TYPE_TEXT, get_category, .needs = PART_MEANING, .key = KEY_CATEGORY, .doc = "`call`, `return`, `branch`, `jump`, `move`, `arithmetic`, `compare`, `stack`, `atomic`, `trap`, `padding` or `other`."},
   {"callee", TYPE_TEXT, get_callee, .needs = PART_MEANING, .doc = "The method that a call or tail jump goes to, however it gets there."},
   {"callee_key", TYPE_TEXT, get_callee_key, .needs = PART_MEANING, .doc = "The callee with types spelt as by .NET 9, to compare runtime versions."},
@@ -159,10 +159,53 @@ static const void *row(const Cursor *cursor, size_t index) {
   return is_other_category ? NULL : instruction;
 }
 
+static const void *count_rows(const void *context, void *scratch, Loader *loader, const Index *index,
+                              const Listing *listing, Arena *arena, Error *error) {
+  const Format *format = listing->traits->format;
+  Body body;
+  int64_t *count = arena_array(arena, int64_t, 1);
+  if (!count || !loader_read(loader, index, listing, arena, &body, error)) return NULL;
+  *count = format->count_instructions ? format->count_instructions(&body) : UNKNOWN;
+  if (*count != UNKNOWN) return count;
+  if (!format_read(&body, PART_CODE, &loader->memo)) return NULL;
+  *count = (int64_t)body.instructions.count;
+  return count;
+}
+
+// A scan that asks nothing of the instructions, as count(*) does, needs only their number.
+static bool start(Cursor *cursor) {
+  static const ListingJob counting = {0, count_rows};
+  BodyRowWalk *walk = cursor->state;
+  const Value *keys = cursor->keys;
+  bool only_counts = !(cursor->needs & ALL_PARTS) && cursor->connection->catalog.engine.takes_shortcuts;
+  for (Key key = KEY_ID; key < KEY_COUNT; key++) only_counts &= !keys[key].type || key == KEY_DUMP;
+  walk->listings.job = only_counts ? &counting : NULL;
+  return only_counts ? listing_walk_start(&walk->listings, cursor, 0) : body_rows_start(cursor);
+}
+
+static bool next(Cursor *cursor) {
+  BodyRowWalk *walk = cursor->state;
+  if (!walk->listings.job) return body_rows_next(cursor);
+  while (walk->left.first == walk->left.end) {
+    if (!listing_walk_next(&walk->listings, cursor)) return false;
+    const int64_t *count = walk->listings.job_result;
+    if (!count && !cursor_body(cursor, PART_CODE)) return false;
+    walk->left = (RowRange){0, count ? (size_t)*count : cursor->body->instructions.count};
+  }
+  cursor->index = walk->left.first++;
+  cursor->rowid = body_rowid(cursor);
+  return true;
+}
+
 const Table instructions_table = {
     "instructions",
     "A row for each machine instruction, padding included; not for labels, comments or data.",
     COLUMNS(columns),
     .rows_per_listing = 50,
-    BODY_ROWS((&(const BodyRows){PART_CODE, range, row})),
+    .arguments = {DUMP_ARGUMENT},
+    .state_size = sizeof(BodyRowWalk),
+    .start = start,
+    .next = next,
+    .stop = body_rows_stop,
+    .kind = &(const BodyRows){PART_CODE, range, row},
     .primary_key = "method_id, seq"};
