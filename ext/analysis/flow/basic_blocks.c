@@ -171,7 +171,8 @@ static void mark_roots(const Body *body, const BasicBlocks *blocks) {
 
 static void mark_gaps(const Body *body, BasicBlocks *blocks) {
   blocks->has_unseen_entries = body->listing->extent != EXTENT_WHOLE;
-  for (const Block *group = body->blocks.items; group != body->blocks.items + body->blocks.count; group++) {
+  for (size_t i = 0; i < body->blocks.count; i++) {
+    const Block *group = &body->blocks.items[i];
     if (group->after_gap && group->first < body->instructions.count)
       blocks->items[blocks->block_of[group->first]].follows_gap = true;
   }
