@@ -46,11 +46,32 @@ static bool tells_only_kind(Text comment) {
   return ends_in_kind || text_contains(comment, LITERAL("<unknown"));
 }
 
-// objdump follows a rip-relative operand with `# 4010 <counter>`. An offset from a symbol may only follow from the
-// layout.
+// LLVM counts from an undefined symbol, which lies at 0, for want of another: `0x3fa8 <puts@GLIBC_2.2.5+0x3fa8>`. Only
+// a thread's variable is defined there.
+static bool counts_from_nothing(Text comment, Text symbol, Text stem) {
+  Text offset = text_from(symbol, stem.length);
+  return text_take(&offset, LITERAL("+")) && !text_contains(stem, LITERAL("@@")) &&
+         text_take_address(&offset) == text_take_address(&comment);
+}
+
+// A compiler numbers the constants of a whole file, as in `.LC2`, `.LCPI3_0` and `.L.str.1`.
+static Text without_constant_number(Text name) {
+  if (!text_starts(name, LITERAL(".L")) || !text_is_one_of(name, ".LC* .LJTI* .L.str*") || text_find_char(name, '+'))
+    return name;
+  while (is_digit(text_last(name)) || text_last(name) == '_' || text_last(name) == '.') name.length--;
+  return name;
+}
+
+// objdump follows a rip-relative operand with `# 4010 <counter>`. An offset from the symbol may only follow from the
+// layout, as that of its slot in the GOT does: `# 3fa8 <counter@@Base-0x68>`.
 static Text global_in_comment(const Body *body, size_t index) {
   Text comment = body->instructions.items[index].comment;
-  return body->syntax == SYNTAX_RYUJIT ? NO_TEXT : name_at_start(bracketed_symbol(comment));
+  Text symbol = body->syntax == SYNTAX_RYUJIT ? NO_TEXT : bracketed_symbol(comment);
+  if (body->runtime != RUNTIME_NATIVE || !symbol.length) return name_at_start(symbol);
+  symbol = text_from(text_head(symbol, symbol.length - 1), 1);
+  Text stem = symbol_without_offset(symbol);
+  if (!stem.length || counts_from_nothing(comment, symbol, stem)) return NO_TEXT;
+  return without_constant_number(symbol_without_default_version(stem));
 }
 
 bool is_known_by_comment(const Body *body, size_t index) {
@@ -110,5 +131,6 @@ uint64_t hash_annotation(const Body *body, size_t index, Spelling spelling, Buff
 }
 
 uint64_t hash_printed_annotation(const Body *body, size_t index) {
-  return hash_text(annotation_of(body, index));
+  Text place = body->runtime == RUNTIME_NATIVE ? bracketed_symbol(body->instructions.items[index].comment) : NO_TEXT;
+  return hash_text(place.length ? place : annotation_of(body, index));
 }

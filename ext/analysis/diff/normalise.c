@@ -5,6 +5,7 @@
 
 #include "analysis/masks/evidence.h"
 #include "base/hash.h"
+#include "formats/native_binary.h"
 #include "isa/annotations.h"
 
 const char *const rung_names[] = {"nothing", "comments", "addresses", "stack", "registers", "order", "code", "unknown"};
@@ -115,7 +116,13 @@ static void write_field(Writer *writer, const Field *field) {
       write_number(writer, field);
     }
     break;
-  case FIELD_ADDRESS: write_address(writer, field); break;
+  case FIELD_ADDRESS:
+    if (field == find_absolute_address(body, writer->index) && is_beyond_layout(body, field->value)) {
+      write_hashed(writer, field->spelling, field->spelling, field->value);
+    } else {
+      write_address(writer, field);
+    }
+    break;
   case FIELD_LABEL: write_as(writer, field->spelling, field->spelling); break;
   case FIELD_SYMBOL: write_symbol(writer, field); break;
   case FIELD_PLACEMENT: break;
@@ -227,7 +234,8 @@ bool normalise_remembering(Normaliser *normaliser, KnownNormals *known, size_t i
   const Body *body = normaliser->body;
   const Meaning *meaning = &body->meanings[index];
   if (is_left_out(normaliser, index)) return false;
-  bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index);
+  bool rests_on_evidence = masked_number(body, index) || has_hidden_numbers(body, index) ||
+                           (body->runtime == RUNTIME_NATIVE && find_absolute_address(body, index));
   if (!meaning->text_key || is_annotated(body, index) || rests_on_evidence || calls_own_name(body, index))
     return normalise_instruction(normaliser, index, normal);
   uint64_t question = question_of(normaliser, index);

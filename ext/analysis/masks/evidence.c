@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "base/hash.h"
+#include "formats/native_binary.h"
 #include "isa/annotations.h"
 #include "isa/class_base.h"
 #include "isa/dotnet.h"
@@ -22,6 +24,12 @@ void mask_number(Body *body, const Number *number) {
   assert(number->first < number->end && number->end <= body->instructions.count);
   if (!evidence->masked) evidence->masked = arena_zeros(body->arena, const Number *, body->instructions.count);
   for (uint32_t i = number->first; evidence->masked && i < number->end; i++) evidence->masked[i] = number;
+}
+
+uint64_t hash_linked_place(const Body *body, size_t index) {
+  if (body->runtime != RUNTIME_NATIVE) return 0;
+  const Number *number = is_from_binary(body) ? masked_number(body, index) : NULL;
+  return hash_printed_place(body, index) + (number ? hash_mix(1, number->value) : 0);
 }
 
 static bool is_hidden_part(const Body *body, size_t index) {
@@ -104,7 +112,8 @@ static Number read_number(const Body *body, uint32_t index) {
     number.value = PLACEHOLDER;
   } else if (is_named(body, &number)) {
     number.use = USE_ADDRESS;
-  } else if (body->runtime == RUNTIME_JVM && is_no_unnamed_address(number.value)) {
+  } else if (body->runtime == RUNTIME_JVM ? is_no_unnamed_address(number.value)
+                                          : is_beyond_layout(body, number.value)) {
     number.use = USE_ARITHMETIC;
   } else if (number.value >= LOWEST_ADDRESS && !number.is_displacement) {
     find_number_use(body, &number);
@@ -136,6 +145,8 @@ static bool repeats_base(const Body *body, const Number *known, uint32_t index) 
 
 // Empty if the instruction starts none. `known` is the last that surely held the base of classes, if any did.
 static Number find_number(const Body *body, uint32_t index, const Number *known) {
+  const Field *stub = body->runtime == RUNTIME_NATIVE ? find_stub_number(body, index) : NULL;
+  if (stub) return (Number){stub->value, index, index + 1, .use = USE_ADDRESS};
   if (body->runtime != RUNTIME_JVM) return starts_number(body, index) ? read_number(body, index) : (Number){0};
   if (names_constant(body, index)) return read_named_constant(body, index);
   if (follows_from_layout(body, index)) return (Number){0};

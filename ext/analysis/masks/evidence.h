@@ -35,6 +35,9 @@ void mask_number(Body *body, const Number *number);
 // Masks a number that is built from parts and has placeholders among them, unless its other parts may be what matters.
 void mask_hidden_parts(Body *body, const Number *number);
 
+// What `addresses` leaves out of a place in native code, though it may be another variable, member or function; or 0.
+uint64_t hash_linked_place(const Body *body, size_t index);
+
 // Masks, repeated bytes and up to three UTF-16 letters are constants that happen to be as large as an address.
 bool is_pattern(uint64_t value);
 bool is_round(uint64_t value);

@@ -124,7 +124,8 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   Step *step = &program->steps[index];
   action_of(body, index, &step->action);
   const Target *target = &body->meanings[index].target;
-  step->form = hash_mix(key, item->annotation + (uint64_t)target->data + hash_linked_symbol(body, index));
+  uint64_t place = hash_linked_place(body, index);
+  step->form = hash_mix(key, item->annotation + (uint64_t)target->data + place);
   if (target->block == UNKNOWN && target->data == UNKNOWN && body->meanings[index].label.data)
     step->form = hash_mix(step->form, hash_text(body->meanings[index].label));
   // The rest of an address goes to another register.
@@ -135,7 +136,7 @@ static void begin_step(Program *program, const Item *item, uint64_t key) {
   if (joins_class_base(body, index)) step->action = as_computation(step->action);
   const Operand *number = step->action.immediate;
   const Decoded *decoded = body_decoded(body, index);
-  step->is_masked = number && (item->handle || !number->has_value || number->value == PLACEHOLDER ||
+  step->is_masked = number && (item->handle || place || !number->has_value || number->value == PLACEHOLDER ||
                                find_field(decoded, FIELD_ADDRESS) || find_field(decoded, FIELD_PLACEMENT));
 }
 

@@ -31,8 +31,10 @@
 #include "analysis/proof/proof.h"
 
 #include "analysis/flow/basic_blocks.h"
+#include "analysis/masks/evidence.h"
 #include "analysis/proof/regions.h"
 #include "analysis/proof/walk.h"
+#include "formats/native_binary.h"
 
 enum { MOST_INSTRUCTIONS = 20000 };
 
@@ -84,7 +86,7 @@ static bool are_placed_alike(const Body bodies[SIDES]) {
   if (bodies[BASE].instructions.count != bodies[DIFF].instructions.count) return false;
   for (size_t i = 0; i < bodies[BASE].instructions.count; i++) {
     if (bodies[BASE].instructions.items[i].block != bodies[DIFF].instructions.items[i].block) return false;
-    if (hash_linked_symbol(&bodies[BASE], i) != hash_linked_symbol(&bodies[DIFF], i)) return false;
+    if (hash_linked_place(&bodies[BASE], i) != hash_linked_place(&bodies[DIFF], i)) return false;
   }
   return true;
 }
@@ -97,6 +99,7 @@ bool prove(Workbench *bench, Rung change, Proof *proof, Error *error) {
   const Body *bodies = bench->bodies;
   *proof = PROOF_NONE;
   if (!workbench_prepare(bench, PART_MEANING, error)) return false;
+  if (is_from_binary(&bodies[BASE]) && !workbench_prepare(bench, PART_EVIDENCE, error)) return false;
   if (change == CHANGE_UNKNOWN || has_extent(bodies, EXTENT_EXCERPT)) return true;
   bool has_region = has_extent(bodies, EXTENT_REGION);
   bool is_same_code = change <= RUNG_ADDRESSES && are_placed_alike(bodies);

@@ -24,7 +24,7 @@ typedef struct {
   size_t binaries;      // so far
   size_t first_listing; // of this text
   uint64_t binary_line; // of the first
-  bool is_in_archive, knows_printer;
+  bool is_in_archive, knows_printer, knows_base;
   // A piece starts at its first heading, and goes on to the first one past its end.
   uint64_t end;
   bool is_seeking, is_done, lacks_context;
@@ -117,7 +117,12 @@ static void begin_function(Reader *reader, const ObjdumpHeader *header, Text lin
                                 .lacks_start = true};
   if (header->symbol.data) name_function(reader, header->symbol);
   reader->traits.dialect &= ~(uint32_t)OBJDUMP_NO_ADDRESSES;
-  if (header->address == UNKNOWN) reader->traits.dialect |= OBJDUMP_NO_ADDRESSES;
+  if (header->address == UNKNOWN) {
+    reader->traits.dialect |= OBJDUMP_NO_ADDRESSES;
+  } else if (!reader->knows_base && (uint64_t)header->address >= LOWEST_FIXED_ADDRESS) {
+    reader->traits.dialect |= OBJDUMP_AT_FIXED_ADDRESS;
+  }
+  reader->knows_base = true;
 }
 
 static Arch arch_of_file_format(Text format) {
@@ -150,6 +155,7 @@ static void begin_binary(Reader *reader, Text line, Text file, Text format) {
   if (reader->binaries == 1) reader->binary_line = reader->line;
   reader->traits = (Traits){.format = &objdump_format, .arch = arch_of_file_format(format), .optimized = UNKNOWN};
   if (reader->is_in_archive || reader->binaries > 1) reader->traits.tags[TAG_ENTRY_FILE] = reader->binary;
+  reader->knows_base = false;
   reader->knows_printer = text_contains(line, LITERAL(":     file format "));
   if (text_contains(line, LITERAL(":\tfile format "))) reader->traits.dialect = OBJDUMP_BY_LLVM;
   buffer_clear(&reader->section);

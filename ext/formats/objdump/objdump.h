@@ -17,7 +17,11 @@ enum {
   OBJDUMP_BY_LLVM = 1,
   OBJDUMP_HAS_SOURCE = 2,
   OBJDUMP_NO_ADDRESSES = 4,
+  OBJDUMP_AT_FIXED_ADDRESS = 8, // the binary's code starts too high for an object file, a PIE or a shared object
 };
+
+// Where linkers start a program that is not position-independent: lld here, and GNU's at 0x400000 or higher.
+enum { LOWEST_FIXED_ADDRESS = 0x200000 };
 
 static inline bool objdump_has_source(const Body *body) {
   return body->listing->traits->dialect & OBJDUMP_HAS_SOURCE;

@@ -34,7 +34,8 @@ static Text spell_target(Arena *arena, Text name, int64_t offset, bool is_place)
   char sign = offset < 0 ? '-' : '+';
   unsigned long long distance = offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset;
   int length = (int)name.length;
-  if (is_section && (offset || !is_place))
+  // What starts gcc's section for rare code is no callee, but most often a part of the function that jumps there.
+  if (is_section && (offset || !is_place || text_starts(name, LITERAL(".text.unlikely"))))
     return arena_format(arena, "<%.*s%c0x%llx>", length, name.data, sign, distance);
   return offset ? arena_format(arena, "<%.*s%c%llu>", length, name.data, sign, distance)
                 : arena_format(arena, "<%.*s>", length, name.data);
@@ -69,9 +70,11 @@ void objdump_apply_relocation(Body *body, const Relocation *relocation) {
   if (text.data) native_split_instruction(body, text, instruction);
 }
 
-// On x64 such a call seems to go to the next instruction. 32-bit code may really do that.
+// On x64 such a call or jump seems to go to the next instruction. 32-bit code may really call that.
 static bool calls_placeholder(const Body *body, size_t index) {
   const Instruction *call = &body->instructions.items[index];
+  bool is_far_jump = text_starts(call->encoding, LITERAL("e9 ")) || text_starts(call->encoding, LITERAL("0f 8"));
+  if (body->arch == ARCH_X64 && is_far_jump) return text_ends(call->encoding, LITERAL(" 00 00 00 00"));
   if (body->arch == ARCH_ARM64)
     return text_equal(call->encoding, LITERAL("94000000")) || text_equal(call->encoding, LITERAL("00 00 00 94"));
   if (body->arch != ARCH_X64 || call->address == UNKNOWN || !text_starts(call->mnemonic, LITERAL("call"))) return false;

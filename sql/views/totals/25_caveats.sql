@@ -27,6 +27,10 @@ SELECT 'masked', printf('%s 0xD1FFAB1E for large constants, in about %.0f%% of t
                         iif(count(*) = 2, 'Both sides print', 'The ' || min(side) || ' prints'), max(avg(masked_pct), 1))
 FROM sides JOIN subjects USING (dump) WHERE masked_pct > 0 GROUP BY NULL
 UNION ALL
+SELECT 'masked', 'objdump does not show the data that code refers to, nor name every place in it, so another constant, string, '
+                 || 'jump table, member or static variable may look like the same code, or like another address.'
+WHERE EXISTS (SELECT 1 FROM jit_methods WHERE dump IN ('base', 'diff') AND format = 'objdump')
+UNION ALL
 -- Any large dump has a few such methods.
 SELECT 'unoptimised', printf('The code is unoptimised in %s, and says little of what runs once it is optimised.',
                              group_concat(printf('%,d of the %s''s %,d listing%s', unoptimised, side, listings, iif(listings = 1, '', 's')), ' and '))
@@ -57,7 +61,8 @@ CREATE TEMP VIEW IF NOT EXISTS preface (
 SELECT kind, 'Caveat: ' || message FROM caveats
 UNION ALL
 SELECT 'verdict', (
-  SELECT printf('No real change%s: %s.', iif(EXISTS (SELECT 1 FROM caveats WHERE kind = 'excerpt'), ' in the code that is shown', ''),
+  SELECT printf('No real change%s: %s.', iif(EXISTS (SELECT 1 FROM caveats WHERE kind = 'excerpt' OR message GLOB 'objdump *'),
+                                             ' in the code that is shown', ''),
                 CASE WHEN changed = 0 THEN iif(pairs = 1, 'the one pair is the same', printf('all %,d pairs are the same', pairs))
                      ELSE printf('%,d of %,d pair%s differ%s only in addresses or comments%s', changed, pairs, iif(pairs = 1, '', 's'),
                                  iif(changed = 1, 's', ''), iif(size_delta, printf(' (%+,d bytes)', size_delta), '')) END)
