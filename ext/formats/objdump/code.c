@@ -90,6 +90,13 @@ static bool is_lone_prefix(const Body *body, const Instruction *last) {
   return (body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(word);
 }
 
+// LLVM prints GNU's `fstcw` as `wait` and `fnstcw`.
+static bool completes_wait(const Body *body, const Instruction *last, Text text) {
+  return text_starts(text, LITERAL("fn")) && (body->listing->traits->dialect & OBJDUMP_BY_LLVM) && last &&
+         text_equal(last->text, LITERAL("wait")) &&
+         text_is_one_of(text_take_word(&text), "fnstcw fnstsw fnstenv fnsave fnclex fninit");
+}
+
 static void place_by_offset(const Reader *reader, const Instruction *last, Instruction *instruction) {
   if (reader->body->arch == ARCH_ARM64) instruction->size = 4;
   if (reader->follows_skip) return;
@@ -114,6 +121,10 @@ static bool add_instruction(Reader *reader, const ObjdumpLine *line) {
   if (!is_after_gap && reader->follows_prefix) {
     add_bytes(body, last, line);
     native_split_instruction(body, join(body->arena, last->text, text), last);
+  } else if (!is_after_gap && !reader->follows_skip && completes_wait(body, last, text)) {
+    add_bytes(body, last, line);
+    Text joined = arena_format(body->arena, "f%.*s", (int)text.length - 2, text.data + 2);
+    if (joined.data) native_split_instruction(body, joined, last);
   } else {
     if (last && (is_after_gap || reader->follows_skip)) {
       Block *block = body_add_block(body, NO_TEXT, UNKNOWN);
@@ -175,7 +186,7 @@ static inline bool add_plain_instruction(Reader *reader, PlainLine *plain) {
   const ObjdumpLine *line = &plain->line;
   if (!line->size && objdump_has_source(body) && objdump_looks_like_source(line->text)) return false;
   if (!plain->mnemonic.data || !last || reader->follows_prefix || reader->follows_skip ||
-      !is_in_step(reader, last, line->address) || may_be_prefix(plain)) {
+      !is_in_step(reader, last, line->address) || may_be_prefix(plain) || completes_wait(body, last, line->text)) {
     plain->line.text = objdump_without_file_offset(line->text);
     return add_instruction(reader, line);
   }

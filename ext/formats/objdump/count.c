@@ -10,8 +10,8 @@ static bool read_first_word(const Body *body, Text text, Text *word) {
 
 // For a line with an address and a text. False if it may not be one row: a relocation may hide it, or a prefix join it.
 static inline bool is_one_row(const Body *body, Text first_word) {
-  return text_last(first_word) != ':' &&
-         !((body->listing->traits->dialect & OBJDUMP_BY_LLVM) && x86_is_prefix(first_word));
+  return text_last(first_word) != ':' && !((body->listing->traits->dialect & OBJDUMP_BY_LLVM) &&
+                                           (x86_is_prefix(first_word) || text_equal(first_word, LITERAL("wait"))));
 }
 
 // The line feeds are found apart from the lines' parts, so that the processor need not finish one line to start the
