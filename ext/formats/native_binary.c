@@ -28,6 +28,28 @@ const Field *find_absolute_address(const Body *body, size_t index) {
   return memory && !memory->reg.of ? find_field(decoded, FIELD_ADDRESS) : NULL;
 }
 
+static const Placement *placement_of(const Listing *listing) {
+  return listing->extras->context;
+}
+
+static bool share_binary(const Listing *a, const Listing *b) {
+  return a->file == b->file && a->traits->format == b->traits->format &&
+         text_equal(placement_of(a)->binary, placement_of(b)->binary);
+}
+
+// A binary's listings follow each other, in the order of their addresses.
+Text function_at(const Body *body, const Listing *listings, size_t count, uint64_t address) {
+  while (count) {
+    const Listing *middle = listings + count / 2;
+    bool is_ours = share_binary(middle, body->listing);
+    if (is_ours && (uint64_t)placement_of(middle)->start == address) return listing_name(middle);
+    bool is_before = is_ours ? (uint64_t)placement_of(middle)->start < address : middle < body->listing;
+    if (is_before) listings = middle + 1;
+    count = is_before ? (count - 1) / 2 : count / 2;
+  }
+  return NO_TEXT;
+}
+
 static bool is_plt_stub(const Body *body) {
   return is_from_binary(body) && text_ends(listing_name(body->listing), LITERAL("@plt"));
 }

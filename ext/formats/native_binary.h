@@ -11,6 +11,8 @@ bool is_beyond_layout(const Body *body, uint64_t value);
 const Field *find_absolute_address(const Body *body, size_t index);
 // The number that a stub pushes to tell its place in the PLT; else NULL.
 const Field *find_stub_number(const Body *body, size_t index);
+// The name of the function that starts there in the same binary, if any. The body's listing is one of `listings`.
+Text function_at(const Body *body, const Listing *listings, size_t count, uint64_t address);
 // A hash of all that the instruction's text says of a place outside the function, or 0.
 uint64_t hash_printed_place(const Body *body, size_t index);
 

@@ -3,6 +3,7 @@
 #include "analysis/diff/addresses.h"
 
 #include "analysis/masks/regions.h"
+#include "formats/native_binary.h"
 
 static const Evidence no_evidence;
 
@@ -98,8 +99,30 @@ static void mask_in_regions(Body *body, const Regions *regions) {
   }
 }
 
+static Text function_in(const Workbench *bench, int side, const Number *number) {
+  const Body *body = &bench->bodies[side];
+  const Index *index = bench->couple.index[side];
+  if (!is_in_doubt(body, number)) return NO_TEXT;
+  return function_at(body, index->listings.items, index->listings.count, number->value);
+}
+
+// A program at a fixed address passes a function as a plain number, which is where that starts on each side.
+static void mask_moved_functions(Workbench *bench) {
+  Body *bodies = bench->bodies;
+  size_t count = MIN_OF(evidence_of(&bodies[BASE])->numbers.count, evidence_of(&bodies[DIFF])->numbers.count);
+  for (size_t i = 0; i < count; i++) {
+    const Number *base = &bodies[BASE].evidence->numbers.items[i];
+    const Number *diff = &bodies[DIFF].evidence->numbers.items[i];
+    Text name = base->value == diff->value ? NO_TEXT : function_in(bench, BASE, base);
+    if (!name.length || !text_equal(name, function_in(bench, DIFF, diff))) continue;
+    mask_number(&bodies[BASE], base);
+    mask_number(&bodies[DIFF], diff);
+  }
+}
+
 static bool mask_by_evidence(Workbench *bench, Error *error) {
   Body *bodies = bench->bodies;
+  if (is_from_binary(&bodies[BASE]) && is_from_binary(&bodies[DIFF])) mask_moved_functions(bench);
   spread_evidence(bench);
   if (!candidates_differ(bodies)) return true;
   for (int side = BASE; side < SIDES; side++) {

@@ -51,7 +51,7 @@ typedef struct {
   int32_t labels[SIDES]; // or UNKNOWN
   int32_t depth;
   bool has_new_callee; // that no hot loop of the base side calls
-  bool replaces_call; // the diff side has more instructions, and lacks a call, whatever the inlinees say
+  bool replaces_call;  // the diff side has more instructions, and lacks a call, whatever the inlinees say
   LoopCounts counts[SIDES];
 } LoopChange;
 
@@ -65,7 +65,7 @@ typedef struct {
   const Name *helper; // one that hides more of them on one side
   const Name *callee; // one that only one side has inlined
   bool has_other_callees;
-  int32_t kind;       // a SiteKind
+  int32_t kind; // a SiteKind
   int32_t counts[SIDES], in_slow_copies[SIDES], in_helpers[SIDES];
   int32_t in_loops[SIDES];                     // the hot ones; UNKNOWN if that is known of none of them
   int32_t inlined_in_loops, inlined_elsewhere; // the parts of the difference that those callees account for

@@ -17,7 +17,7 @@ typedef struct {
   Arena *arena;     // for the facts
   Facts *facts;
   Buffer scratch;
-  int32_t effects[SIDES][FEATURES];     // from find_counts on
+  int32_t effects[SIDES][FEATURES];      // from find_counts on
   const LostCalls *lost_calls[SIDES][2]; // see find_lost_calls
   struct {
     int32_t delta;

@@ -107,7 +107,8 @@ static void note_inlining(Finder *finder, const int32_t numbers[SIDES], LoopChan
     int32_t gained = change->counts[larger].sites[kind] - change->counts[!larger].sites[kind];
     if (gained <= 0) continue;
     LostCalls *callees = &finder->inlined_in_loops[kind].callees;
-    bool are_several = lost->are_several || callees->are_several || (callees->first && !text_equal(callees->name, lost->name));
+    bool are_several =
+        lost->are_several || callees->are_several || (callees->first && !text_equal(callees->name, lost->name));
     if (!callees->name.data) *callees = *lost;
     callees->are_several = are_several;
     finder->inlined_in_loops[kind].delta += larger == DIFF ? gained : -gained;
@@ -125,7 +126,8 @@ static void add_change(Finder *finder, const int32_t numbers[SIDES], LoopChanges
   }
   if (memcmp(&change.counts[BASE], &change.counts[DIFF], sizeof(LoopCounts)) == 0) return;
   note_inlining(finder, numbers, &change);
-  const LostCalls *gained = change.counts[DIFF].calls > change.counts[BASE].calls ? find_lost_calls(finder, DIFF, true) : NULL;
+  const LostCalls *gained =
+      change.counts[DIFF].calls > change.counts[BASE].calls ? find_lost_calls(finder, DIFF, true) : NULL;
   change.has_new_callee = gained && gained[1 + numbers[DIFF]].has_own;
   arena_push(&finder->bench->arena, changes, change);
 }
