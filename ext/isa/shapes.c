@@ -4,7 +4,8 @@
 #define CONSTANT_IDIOMS "*xor* eor psub* vpsub* *pcmpeq* *pcmpgt* *andn* vpternlog*"
 // RyuJIT's scalar Abs, Min and Max, its conversions and its copies of structs are made of these, as are a C compiler's.
 #define X86_SHARED_WITH_SCALARS                                                                                        \
-  "andp* andnp* orp* xorp* *blend* *unpck* shufp* pshufd pshuflw permilp* psrldq pslldq pternlog* cmp*p* haddpd subpd"
+  "andp* andnp* orp* xorp* pand* por* pxor* pternlog* *blend* *unpck* shufp* pshufd pshuflw permilp* psrldq pslldq "   \
+  "cmp*p* pcmpgtd pcmpgtq haddpd subpd"
 #define ARM_SHARED_WITH_SCALARS "zip1 ext bsl bit bif"
 
 static bool is_x86(const Body *body) {
@@ -72,12 +73,21 @@ static bool is_copy(const Meaning *meaning) {
          decoded->operands[1].kind == OPERAND_REGISTER;
 }
 
+static bool tests_order(const Instruction *instruction, const Meaning *meaning) {
+  Text mnemonic = instruction->mnemonic;
+  if (meaning->category == CATEGORY_BRANCH)
+    return !text_is_one_of(mnemonic, "je jne jz jnz beq bne b.eq b.ne cbz cbnz");
+  if (text_take(&mnemonic, LITERAL("set"))) return !text_is_one_of(mnemonic, "e ne z nz");
+  return text_equal(mnemonic, LITERAL("cset")) && !text_is_one_of(instruction->operands, "*eq *ne");
+}
+
 uint8_t find_shapes(const Body *body, size_t index) {
   const Meaning *meaning = &body->meanings[index];
   if (!meaning->decoded || meaning->category == CATEGORY_PADDING) return 0;
   Text mnemonic = body->instructions.items[index].mnemonic;
   const Operand *memory = find_operand(meaning->decoded, OPERAND_MEMORY);
   uint8_t shapes = simd_shape(body, mnemonic, meaning) | (memory ? memory_shapes(body, meaning, memory) : 0);
+  if (tests_order(&body->instructions.items[index], meaning)) shapes |= SHAPE_TESTS_ORDER;
   if (is_copy(meaning)) shapes |= SHAPE_COPY;
   if (is_x86(body) && text_at(mnemonic, 0) == 'v' && (meaning->decoded->vector_bits || text_at(mnemonic, 1) == 'z'))
     shapes |= SHAPE_VEX;

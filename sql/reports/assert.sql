@@ -5,18 +5,36 @@ SELECT 1 FROM jit_open('base', :dump, :filter) WHERE dump IS NULL;
 -- A method's final code is its best kind: whole and optimised (3), entered in a loop (2), or else unoptimised or
 -- instrumented. A JVM compiles again and again, and its last one counts. Namesakes in .NET are other methods, and all do.
 CREATE TEMP TABLE assert_listings AS
-WITH matching AS MATERIALIZED (
-  SELECT method_id, file, line, name, descriptor, tier, osr_entry, format, arch, extent, optimized, size,
-         json_array(file, name, descriptor, benchmark, params, job, fork, side) AS method,
-         CASE WHEN optimized = 0 OR tier GLOB 'Instrumented*' THEN 1 WHEN osr_entry IS NOT NULL OR tier GLOB '*OSR' THEN 2 ELSE 3 END AS maturity
-  FROM jit_methods('base') WHERE NOT is_superseded AND coalesce(jit_title(name, tier), '') LIKE jit_like(:pattern) ESCAPE '\'
+WITH named AS MATERIALIZED (
+  SELECT method_id, file, class, member FROM jit_methods('base')
+  WHERE NOT is_superseded AND coalesce(jit_title(name, tier), '') LIKE jit_like(:pattern) ESCAPE '\'
     -- A static constructor runs once, and so is seldom optimised. That must not fail a pattern for its whole class.
     AND NOT (member IS '.cctor' AND optimized IS 0 AND :pattern NOT LIKE '%cctor%')),
+-- The compiler moves the body of an async method or an iterator, and each lambda, to a method that it names after its own.
+made_up AS MATERIALIZED (
+  SELECT method_id, file, substr(class, 1, min(instr(class || '+<', '+<'), instr(class || '[', '[')) - 1) AS class,
+         iif(name GLOB '*::lambda$*', substr(member, 8, instr(substr(member, 8), '$') - 1),
+             substr(origin, 1, instr(origin, '>') - 1)) AS member
+  FROM (SELECT method_id, file, name, class, member,
+               ltrim(iif(member GLOB '<*', member, substr(class, instr(replace(class, '+<>', '+()'), '+<') + 1)), '<') AS origin
+        FROM jit_methods('base') WHERE NOT is_superseded AND (name GLOB '*<*>[bdg]*' OR name GLOB '*::lambda$*'))),
+parts AS MATERIALIZED (
+  SELECT method_id FROM made_up
+  WHERE (file, class, member) IN (SELECT file, substr(class, 1, instr(class || '[', '[') - 1), substr(member, 1, instr(member || '[', '[') - 1) FROM named)
+  EXCEPT SELECT method_id FROM named),
+matching AS MATERIALIZED (
+  SELECT method_id, method_id IN parts AS is_part, file, line, name, descriptor, tier, osr_entry, format, arch, extent, optimized, size,
+         json_array(file, name, descriptor, benchmark, params, job, fork, side) AS method,
+         CASE WHEN optimized = 0 OR tier GLOB 'Instrumented*' THEN 1 WHEN osr_entry IS NOT NULL OR tier GLOB '*OSR' THEN 2 ELSE 3 END AS maturity
+  FROM (SELECT method_id FROM named
+        UNION ALL
+        SELECT method_id FROM parts WHERE coalesce(:no_loop_checks, :no_loop_calls, :no_allocations, :no_call) IS NOT NULL)
+  CROSS JOIN jit_methods('base') USING (method_id)),
 ranked AS (
   SELECT *, count(*) OVER whole_method AS listings, max(maturity) OVER whole_method AS best,
          row_number() OVER (PARTITION BY method, maturity, osr_entry ORDER BY method_id DESC) AS age
   FROM matching WINDOW whole_method AS (PARTITION BY method))
-SELECT method_id, file, line, format, arch, extent, optimized, size, maturity, listings,
+SELECT method_id, is_part, file, line, format, arch, extent, optimized, size, maturity, listings,
        coalesce(jit_title(name || coalesce(descriptor, ''), tier), '(no name)') || coalesce(', OSR at ' || osr_entry, '') AS title
 FROM ranked WHERE maturity = best AND (age = 1 OR (format <> 'hotspot' AND maturity > 1));
 
@@ -57,12 +75,15 @@ SELECT method_id, seq, kind, detail, is_hot, is_throwing FROM assert_listings CR
 WHERE kind IN ('bounds check', 'allocation') AND method_id NOT IN (SELECT method_id FROM assert_unread);
 
 -- The calls whose target the text names only in part, or not at all. On x86 the JIT of .NET names each that it knows, so
--- the others are chosen at run time. A JVM leaves only routines of its own unnamed, but may leave out a method's class.
+-- the others are chosen at run time; on arm64 so is one that is loaded from a slot of a table.
+-- A JVM leaves only routines of its own unnamed, but may leave out a method's class.
 CREATE TEMP TABLE assert_vague_calls AS
 SELECT method_id, seq, callee, is_throwing, format IN ('hotspot', 'perfasm') AS is_java
-FROM assert_listings JOIN assert_code USING (method_id)
+FROM assert_listings JOIN assert_code AS c USING (method_id)
 WHERE category = 'call' AND target_block IS NULL
-  AND iif(callee IS NULL, format <> 'ryujit' OR arch IS NULL OR arch NOT IN ('x64', 'x86'),
+  AND iif(callee IS NULL, format <> 'ryujit' OR arch IS NULL OR arch NOT IN ('x64', 'x86', 'arm64')
+                          OR (arch = 'arm64' AND NOT EXISTS (SELECT 1 FROM assert_code WHERE method_id = c.method_id AND seq = c.seq - 1
+                                                               AND text GLOB 'ldr *, [[]x*, #*]')),
           is_java AND NOT (callee GLOB '*[ :(]*' OR callee GLOB '*Blob' OR callee GLOB '_*'));
 
 CREATE TEMP TABLE assert_rules AS
@@ -110,7 +131,8 @@ WITH
     -- A check or an allocation is known by the name of its helper.
     UNION ALL SELECT method_id, iif(is_throwing, '--no-loop-checks', '--no-allocations'), 0, seq, 'unnamed call', NULL
               FROM assert_vague_calls JOIN shapes USING (method_id) WHERE NOT is_java AND (has_loop OR is_throwing IS NOT 1))
-SELECT * FROM findings WHERE flag IN assert_rules;
+SELECT * FROM findings
+WHERE flag IN assert_rules AND (flag GLOB '--no-*' OR method_id NOT IN (SELECT method_id FROM assert_listings WHERE is_part));
 
 -- Damage that belongs to no listing may have cost one that matches.
 CREATE TEMP TABLE assert_losses AS

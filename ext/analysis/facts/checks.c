@@ -44,7 +44,7 @@ static void note_inlining(Finder *finder, CheckCount *check) {
     outside[side] = check->counts[side] - MAX_OF(check->in_loops[side], 0) - check->in_slow_copies[side];
   bool has_more = outside[larger] > outside[!larger] && may_inline_more(finder, larger);
   const LostCalls *lost = has_more ? find_lost_calls(finder, !larger, false) : NULL;
-  if (lost && lost->first) check->inlined_elsewhere = outside[DIFF] - outside[BASE];
+  if (lost && (lost->kinds >> check->kind & 1)) check->inlined_elsewhere = outside[DIFF] - outside[BASE];
   check->inlined_in_loops =
       part_of(check->in_loops[DIFF] - check->in_loops[BASE], finder->inlined_in_loops[check->kind].delta);
   if (!check->inlined_elsewhere) lost = check->inlined_in_loops ? &finder->inlined_in_loops[check->kind].callees : NULL;

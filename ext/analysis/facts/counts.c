@@ -33,6 +33,7 @@ static void count_loops(const Body *body, SideCounts *counts) {
     if (work->role == LOOP_SLOW) continue;
     counts->loops++;
     counts->cloned_loops += work->starts_copy;
+    counts->vector_loops += work->own.simd_bits > 0;
     counts->loop_vector_bits = MAX_OF(counts->loop_vector_bits, work->own.simd_bits);
   }
 }

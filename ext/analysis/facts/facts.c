@@ -47,7 +47,7 @@ int compare_texts(Text a, Text b) {
 }
 
 bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error) {
-  Finder finder = {.bench = bench, .arena = arena, .facts = facts};
+  Finder finder = {.bench = bench, .arena = arena, .facts = facts, .error = error};
   *facts = (Facts){0};
   if (needs & NEED_TALLIES) {
     if (!workbench_prepare(bench, PARTS_OF_EFFECTS | PART_LOCALS | PART_LAYOUT, error)) return false;
@@ -57,7 +57,7 @@ bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Er
     find_checks(&finder);
     find_local_moves(&finder);
   }
-  bool ok = !(needs & NEED_EDITS) || find_edits(&finder, error);
+  bool ok = !error->kind && (!(needs & NEED_EDITS) || find_edits(&finder, error));
   bool lacks_memory = arena->failed || bench->arena.failed || finder.scratch.failed;
   buffer_free(&finder.scratch);
   return ok && (!lacks_memory || fail_memory(error));

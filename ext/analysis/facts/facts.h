@@ -29,7 +29,7 @@ typedef struct {
 // Each may be UNKNOWN.
 typedef struct {
   int32_t loop_instructions, cold_instructions, other_instructions;
-  int32_t loop_size, cold_size, loops, cloned_loops;
+  int32_t loop_size, cold_size, loops, cloned_loops, vector_loops;
   int32_t stack_loads, stack_stores, spill_count, spill_slots;
   int32_t vector_bits, loop_vector_bits;
 } SideCounts;
@@ -51,7 +51,7 @@ typedef struct {
   int32_t labels[SIDES]; // or UNKNOWN
   int32_t depth;
   bool has_new_callee; // that no hot loop of the base side calls
-  bool replaces_call; // the diff side has more instructions, and lacks a call, whatever the inlinees say
+  bool replaces_call;  // the diff side has more instructions, and lacks a call, whatever the inlinees say
   LoopCounts counts[SIDES];
 } LoopChange;
 
@@ -65,7 +65,7 @@ typedef struct {
   const Name *helper; // one that hides more of them on one side
   const Name *callee; // one that only one side has inlined
   bool has_other_callees;
-  int32_t kind;       // a SiteKind
+  int32_t kind; // a SiteKind
   int32_t counts[SIDES], in_slow_copies[SIDES], in_helpers[SIDES];
   int32_t in_loops[SIDES];                     // the hot ones; UNKNOWN if that is known of none of them
   int32_t inlined_in_loops, inlined_elsewhere; // the parts of the difference that those callees account for
@@ -101,7 +101,8 @@ typedef struct {
 
 extern const FactLayout fact_layouts[FACT_KINDS];
 
-// For the bench's couple: fills the lists of the tiers that `needs` asks for, in `arena`.
+// For the bench's couple: fills the lists of the tiers that `needs` asks for, in `arena`. The indexes must have
+// their names prepared.
 bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error);
 // The lines that an edit removes or adds, from the text of that side.
 void edit_write_lines(const Facts *facts, const Edit *edit, int side, Text listing, Buffer *into);

@@ -8,6 +8,7 @@
 typedef struct {
   const struct Tallied *first; // NULL if there is none
   Text name;                   // of the first that has one
+  unsigned kinds;              // of the sites that they may hold, as bits
   bool are_several;
   bool has_own; // the other side never calls one of them
 } LostCalls;
@@ -16,8 +17,9 @@ typedef struct {
   Workbench *bench; // its arena is for work, and remembers a lack of memory
   Arena *arena;     // for the facts
   Facts *facts;
+  Error *error;
   Buffer scratch;
-  int32_t effects[SIDES][FEATURES];     // from find_counts on
+  int32_t effects[SIDES][FEATURES];      // from find_counts on
   const LostCalls *lost_calls[SIDES][2]; // see find_lost_calls
   struct {
     int32_t delta;
@@ -36,6 +38,8 @@ typedef struct Tallied {
   uint64_t form;
   int32_t indirect_delta;
   bool has_several_forms;
+  bool has_kinds; // of a callee: `kinds` is worked out
+  unsigned kinds;
 } Tallied;
 
 typedef struct {

@@ -92,13 +92,16 @@ static void pair_loops(Arena *arena, const Sketches sides[SIDES]) {
 
 typedef VECTOR(LoopChange) LoopChanges;
 
-// A loop that only the larger side has may be that of any callee.
+// A loop that only the larger side has may be that of any callee. A site that none of them can hold is new.
 static void note_inlining(Finder *finder, const int32_t numbers[SIDES], LoopChange *change) {
   int larger = change->counts[BASE].instructions > change->counts[DIFF].instructions ? BASE : DIFF;
   bool has_partner = numbers[!larger] != UNKNOWN;
   const LostCalls *lost = find_lost_calls(finder, !larger, has_partner);
   if (lost && has_partner) lost += 1 + numbers[!larger];
   if (!lost || !lost->first) return;
+  for (SiteKind kind = 0; kind < SITE_KINDS; kind++) {
+    if (change->counts[larger].sites[kind] > change->counts[!larger].sites[kind] && !(lost->kinds >> kind & 1)) return;
+  }
   change->replaces_call = has_partner && larger == DIFF;
   if (!may_inline_more(finder, larger)) return;
   change->inliner = larger;
@@ -107,7 +110,8 @@ static void note_inlining(Finder *finder, const int32_t numbers[SIDES], LoopChan
     int32_t gained = change->counts[larger].sites[kind] - change->counts[!larger].sites[kind];
     if (gained <= 0) continue;
     LostCalls *callees = &finder->inlined_in_loops[kind].callees;
-    bool are_several = lost->are_several || callees->are_several || (callees->first && !text_equal(callees->name, lost->name));
+    bool are_several =
+        lost->are_several || callees->are_several || (callees->first && !text_equal(callees->name, lost->name));
     if (!callees->name.data) *callees = *lost;
     callees->are_several = are_several;
     finder->inlined_in_loops[kind].delta += larger == DIFF ? gained : -gained;
@@ -125,7 +129,8 @@ static void add_change(Finder *finder, const int32_t numbers[SIDES], LoopChanges
   }
   if (memcmp(&change.counts[BASE], &change.counts[DIFF], sizeof(LoopCounts)) == 0) return;
   note_inlining(finder, numbers, &change);
-  const LostCalls *gained = change.counts[DIFF].calls > change.counts[BASE].calls ? find_lost_calls(finder, DIFF, true) : NULL;
+  const LostCalls *gained =
+      change.counts[DIFF].calls > change.counts[BASE].calls ? find_lost_calls(finder, DIFF, true) : NULL;
   change.has_new_callee = gained && gained[1 + numbers[DIFF]].has_own;
   arena_push(&finder->bench->arena, changes, change);
 }

@@ -1,7 +1,8 @@
 // A JIT clones a loop to drop its checks: guards choose between a fast copy, and a slow one that keeps them. The copies
 // need not look alike, so it is the structure that tells. Every way into the slow copy comes straight from a guard, and
 // the other way out of each guard leads straight to the next guard or to the fast copy. So neither reaches the other.
-// An `if` between two loops in the source has that structure too, but the two then do other work.
+// An `if` between two loops in the source has that structure too, but mostly tests a flag or a null, and the two then
+// do other work.
 #include "analysis/sites/sites.h"
 
 #define NONE UINT32_MAX
@@ -69,20 +70,38 @@ static bool is_guard(const Guards *guards, uint32_t block) {
   return false;
 }
 
+// No index is known to be in range without a look at a bound or a sign. Older JITs gather those for one branch.
+static bool tests_an_order(const Body *body, const Guards *guards) {
+  for (uint32_t guard = 0; guard < guards->count; guard++) {
+    const BasicBlock *block = &body->basic_blocks->items[guards->items[guard]];
+    for (uint32_t i = block->first; i < block->end; i++) {
+      if (body->meanings[i].shapes & SHAPE_TESTS_ORDER) return true;
+    }
+  }
+  return false;
+}
+
 // The one loop that the guards of this one lead to otherwise, or UNKNOWN.
-static int32_t find_alternative(const Body *body, const Loop *loop) {
-  Guards guards;
-  if (loop->entries != 1 || !find_guards(body, loop, &guards)) return UNKNOWN;
+static int32_t find_alternative(const Body *body, const Loop *loop, Guards *guards) {
+  if (loop->entries != 1 || !find_guards(body, loop, guards) || !tests_an_order(body, guards)) return UNKNOWN;
   uint32_t header = NONE;
-  for (uint32_t i = 0; i < guards.count; i++) {
-    if (is_guard(&guards, guards.others[i])) continue;
+  for (uint32_t i = 0; i < guards->count; i++) {
+    if (is_guard(guards, guards->others[i])) continue;
     if (header != NONE) return UNKNOWN;
-    header = guards.others[i];
+    header = guards->others[i];
   }
   int32_t found = header == NONE ? UNKNOWN : body->loops->loop_of[header];
   const Loop *other = found == UNKNOWN ? NULL : &body->loops->items[found];
   if (!other || other == loop || other->header != header || other->parent != loop->parent) return UNKNOWN;
-  return other->entries == 1 && find_guards(body, other, &guards) && guards.count == 1 ? found : UNKNOWN;
+  Guards last;
+  return other->entries == 1 && find_guards(body, other, &last) && last.count == 1 ? found : UNKNOWN;
+}
+
+// The fast copy touches each element that the slow one does, but for those that it loads before it starts. Each of
+// those takes guards of its own.
+static bool touch_same_elements(const LoopCounts *fast, const LoopCounts *slow, const Guards *guards) {
+  enum { GUARDS_OF_AN_ARRAY = 2 };
+  return slow->indexed_accesses <= fast->accesses || guards->count > GUARDS_OF_AN_ARRAY;
 }
 
 // The guards may also have settled a test of the program's own. That is believed only of a copy that is laid out
@@ -95,21 +114,30 @@ static bool are_copies(const LoopCounts *fast, const LoopCounts *slow, bool is_s
          slow->branches - fast->branches <= dropped_checks;
 }
 
-// A loop as it would be without the slow copies inside it, which only one of its own two copies may have.
+// A loop as it would be without the slow copies inside it and their guards, which only one of its own two copies may
+// have.
 typedef struct {
   LoopCounts counts;
   uint32_t first_child, next_sibling;
 } Nest;
 
-static void pair_siblings(const Body *body, Sites *sites, const Nest *nests, uint32_t first) {
+// Returns the number of their guards.
+static int32_t pair_siblings(const Body *body, Sites *sites, const Nest *nests, uint32_t first) {
+  int32_t guard_count = 0;
   for (uint32_t slow = first; slow != NONE; slow = nests[slow].next_sibling) {
-    if (!nests[slow].counts.sites[SITE_BOUNDS_CHECK]) continue;
-    int32_t fast = find_alternative(body, &body->loops->items[slow]);
-    if (fast == UNKNOWN || !are_copies(&nests[fast].counts, &nests[slow].counts, (uint32_t)fast < slow)) continue;
+    Guards guards;
+    const LoopCounts *counts = &nests[slow].counts;
+    int32_t fast =
+        counts->sites[SITE_BOUNDS_CHECK] ? find_alternative(body, &body->loops->items[slow], &guards) : UNKNOWN;
+    if (fast == UNKNOWN || !touch_same_elements(&nests[fast].counts, counts, &guards) ||
+        !are_copies(&nests[fast].counts, counts, (uint32_t)fast < slow))
+      continue;
     sites->loops[slow].role = LOOP_SLOW;
     sites->loops[fast].role = LOOP_FAST;
     sites->loops[slow].starts_copy = sites->loops[fast].starts_copy = true;
+    guard_count += (int32_t)guards.count;
   }
+  return guard_count;
 }
 
 void find_clones(const Body *body, Sites *sites) {
@@ -120,7 +148,7 @@ void find_clones(const Body *body, Sites *sites) {
   uint32_t first_outermost = NONE;
   for (uint32_t i = loops->count; i-- > 0;) {
     uint32_t loop = loops->parents_first[i];
-    pair_siblings(body, sites, nests, nests[loop].first_child);
+    nests[loop].counts.branches -= pair_siblings(body, sites, nests, nests[loop].first_child);
     for (uint32_t child = nests[loop].first_child; child != NONE; child = nests[child].next_sibling) {
       if (sites->loops[child].role != LOOP_SLOW) add_loop_counts(&nests[loop].counts, &nests[child].counts);
     }

@@ -13,7 +13,10 @@ static void count_instruction(const Body *body, uint32_t index, LoopCounts *coun
     counts->stack_loads = add_known(counts->stack_loads, meaning->reads_memory);
     counts->stack_stores = add_known(counts->stack_stores, meaning->writes_memory);
   } else {
+    int accesses = meaning->uses_stack == 1 ? 0 : (meaning->reads_memory == 1) + (meaning->writes_memory == 1);
     counts->stores += meaning->writes_memory == 1 && meaning->uses_stack != 1;
+    counts->accesses += accesses;
+    counts->indexed_accesses += meaning->shapes & SHAPE_INDEXED ? accesses : 0;
   }
 }
 
@@ -33,6 +36,8 @@ void add_loop_counts(LoopCounts *sum, const LoopCounts *more) {
   sum->simd_instructions += more->simd_instructions;
   sum->simd_bits = MAX_OF(sum->simd_bits, more->simd_bits);
   sum->stores += more->stores;
+  sum->accesses += more->accesses;
+  sum->indexed_accesses += more->indexed_accesses;
   sum->branches += more->branches;
 }
 

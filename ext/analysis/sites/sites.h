@@ -18,7 +18,8 @@ typedef enum { LOOP_PLAIN, LOOP_FAST, LOOP_SLOW } LoopRole;
 typedef struct {
   int32_t sites[SITE_KINDS];
   int32_t instructions, calls, stack_loads, stack_stores, simd_instructions, simd_bits;
-  int32_t stores, branches; // but those to the stack, and those that only check
+  int32_t stores, branches;           // but those to the stack, and those that only check
+  int32_t accesses, indexed_accesses; // loads and stores, but not of the stack
 } LoopCounts;
 
 typedef struct {

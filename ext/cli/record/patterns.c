@@ -37,6 +37,12 @@ static const char *translate(const Recording *recording, Buffer *list, AppendPat
 
 static void append_for_dotnet(Buffer *list, Text class, Text method) {
   buffer_format(list, " %.*s:%.*s", (int)class.length, class.data, (int)method.length, method.data);
+  // The compiler names a method's state machine and lambdas after it, in angle brackets.
+  Text name = without_outer_stars(text_take_until(&method, '('));
+  class = without_outer_stars(text_take_until(&class, '['));
+  if (!name.length || name.data[0] == '<' || !class.length) return;
+  buffer_format(list, " *%.*s*+<%.*s*:* *%.*s*:<%.*s*", (int)class.length, class.data, (int)name.length, name.data,
+                (int)class.length, class.data, (int)name.length, name.data);
 }
 
 const char *dotnet_patterns(const Recording *recording) {

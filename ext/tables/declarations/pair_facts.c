@@ -69,6 +69,7 @@ static const Column count_columns[] = {
   {"diff_frame_size", TYPE_INTEGER, get_frame_size, DIFF, .doc = "As in `diff`."},
   ON_EACH_SIDE(loops, "The base side's hot loops: all but the slow copies."),
   ON_EACH_SIDE(cloned_loops, "Those that have a slow copy."),
+  ON_EACH_SIDE(vector_loops, "Those that do vector arithmetic themselves."),
   ON_EACH_SIDE(loop_instructions, "Its instructions inside hot loops."),
   ON_EACH_SIDE(cold_instructions, "Those in slow copies, on throwing paths, and outside loops in blocks of weight 0."),
   ON_EACH_SIDE(other_instructions, "All others, and all padding."),

@@ -186,8 +186,11 @@ static unsigned widen(unsigned needs, const Connection *connection) {
   return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
 }
 
-static bool follow_helper_rules(Cursor *cursor) {
+static bool prepare_tallies(Cursor *cursor) {
   PairWalk *walk = cursor->state;
+  for (int side = BASE; side < SIDES; side++) {
+    if (!index_prepare_names(walk->comparison->dumps[side]->index)) return fail_memory(&cursor->error);
+  }
   walk->helper_rules = connection_helper_rules(cursor->connection, &cursor->error);
   if (walk->helper_rules)
     fact_store_follow_rules(&walk->comparison->facts, walk->comparison->pairs.count, walk->helper_rules->hash);
@@ -202,7 +205,7 @@ bool pair_walk_start(Cursor *cursor, Status wanted) {
   walk->wanted = wanted;
   walk->needs = cursor->needs | (wanted ? NEED_STATUS : 0);
   if (keeps_facts(walk)) walk->needs = widen(walk->needs, cursor->connection);
-  if ((walk->needs & NEED_TALLIES) && !follow_helper_rules(cursor)) return false;
+  if ((walk->needs & NEED_TALLIES) && !prepare_tallies(cursor)) return false;
   // The figures are in the index, unless a pair must be checked for damage first.
   if (!walk->comparison->has_doubts || (walk->needs & NEED_STATUS)) walk->needs &= ~(unsigned)NEED_FIGURES;
   return choose_pairs(cursor) &&

@@ -59,13 +59,15 @@ SELECT base_id, diff_id, file, name, tier, 'call',
 FROM call_deltas
 UNION ALL
 SELECT base_id, diff_id, file, name, tier, 'vector',
-       CASE WHEN base_bits = 0 THEN printf('now %s %d-bit vectors', iif(is_in_loop, 'vectorised: its loops use', 'uses'), diff_bits)
+       CASE WHEN base_bits = diff_bits THEN printf('%+d vectorised loop%s', loop_delta, iif(abs(loop_delta) > 1, 's', ''))
+            WHEN base_bits = 0 THEN printf('now %s %d-bit vectors', iif(is_in_loop, 'vectorised: its loops use', 'uses'), diff_bits)
             WHEN diff_bits = 0 THEN printf('no longer %s %d-bit vectors', iif(is_in_loop, 'vectorised: its loops used', 'uses'), base_bits)
             ELSE printf('vectors %d -> %d bits%s', base_bits, diff_bits, iif(is_in_loop, ' in its loops', '')) END
 FROM (SELECT base_id, diff_id, file, name, tier, base_loop_vector_bits <> diff_loop_vector_bits AS is_in_loop,
+             diff_vector_loops - base_vector_loops AS loop_delta,
              iif(base_loop_vector_bits <> diff_loop_vector_bits, base_loop_vector_bits, base_vector_bits) AS base_bits,
              iif(base_loop_vector_bits <> diff_loop_vector_bits, diff_loop_vector_bits, diff_vector_bits) AS diff_bits
-      FROM jit_pair_counts) WHERE base_bits <> diff_bits
+      FROM jit_pair_counts) WHERE base_bits <> diff_bits OR loop_delta
 UNION ALL
 SELECT base_id, diff_id, file, name, tier, 'loop',
        CASE WHEN wording NOT NULL THEN printf(wording, n, iif(abs(n) > 1, 's', ''))
