@@ -29,7 +29,7 @@ typedef struct {
 // Each may be UNKNOWN.
 typedef struct {
   int32_t loop_instructions, cold_instructions, other_instructions;
-  int32_t loop_size, cold_size, loops, cloned_loops;
+  int32_t loop_size, cold_size, loops, cloned_loops, vector_loops;
   int32_t stack_loads, stack_stores, spill_count, spill_slots;
   int32_t vector_bits, loop_vector_bits;
 } SideCounts;
@@ -101,7 +101,8 @@ typedef struct {
 
 extern const FactLayout fact_layouts[FACT_KINDS];
 
-// For the bench's couple: fills the lists of the tiers that `needs` asks for, in `arena`.
+// For the bench's couple: fills the lists of the tiers that `needs` asks for, in `arena`. The indexes must have
+// their names prepared.
 bool facts_find(Workbench *bench, unsigned needs, Arena *arena, Facts *facts, Error *error);
 // The lines that an edit removes or adds, from the text of that side.
 void edit_write_lines(const Facts *facts, const Edit *edit, int side, Text listing, Buffer *into);

@@ -92,13 +92,16 @@ static void pair_loops(Arena *arena, const Sketches sides[SIDES]) {
 
 typedef VECTOR(LoopChange) LoopChanges;
 
-// A loop that only the larger side has may be that of any callee.
+// A loop that only the larger side has may be that of any callee. A site that none of them can hold is new.
 static void note_inlining(Finder *finder, const int32_t numbers[SIDES], LoopChange *change) {
   int larger = change->counts[BASE].instructions > change->counts[DIFF].instructions ? BASE : DIFF;
   bool has_partner = numbers[!larger] != UNKNOWN;
   const LostCalls *lost = find_lost_calls(finder, !larger, has_partner);
   if (lost && has_partner) lost += 1 + numbers[!larger];
   if (!lost || !lost->first) return;
+  for (SiteKind kind = 0; kind < SITE_KINDS; kind++) {
+    if (change->counts[larger].sites[kind] > change->counts[!larger].sites[kind] && !(lost->kinds >> kind & 1)) return;
+  }
   change->replaces_call = has_partner && larger == DIFF;
   if (!may_inline_more(finder, larger)) return;
   change->inliner = larger;
