@@ -5,7 +5,7 @@
 # make test-tsan  several connections at once under ThreadSanitizer
 # make coverage   the lines that the tests reach
 
-FILES ?= $(sort $(wildcard $(foreach tree,ext tests,$(tree)/*.[ch] $(tree)/*/*.[ch] $(tree)/*/*/*.[ch])))
+FILES ?= $(sort $(wildcard $(foreach tree,ext tests,$(tree)/*.[ch] $(tree)/*/*.[ch] $(tree)/*/*/*.[ch] $(tree)/*/*/*/*.[ch])))
 # Windows has its own headers, so only its compiler can check what is written for it.
 ANALYSED = $(filter-out %_windows.c,$(filter %.c,$(FILES)))
 

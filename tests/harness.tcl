@@ -72,6 +72,7 @@ proc with_shared {what tests} {
 
 # The same for its large dumps, which are unpacked once into $::dumps.
 proc with_large_dumps {what tests} {
+  if {[info exists ::env(JITSQL_SKIP_LARGE_DUMPS)]} {return [skip "$what, as JITSQL_SKIP_LARGE_DUMPS asks"]}
   with_shared $what [list apply {{tests} {
     set ::dumps [exec $::root/scripts/large-dumps]
     uplevel #0 $tests

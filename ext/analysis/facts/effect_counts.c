@@ -26,7 +26,7 @@ const char *effect_name(size_t effect) {
       [EFFECT_SIMD] = "SIMD instruction",
       [FEATURE_HANDLER] = "handler",
   };
-  return effect < SITE_KINDS ? site_kind_names[effect] : names[effect];
+  return names[effect] ? names[effect] : site_kind_names[effect];
 }
 
 // RyuJIT states the number. HotSpot names those that the code has a safepoint or a note for.

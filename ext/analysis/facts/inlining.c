@@ -44,8 +44,7 @@ static void note_callee(LostCalls *lost, const Tallied *callee, Text name) {
 }
 
 const LostCalls *find_lost_calls(Finder *finder, int caller, bool is_for_loops) {
-  const LostCalls **known = &finder->lost_calls[caller][is_for_loops];
-  if (*known) return *known;
+  if (finder->lost_calls[caller][is_for_loops]) return finder->lost_calls[caller][is_for_loops];
   Arena *arena = &finder->bench->arena;
   const Body *bodies = finder->bench->bodies;
   LostCalls *lost = arena_zeros(arena, LostCalls, 1 + bodies[caller].loops->count);
@@ -67,5 +66,5 @@ const LostCalls *find_lost_calls(Finder *finder, int caller, bool is_for_loops) 
     if (is_for_loops)
       note_callee(&lost[1 + loop_of_instruction(&bodies[caller], i)], tallied[i], bodies[caller].meanings[i].callee);
   }
-  return *known = lost;
+  return finder->lost_calls[caller][is_for_loops] = lost;
 }

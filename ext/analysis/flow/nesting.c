@@ -134,7 +134,8 @@ static void collect_loop(Graph *graph, uint32_t header) {
     uint32_t block = graph->stack[--graph->depth];
     for (uint32_t i = loops->first_predecessor[block]; i < loops->first_predecessor[block + 1]; i++)
       claim(graph, loops->predecessors[i], header);
-    for (uint32_t i = graph->nodes[block].first_side_entry; i != NONE; i = graph->side_entries.items[i].next)
+    for (uint32_t i = graph->nodes[block].first_side_entry; i < graph->side_entries.count;
+         i = graph->side_entries.items[i].next)
       claim(graph, graph->side_entries.items[i].from, header);
   }
 }
@@ -143,8 +144,8 @@ static void number_loops(const Graph *graph) {
   Loops *loops = graph->loops;
   uint32_t count = 0;
   for (uint32_t i = 0; i < graph->blocks->count; i++) {
-    loops->loop_of[i] = graph->nodes[i].is_header ? (int32_t)count : UNKNOWN;
-    if (graph->nodes[i].is_header) loops->items[count++] = (Loop){.header = i, .count = 1};
+    loops->loop_of[i] = graph->nodes[i].is_header ? (int32_t)count++ : UNKNOWN;
+    if (graph->nodes[i].is_header) loops->items[loops->loop_of[i]] = (Loop){.header = i, .count = 1};
   }
   count = 0;
   for (uint32_t i = 0; i < graph->blocks->count; i++) {

@@ -58,7 +58,6 @@ static Value get_moved_to(Cursor *cursor, const Column *column) {
   {"diff_" name, FIELD(Struct, diff), .doc = "The same on the diff side."}
 #define ON_EACH_SIDE(member, text) BOTH(#member, PairCounts, sides[BASE].member, sides[DIFF].member, text)
 #define OF_EACH_LOOP(name, member, text) BOTH(name, LoopChange, counts[BASE].member, counts[DIFF].member, text)
-#define OF_CHECKS(name, member, text) BOTH(name, CheckCount, member[BASE], member[DIFF], text)
 
 static const Column count_columns[] = {
   PAIR_COLUMNS,
@@ -94,10 +93,10 @@ static const Column call_columns[] = {
 static const Column check_columns[] = {
   PAIR_COLUMNS,
   {"kind", TYPE_TEXT, get_check_kind, .doc = "A kind of `helper_kinds`."},
-  OF_CHECKS("count", counts, "How many the base side has."),
-  OF_CHECKS("in_loops", in_loops, "How many of those are hot; NULL if that is known of none."),
-  OF_CHECKS("in_slow_copies", in_slow_copies, "How many are in the slow copies of cloned loops."),
-  OF_CHECKS("in_helpers", in_helpers, "How many are hidden inside helpers."),
+  BOTH("count", CheckCount, counts[BASE], counts[DIFF], "How many the base side has."),
+  BOTH("in_loops", CheckCount, in_loops[BASE], in_loops[DIFF], "How many of those are hot; NULL if that is known of none."),
+  BOTH("in_slow_copies", CheckCount, in_slow_copies[BASE], in_slow_copies[DIFF], "How many are in the slow copies of cloned loops."),
+  BOTH("in_helpers", CheckCount, in_helpers[BASE], in_helpers[DIFF], "How many are hidden inside helpers."),
   {"helper", KEPT_NAME(CheckCount, helper), .doc = "One that hides more of them on one side."},
   {"inlined_in_loops", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_in_loops), .doc = "The hot ones that came in with inlined callees; negative if they left with callees that are no longer inlined."},
   {"inlined_elsewhere", TYPE_INTEGER, get_signed, offsetof(CheckCount, inlined_elsewhere), .doc = "The same outside loops."},
