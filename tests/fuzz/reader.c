@@ -9,6 +9,8 @@ static const char *const queries[] = {
     OF_EACH_LISTING("blocks"),
     OF_EACH_LISTING("instructions"),
     OF_EACH_LISTING("edges"),
+    OF_EACH_LISTING("loops"),
+    OF_EACH_LISTING("sites"),
     OF_EACH_LISTING("locals"),
     OF_EACH_LISTING("samples"),
     OF_EACH_LISTING("inline_frames"),
