@@ -1,6 +1,7 @@
 #include "catalog/dump_traits.h"
 
 #include "catalog/loader.h"
+#include "formats/native_binary.h"
 #include "isa/numbers.h"
 
 enum { SAMPLE_LISTINGS = 500, SAMPLE_BYTES = 1 << 20 };
@@ -65,11 +66,16 @@ static bool sample_masks(const Dump *dump, uint64_t step, DumpTraits *traits, Er
   bool ok = true;
   for (size_t i = 0; ok && i < dump->index->listings.count && bytes < (size_t)4 * SAMPLE_BYTES; i++) {
     const Listing *listing = &dump->index->listings.items[i];
-    if (!is_compared(dump, listing) || passed++ % step) continue;
+    if (!is_compared(dump, listing)) continue;
+    if (passed++ % step) {
+      traits->hides_data |= may_hide_data(listing, NO_TEXT);
+      continue;
+    }
     Text code = NO_TEXT;
     arena_reset(&arena);
     ok = loader_read_code(&loader, dump->index, listing, &arena, &code, error);
     masked += ok && shows_placeholder(text_head(code, listing->code_end - listing->code_start));
+    traits->hides_data = traits->hides_data || (ok && may_hide_data(listing, code));
     bytes += code.length;
     read++;
   }

@@ -5,7 +5,7 @@
 
 typedef struct DumpTraits {
   Text architectures, instruction_sets, systems; // sorted, and joined by " and "
-  int64_t listings, unoptimised, partial;
+  int64_t listings, unoptimised, partial, hides_data;
   double masked_pct;
 } DumpTraits;
 

@@ -10,6 +10,20 @@ bool is_from_binary(const Body *body) {
   return body->listing->traits->format == &objdump_format;
 }
 
+// By the program counter, by a relocation, or in a program at a fixed address by any number.
+bool may_hide_data(const Listing *listing, Text code) {
+  const Traits *traits = listing->traits;
+  if (traits->format != &objdump_format) return false;
+  if (!code.data || (traits->dialect & (OBJDUMP_AT_FIXED_ADDRESS | OBJDUMP_NO_ADDRESSES))) return true;
+  if (traits->arch != ARCH_X64 && traits->arch != ARCH_ARM64) return true;
+  while (code.length) {
+    Text line = text_take_line(&code);
+    if (text_is_one_of(line, "*rip* *adr* *ldr*<* *R_*_* *_REL*") && !text_contains(line, LITERAL("_PLT32")))
+      return true;
+  }
+  return false;
+}
+
 bool is_beyond_layout(const Body *body, uint64_t value) {
   enum { FARTHEST_DATA = 64 << 20 };
   if (!is_from_binary(body)) return false;

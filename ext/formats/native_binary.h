@@ -1,9 +1,11 @@
-// What a compiler and a linker can have done to the code of a binary that objdump printed. All need PART_MEANING.
+// What a compiler and a linker can have done to the code of a binary that objdump printed. A body needs PART_MEANING.
 #pragma once
 
 #include "isa/isa.h"
 
 bool is_from_binary(const Body *body);
+// Whether objdump printed the listing, and its code, which may be unknown, does not rule out that it refers to data.
+bool may_hide_data(const Listing *listing, Text code);
 
 // Whether a number in a binary must be the programmer's, even if it is used as an address, as a device's register is.
 bool is_beyond_layout(const Body *body, uint64_t value);

@@ -120,6 +120,10 @@ WITH
               FROM judged WHERE size IS NULL OR size > :max_bytes
     UNION ALL SELECT method_id, flag, 0, NULL, 'it may have a loop that the text does not show', NULL FROM shapes, assert_rules
               WHERE hides_loops AND (flag GLOB '--no-loop-*' OR (flag = '--simd' AND has_simd AND NOT has_simd_loop))
+    -- A compiler moves rare code out of a function, from where it may jump back into the loop.
+    UNION ALL SELECT method_id, flag, 0, seq, 'unfollowed jump', callee FROM assert_listings JOIN assert_code USING (method_id), assert_rules
+              WHERE flag GLOB '--no-loop-*' AND is_hot AND category = 'branch' AND target_block IS NULL
+                AND (text GLOB '*<*.cold*' OR (format = 'objdump' AND callee IS NULL))
     -- What is not understood might be a call or, if it names a label, close a loop.
     UNION ALL SELECT method_id, flag, 0, seq, 'unknown instruction', NULL FROM assert_code AS c, assert_rules
               WHERE is_unknown AND flag GLOB '--no-*'

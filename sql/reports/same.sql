@@ -42,6 +42,9 @@ notes (message) AS (
   SELECT iif(min(side) < max(side), 'A and B print', min(side) || ' prints') || ' 0xD1FFAB1E for large constants, so a difference in one cannot be seen.'
   FROM same_listings WHERE is_masked GROUP BY NULL
   UNION ALL
+  SELECT 'objdump does not show the data that code refers to, nor name every place in it, so a difference there may not be seen.'
+  FROM same_listings WHERE format = 'objdump' GROUP BY NULL
+  UNION ALL
   SELECT iif(min(side) < max(side), 'A and B are', min(side) || ' is') || ' unoptimised code, which says little of what runs once it is optimised.'
   FROM same_listings WHERE NOT optimized GROUP BY NULL
   UNION ALL

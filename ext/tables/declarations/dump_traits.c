@@ -12,6 +12,7 @@ static const Column columns[] = {
   {"unoptimised", FIELD(DumpTraits, unoptimised), .doc = "Those whose `optimized` is 0."},
   {"partial", FIELD(DumpTraits, partial), .doc = "Those that are an excerpt or a hot region."},
   {"masked_pct", FIELD(DumpTraits, masked_pct), .doc = "The share of them that print `0xD1FFAB1E` for a constant. Of a large dump, an even sample of up to 500, or about 1 MiB, is read."},
+  {"hides_data", FIELD(DumpTraits, hides_data), .doc = "Whether objdump printed code that may refer to data, which it does not show."},
 };
 // clang-format on
 

@@ -4,7 +4,8 @@ CREATE TEMP VIEW IF NOT EXISTS caveats (
   message -- TEXT One sentence. It quotes nothing from the dumps.
 ) AS
 WITH sides AS MATERIALIZED (
-  SELECT dump, architectures, instruction_sets, replace(systems, 'MacOS', 'Apple') AS systems, listings, unoptimised, partial, masked_pct
+  SELECT dump, architectures, instruction_sets, replace(systems, 'MacOS', 'Apple') AS systems, listings, unoptimised, partial, masked_pct,
+         hides_data
   FROM jit_dump_traits WHERE dump IN ('base', 'diff')),
 -- How a sentence names the sides that it is about, by their number.
 subjects AS MATERIALIZED (
@@ -29,7 +30,7 @@ FROM sides JOIN subjects USING (dump) WHERE masked_pct > 0 GROUP BY NULL
 UNION ALL
 SELECT 'masked', 'objdump does not show the data that code refers to, nor name every place in it, so another constant, string, '
                  || 'jump table, member or static variable may look like the same code, or like another address.'
-WHERE EXISTS (SELECT 1 FROM jit_methods WHERE dump IN ('base', 'diff') AND format = 'objdump')
+FROM sides WHERE hides_data GROUP BY NULL
 UNION ALL
 -- Any large dump has a few such methods.
 SELECT 'unoptimised', printf('The code is unoptimised in %s, and says little of what runs once it is optimised.',
