@@ -64,15 +64,15 @@ bool jvm_handles_null(const Body *body, size_t call) {
 
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail) {
   const Meaning *meaning = &body->meanings[index];
-  Text comment = body->instructions.items[index].comment;
+  Text relocation = body_relocation(body, index);
   // A division is an implicit exception too. An access that C1 has yet to patch in is a jump.
   bool divides = meaning->category == CATEGORY_ARITHMETIC && !meaning->reads_memory;
-  if (text_contains(comment, LITERAL("implicit exception")) && !divides) {
+  if (has_implicit_exception(body, index) && !divides) {
     *detail = LITERAL("implicit");
     return SITE_NULL_CHECK;
   }
-  bool is_at_return = text_contains(comment, LITERAL("{poll_return}"));
-  if (!is_at_return && !text_contains(comment, LITERAL("{poll}"))) return SITE_KINDS;
+  bool is_at_return = text_equal(relocation, LITERAL("{poll_return}"));
+  if (!is_at_return && !text_equal(relocation, LITERAL("{poll}"))) return SITE_KINDS;
   *detail = is_at_return ? LITERAL("at return") : LITERAL("safepoint");
   return SITE_POLL;
 }

@@ -12,7 +12,7 @@ Text name_of_trap(const Body *body, size_t index); // with its reason, if that i
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail);
 
 static inline bool may_mark_site(const Body *body, size_t index) {
-  return body->runtime == RUNTIME_JVM && body->instructions.items[index].comment.length;
+  return body_relocation(body, index).data || body_state(body, index).data;
 }
 // Whether a block that nothing leads to, and that ends in this call, handles an implicit null check.
 bool jvm_handles_null(const Body *body, size_t call);

@@ -208,6 +208,7 @@ typedef struct {
   VECTOR(InlineFrame) frames;      // innermost first
   VECTOR(SourceLine) source_lines; // at most one for an instruction
   Text *relocations;               // see body_relocation
+  Text *states;                    // see body_state
   Meaning *meanings;               // one for each instruction
   struct Evidence *evidence;       // NULL if it has no large number
   VECTOR(Edge) edges;              // ordered by `from`
@@ -232,6 +233,13 @@ static inline Text body_code(const Body *body) {
 // whichever line of its comment that stands. Else unknown.
 static inline Text body_relocation(const Body *body, size_t instruction) {
   return body->relocations ? body->relocations[instruction] : NO_TEXT;
+}
+// Likewise its `implicit exception: ...`, or else its map of references.
+static inline Text body_state(const Body *body, size_t instruction) {
+  return body->states ? body->states[instruction] : NO_TEXT;
+}
+static inline bool has_implicit_exception(const Body *body, size_t instruction) {
+  return text_starts(body_state(body, instruction), LITERAL("implicit exception"));
 }
 
 void body_init(Body *body, const Listing *listing, Arena *arena, Text text);

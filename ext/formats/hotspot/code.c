@@ -8,7 +8,9 @@
 typedef struct {
   Text text;
   size_t instruction;
-} Relocation;
+} Annotation;
+
+typedef VECTOR(Annotation) Annotations;
 
 typedef struct {
   Body *body;
@@ -19,7 +21,7 @@ typedef struct {
   int64_t last_constant; // the address of the last one of eight bytes
   JvmLine bare;          // an address whose instruction is yet to come
   uint32_t bare_line;
-  VECTOR(Relocation) relocations;
+  Annotations relocations, faults, maps;
   uint32_t resumed_line; // the one after a compilation log last changed threads
   // For the block that the next instruction starts.
   Text label;
@@ -57,19 +59,31 @@ static void set_label(Reader *reader, Text label) {
   reader->label_line = reader->line;
 }
 
-static void note_relocation(Reader *reader, Text comment) {
+static void annotate(const Reader *reader, Annotations *annotations, Text text) {
   Body *body = reader->body;
-  Text text = jvm_relocation_in(comment);
   if (!text.data || !body->instructions.count) return;
-  Relocation relocation = {reader->has_escapes ? jvm_unescaped(body->arena, text) : text, body->instructions.count - 1};
-  arena_push(body->arena, &reader->relocations, relocation);
+  Annotation annotation = {reader->has_escapes ? jvm_unescaped(body->arena, text) : text, body->instructions.count - 1};
+  arena_push(body->arena, annotations, annotation);
 }
 
-static void keep_relocations(const Reader *reader) {
-  Body *body = reader->body;
-  if (reader->relocations.count) body->relocations = arena_zeros(body->arena, Text, body->instructions.count);
-  for (size_t i = reader->relocations.count; body->relocations && i-- > 0;)
-    body->relocations[reader->relocations.items[i].instruction] = reader->relocations.items[i].text;
+// Any line of a comment may hold any of its parts: their order differs by version.
+static void read_comment(Reader *reader, Text line) {
+  annotate(reader, &reader->relocations, jvm_relocation_in(line));
+  while (text_find_char(line, ';')) {
+    text_take_until(&line, ';');
+    line = text_trim_start(line);
+    if (text_at(line, 0) == '{') return; // it may quote a string
+    if (text_starts(line, LITERAL("implicit exception"))) annotate(reader, &reader->faults, line);
+    if (text_starts(line, LITERAL("ImmutableOopMap")) || text_starts(line, LITERAL("OopMap")))
+      annotate(reader, &reader->maps, line);
+  }
+}
+
+// An instruction's first one replaces what it had.
+static void keep_annotations(const Body *body, const Annotations *annotations, Text **kept) {
+  if (annotations->count && !*kept) *kept = arena_zeros(body->arena, Text, body->instructions.count);
+  for (size_t i = annotations->count; *kept && i-- > 0;)
+    (*kept)[annotations->items[i].instruction] = annotations->items[i].text;
 }
 
 // Decoded hex has two blanks after a short mnemonic without a prefix, and nothing but a comment holds a semicolon.
@@ -107,7 +121,7 @@ static bool add_instruction(Reader *reader, const JvmLine *line) {
   reader->may_have_unread |= !instruction;
   if (!instruction) return false;
   instruction->address = address;
-  if (instruction->comment.length) note_relocation(reader, text_trim_end(line->text));
+  if (instruction->comment.length) read_comment(reader, text_trim_end(line->text));
   instruction->encoding = line->encoding;
   if (line->encoding.data)
     native_take_code_bytes(&(Text){line->encoding.data, line->encoding.length}, &instruction->size);
@@ -204,7 +218,7 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
     } else if (line.kind == JVM_INSTRUCTION) {
       if (add_instruction(&reader, &line) && line.figure_count) jvm_columns_add(&columns, text, &line);
     } else if (line.kind == JVM_COMMENT) {
-      note_relocation(&reader, text_trim_end(line.text));
+      read_comment(&reader, text_trim_end(line.text));
     } else if (line.kind == JVM_BARE_ADDRESS) {
       reader.bare = line;
       reader.bare_line = reader.line;
@@ -218,7 +232,9 @@ void jvm_read_code(Body *body, MeaningMemo *memo) {
   if (reader.bare.address.data) settle_bare_address(&reader, UNKNOWN);
   jvm_columns_finish(&columns);
   if (body->takes_shortcuts && !reader.may_have_unread) body->parts |= PART_UNREAD;
-  keep_relocations(&reader);
+  keep_annotations(body, &reader.relocations, &body->relocations);
+  keep_annotations(body, &reader.maps, &body->states);
+  keep_annotations(body, &reader.faults, &body->states);
   jvm_split_off_filling(body);
   native_make_blocks(body, memo);
   if (!body->arena->failed) jvm_mark_stubs(body);

@@ -127,9 +127,8 @@ static Text find_far_callee(const Body *body, size_t call) {
 }
 
 // A map of references is printed at the instruction that ends where it holds, or on the poll itself.
-static bool names_state(Text comment) {
-  return comment.length && (text_contains(comment, LITERAL("implicit exception")) ||
-                            text_contains(comment, LITERAL("{poll}")) || text_contains(comment, LITERAL("OopMap")));
+static bool names_state(const Body *body, size_t index) {
+  return body_state(body, index).data || text_equal(body_relocation(body, index), LITERAL("{poll}"));
 }
 
 // In x86 hex, an implicit exception is noted only at a multiple of four. The table of them has a word for its length,
@@ -142,7 +141,7 @@ static uint32_t count_unnamed_faults(const Body *body) {
   row = text_after(row, LITERAL("] = "));
   int64_t hidden = text_take_int32(&row) / ENTRY_SIZE - 1;
   for (size_t i = 0; i < body->instructions.count; i++)
-    hidden -= text_starts(body->instructions.items[i].comment, LITERAL("implicit exception"));
+    hidden -= has_implicit_exception(body, i);
   return (uint32_t)hidden;
 }
 
@@ -163,7 +162,7 @@ void jvm_link(Body *body) {
     Meaning *meaning = &body->meanings[i];
     const Instruction *instruction = &body->instructions.items[i];
     if (meaning->category != CATEGORY_CALL &&
-        (names_state(instruction->comment) || (body->unnamed_faults && may_raise_exception(instruction, meaning))))
+        (names_state(body, i) || (body->unnamed_faults && may_raise_exception(instruction, meaning))))
       meaning->traits |= TRAIT_SHOWS_STATE;
     if (meaning->callee.data || !is_transfer(meaning->category)) continue;
     Text callee = meaning->category == CATEGORY_CALL ? find_callee(&comments, i, meaning) : NO_TEXT;
