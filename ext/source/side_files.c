@@ -5,10 +5,13 @@ static Text last_part(Text name) {
   return name;
 }
 
+bool is_recording_list(Text name) {
+  return text_equal(last_part(name), LITERAL(".jitsql-recording"));
+}
+
 bool is_litter(Text name) {
   if (text_is_one_of(last_part(name), "._* .DS_Store .localized Thumbs.db ehthumbs.db desktop.ini Desktop.ini "
-                                      ".directory *:Zone.Identifier .gitignore .gitattributes .gitkeep .git "
-                                      ".jitsql-recording")) {
+                                      ".directory *:Zone.Identifier .gitignore .gitattributes .gitkeep .git")) {
     return true;
   }
   while (text_find_char(name, '/')) {

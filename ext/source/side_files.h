@@ -8,3 +8,5 @@ bool is_litter(Text name);
 // That, or what a tool that makes dumps writes beside them. `has_dasm` is has_dasm_files of its tree.
 bool is_side_file(Text name, bool has_dasm);
 bool has_dasm_files(const Tree *tree);
+// What `jitsql record` notes about a dump, which is no part of it.
+bool is_recording_list(Text name);

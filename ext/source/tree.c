@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
+#include "source/side_files.h"
 
 typedef struct {
   Tree *tree;
@@ -27,6 +28,7 @@ static Text join(Arena *arena, Text directory, Text name) {
 }
 
 bool tree_add(Tree *tree, SourceFile file) {
+  if (is_recording_list(file.name)) return true;
   file.trouble = arena_copy(&tree->arena, text_of(file.trouble)).data;
   if (file.trouble) file.size = 0;
   if (!utf8_is_valid(file.name)) {

@@ -6,6 +6,7 @@
 // Each round gives more leeway than the last. All are run for methods with as much bytecode, and then for any.
 #include "analysis/pairing/steps.h"
 #include "base/hash.h"
+#include "base/hash_map.h"
 
 static uint64_t key_of(const Match *match, const Listing *listing, uint64_t name) {
   if (!is_compilation(listing)) return NO_KEY;
@@ -58,6 +59,41 @@ static bool pair_by_name(Match *match) {
   return step(match, printed_key, LAST_ONES) && step(match, folded_key, EQUAL_COUNTS);
 }
 
+// The printed names that fold to one.
+typedef struct {
+  uint64_t sum[SIDES]; // of their hashes
+} Namesakes;
+
+// Folding is for names that have moved. Where both sides have the same ones, none has, and a lambda that now has the
+// code of another is a change. This takes in the entries that have a partner.
+static bool unfold_lasting_names(Match *match) {
+  Arena *arena = &match->matcher->arena;
+  size_t total = (size_t)match->entry_count[BASE] + match->entry_count[DIFF];
+  HashMap seen;
+  HashMap set_of;
+  Namesakes *sets = arena_zeros(arena, Namesakes, total + 1);
+  if (!sets || !hash_map_init(&seen, arena, total) || !hash_map_init(&set_of, arena, total))
+    return fail_memory(match->error);
+  uint32_t set_count = 0;
+  for (int side = BASE; side < SIDES; side++) {
+    for (Entry *entry = match->entries[side]; entry != match->entries[side] + match->entry_count[side]; entry++) {
+      if (!is_compilation(entry->listing) || (*hash_map_slot(&seen, hash_mix(entry->name, (uint64_t)side)))++) continue;
+      uint32_t *number = hash_map_slot(&set_of, folded_name(match, side, entry));
+      if (!*number) *number = ++set_count;
+      sets[*number].sum[side] += entry->name;
+    }
+  }
+  for (int side = BASE; side < SIDES; side++) {
+    for (uint32_t i = 0; i < match->open_count[side]; i++) {
+      Entry *entry = open_entry(match, side, i);
+      if (!is_compilation(entry->listing)) continue;
+      const Namesakes *set = &sets[*hash_map_slot(&set_of, folded_name(match, side, entry))];
+      if (set->sum[BASE] == set->sum[DIFF]) entry->folded_name = entry->name;
+    }
+  }
+  return true;
+}
+
 static bool run_rounds(Match *match, bool (*round)(Match *)) {
   unsigned most = match->comparison->options & PAIR_EXACT ? 0 : ALL_LEEWAY;
   bool more = true;
@@ -69,5 +105,6 @@ static bool run_rounds(Match *match, bool (*round)(Match *)) {
 bool pair_compilations(Match *match) {
   bool has_any = false;
   for (uint32_t i = 0; i < match->open_count[BASE]; i++) has_any |= is_compilation(open_entry(match, BASE, i)->listing);
-  return !has_any || (run_rounds(match, pair_by_bytecode) && run_rounds(match, pair_by_name));
+  return !has_any ||
+         (unfold_lasting_names(match) && run_rounds(match, pair_by_bytecode) && run_rounds(match, pair_by_name));
 }

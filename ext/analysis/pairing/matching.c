@@ -79,8 +79,8 @@ bool match_group(Matcher *matcher, const Comparison *comparison, const Group *gr
   match.left_out = comparison->dumps[BASE]->filter.columns | comparison->dumps[DIFF]->filter.columns;
   arena_reset(&matcher->arena);
   if (!list_entries(&match, group, BASE) || !list_entries(&match, group, DIFF)) return fail_memory(error);
-  uint32_t base_count = match.open_count[BASE];
-  uint32_t diff_count = match.open_count[DIFF];
+  uint32_t base_count = match.entry_count[BASE] = match.open_count[BASE];
+  uint32_t diff_count = match.entry_count[DIFF] = match.open_count[DIFF];
   run_steps(&match);
   if (error->kind) return false;
   mark_lost(&match, BASE, base_count);

@@ -32,13 +32,26 @@ static bool add_file_group(Plan *plan, const IndexedFile *base, const IndexedFil
   return (!group.count[BASE] && !group.count[DIFF]) || vector_push(&plan->groups, group);
 }
 
+// A single file pairs with another, or with the only one of a directory that may have listings, unless the directory
+// has its namesake.
+static bool pairs_by_any_name(const Index *single, const Index *other) {
+  if (!single->tree.is_single_file) return false;
+  if (other->tree.is_single_file) return true;
+  size_t candidates = 0;
+  for (size_t i = 0; i < other->tree.files.count; i++) {
+    if (other->files[i].is_unreadable || tree_find(&single->tree, other->tree.files.items[i].name)) return false;
+    candidates += other->files[i].count != 0;
+  }
+  return candidates == 1;
+}
+
 static bool find_groups(Plan *plan) {
   const Comparison *comparison = plan->comparison;
   const Index *base = comparison->dumps[BASE]->index;
   const Index *diff = comparison->dumps[DIFF]->index;
   unsigned filtered = comparison->dumps[BASE]->filter.columns | comparison->dumps[DIFF]->filter.columns;
-  if ((comparison->options & PAIR_IGNORE_FILES) || (filtered & 1U << FILTER_FILE) ||
-      (base->tree.is_single_file && diff->tree.is_single_file)) {
+  if ((comparison->options & PAIR_IGNORE_FILES) || (filtered & 1U << FILTER_FILE) || pairs_by_any_name(base, diff) ||
+      pairs_by_any_name(diff, base)) {
     return vector_push(
         &plan->groups,
         (Group){{0, 0}, {(uint32_t)base->listings.count, (uint32_t)diff->listings.count}, UNPAIRED_METHOD});

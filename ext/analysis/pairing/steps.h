@@ -25,6 +25,7 @@ typedef struct {
   unsigned left_out; // bits of Filter.columns
   unsigned leeway;   // of the current round
   Entry *entries[SIDES];
+  uint32_t entry_count[SIDES];
   uint32_t *open[SIDES]; // the entries without a partner, in order
   uint32_t open_count[SIDES];
 } Match;
