@@ -15,6 +15,7 @@ void index_release(Index *index) {
     arena_free(&index->regions->arena);
   }
   arena_free(&index->arena);
+  arena_free(&index->members_arena);
   spool_free(&index->spool);
   free(index->occurrences);
   free(index->name_buckets);

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "base/hash_map.h"
 #include "base/sorted.h"
 #include "formats/format.h"
 #include "model/method_name.h"
@@ -50,6 +51,8 @@ typedef struct {
   uint32_t *occurrences;
   uint32_t *name_buckets, *next_in_bucket;
   size_t bucket_count;
+  HashMap java_members; // see callee_class.c
+  Arena members_arena;
 } Index;
 
 // How a connection does its long work.

@@ -19,6 +19,7 @@ bool jvm_never_returns(Text callee) {
 
 bool is_jvm_slow_path(Text callee) {
   Text stub = stub_name(callee);
+  if (text_equal(callee, LITERAL(JVM_PRE_BARRIER))) return true;
   if (stub.data)
     return text_is_one_of(stub, "*new_* counter_overflow* *_patching* *monitor* deoptimize* slow_subtype_check*");
   return text_is_one_of(callee, "g1_*_barrier_slow* G1BarrierSetRuntime::write_ref_field_* ZBarrierSetRuntime::* "

@@ -4,6 +4,12 @@
 #include "isa/convention.h"
 #include "isa/helpers.h"
 
+#define JVM_PRE_BARRIER "pre-write barrier" // the callee of a nameless one, which is G1's or Shenandoah's
+
+static inline uint8_t jvm_thread_register(const Body *body) {
+  return body->arch == ARCH_ARM64 ? 28 : 15;
+}
+
 bool jvm_never_returns(Text callee);
 bool is_jvm_slow_path(Text callee);
 Text name_of_trap(const Body *body, size_t index); // with its reason, if that is a check

@@ -144,8 +144,10 @@ static void report(const Laying *laying, const Run *run) {
                            "the listings in %.*s have the samples of another file; give each run a dump of its own",
                            TEXT_ARGS(index->tree.files.items[run->taken_map->file].name));
   } else if (!run->laid && index->listings.count) {
-    message = LITERAL("no sample falls on a listing of this dump. A JVM's log must be of the same run; a stripped "
-                      "binary needs `perf script --show-mmap-events`; .NET's listings need `perf annotate`");
+    message =
+        LITERAL("no sample falls on a listing of this dump. A JVM's log must be of the same run, and have none of "
+                "the program's own output in it; a stripped binary needs `perf script --show-mmap-events`; .NET's "
+                "listings need `perf annotate`");
   }
   if (!message.data) return;
   arena_push(laying->kept, &laying->result->problems,

@@ -2,12 +2,14 @@
 // instruction that its form or its comment gives away.
 #include "analysis/sites/sites.h"
 
+#include "analysis/sites/fast_throws.h"
 #include "isa/jvm.h"
 
 typedef struct {
   const Body *body;
   HelperMemo *memo;
   Sites *sites;
+  FastThrows fast_throws;
 } Scan;
 
 static void add_sites(const Scan *scan, uint32_t index, unsigned kinds, Text detail, bool is_inside_helper) {
@@ -42,9 +44,18 @@ static void scan_branch(const Scan *scan, uint32_t number) {
   const BasicBlock *block = &scan->body->basic_blocks->items[number];
   unsigned seen = 0;
   for (uint32_t i = 0; i < block->successor_count; i++) {
-    int64_t call = failure_at(scan->body, successor_of(scan->body->basic_blocks, number, i));
-    unsigned kinds = call == UNKNOWN ? 0 : helper_kinds(scan->memo, scan->body, (size_t)call) & KINDS_THAT_FAIL & ~seen;
-    if (kinds) add_sites(scan, block->end - 1, kinds, helper_name(scan->body, (size_t)call), false);
+    uint32_t successor = successor_of(scan->body->basic_blocks, number, i);
+    Text detail = NO_TEXT;
+    unsigned kinds = 0;
+    SiteKind thrown = fast_throw_at(&scan->fast_throws, successor, &detail);
+    int64_t call = failure_at(scan->body, successor);
+    if (thrown != SITE_KINDS) {
+      kinds = prepares_fast_throw(&scan->fast_throws, number) ? 0 : 1U << thrown;
+    } else if (call != UNKNOWN) {
+      kinds = helper_kinds(scan->memo, scan->body, (size_t)call) & KINDS_THAT_FAIL;
+      if (kinds) detail = helper_name(scan->body, (size_t)call);
+    }
+    add_sites(scan, block->end - 1, kinds & ~seen, detail, false);
     seen |= kinds;
   }
 }
@@ -54,8 +65,12 @@ static void scan_branch(const Scan *scan, uint32_t number) {
 static bool scan_unnamed_handler(const Scan *scan, uint32_t number) {
   const BasicBlock *block = &scan->body->basic_blocks->items[number];
   if (!number || !block->is_root || block->is_filler || block->handles_fault) return false;
-  int64_t call = is_in_stub(scan->body, block->first) ? UNKNOWN : failure_at(scan->body, number);
-  if (call == UNKNOWN || !jvm_handles_null(scan->body, (size_t)call)) return false;
+  if (is_in_stub(scan->body, block->first)) return false;
+  Text exception;
+  int64_t call = failure_at(scan->body, number);
+  if ((call == UNKNOWN || !jvm_handles_null(scan->body, (size_t)call)) &&
+      fast_throw_at(&scan->fast_throws, number, &exception) != SITE_NULL_CHECK)
+    return false;
   Site site = {LITERAL("implicit; this is its handler"), block->first, SITE_NULL_CHECK, .is_at_handler = true};
   arena_push(scan->body->arena, &scan->sites->found, site);
   return true;
@@ -107,7 +122,7 @@ void find_sites(Body *body, HelperMemo *memo) {
   if (!sites) return;
   sites->rules_hash = memo->rules->hash;
   body->sites = sites;
-  Scan scan = {body, memo, sites};
+  Scan scan = {body, memo, sites, find_fast_throws(body)};
   for (uint32_t i = 0, unnamed = body->unnamed_faults; i < body->basic_blocks->count; i++) {
     if (unnamed && scan_unnamed_handler(&scan, i)) unnamed--;
     scan_block(&scan, i);

@@ -50,7 +50,7 @@ static void check_address(Reader *reader, int64_t address) {
   body->garbled = step > (uint64_t)body->listing->length || !step;
   body_add_problem(body, reader->line, body->garbled ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
                    body->garbled ? "0x%llx cannot follow 0x%llx: the code of another method is mixed in"
-                                 : "lines are missing: 0x%llx follows 0x%llx",
+                                 : "lines are missing: 0x%llx follows 0x%llx" JVM_OUTPUT_HINT,
                    (unsigned long long)address, (unsigned long long)last);
 }
 

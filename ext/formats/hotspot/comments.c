@@ -4,6 +4,7 @@
 //                                ; - pkg.Class::inlined@37 (line 36)
 //                                ; - pkg.Class::caller@17 (line 232)
 //                                ;   {optimized virtual_call}
+#include "formats/hotspot/barriers.h"
 #include "formats/hotspot/code.h"
 #include "formats/native_code.h"
 
@@ -95,18 +96,30 @@ static Text runtime_callee(const Body *body, size_t index) {
   return text_take(&relocation, LITERAL("{runtime_call ")) ? text_trim_end(text_take_until(&relocation, '}')) : NO_TEXT;
 }
 
-// The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
-static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
-  Text relocation = body_relocation(comments->body, call);
-  if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
-    return runtime_callee(comments->body, call);
-  meaning->traits |= TRAIT_CALLS_JAVA;
+static Text invoked_method(Comments *comments, size_t call) {
   move_to(comments, call);
   for (Text comment; (comment = next_comment(comments)).data;) {
     Text bytecode = bytecode_in(comment);
     if (text_starts(text_take_word(&bytecode), LITERAL("invoke"))) return text_take_word(&bytecode);
   }
   return NO_TEXT;
+}
+
+// The relocation tells a call into the runtime, such as a trap at an `invokevirtual`, from the Java call itself.
+static Text find_callee(Comments *comments, size_t call, Meaning *meaning) {
+  Text relocation = body_relocation(comments->body, call);
+  if (!text_ends(relocation, LITERAL("virtual_call}")) && !text_equal(relocation, LITERAL("{static_call}")))
+    return runtime_callee(comments->body, call);
+  meaning->traits |= TRAIT_CALLS_JAVA;
+  return invoked_method(comments, call);
+}
+
+// C2 replaces these methods by one call of a stub, which the log may not name. In other intrinsics, whether a comment
+// lands on the call is chance.
+static Text find_intrinsic(Comments *comments, size_t call) {
+  Text method = invoked_method(comments, call);
+  bool is_one_call = text_is_one_of(method, "sin cos tan sinh tanh log log10 exp pow cbrt nanoTime currentTimeMillis");
+  return is_one_call ? method : NO_TEXT;
 }
 
 // A call into the runtime that may be out of reach goes through a register. The relocation is where that is set.
@@ -140,8 +153,7 @@ static uint32_t count_unnamed_faults(const Body *body) {
   if (!row.data) return text_contains(body_head(body), MAIN_CODE) ? 0 : UINT32_MAX;
   row = text_after(row, LITERAL("] = "));
   int64_t hidden = text_take_int32(&row) / ENTRY_SIZE - 1;
-  for (size_t i = 0; i < body->instructions.count; i++)
-    hidden -= has_implicit_exception(body, i);
+  for (size_t i = 0; i < body->instructions.count; i++) hidden -= has_implicit_exception(body, i);
   return (uint32_t)hidden;
 }
 
@@ -168,7 +180,10 @@ void jvm_link(Body *body) {
     Text callee = meaning->category == CATEGORY_CALL ? find_callee(&comments, i, meaning) : NO_TEXT;
     if (!callee.length && (meaning->traits & TRAIT_INDIRECT) && !(meaning->traits & TRAIT_CALLS_JAVA))
       callee = find_far_callee(body, i);
+    if (!callee.length && meaning->category == CATEGORY_CALL && !(meaning->traits & TRAIT_CALLS_JAVA))
+      callee = find_intrinsic(&comments, i);
     if (callee.length) meaning->callee = callee;
   }
   native_link(body);
+  if (!body->arena->failed) jvm_name_barriers(body);
 }

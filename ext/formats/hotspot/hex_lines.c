@@ -80,8 +80,8 @@ static bool keeps_step(Splitter *splitter, const JvmLine *line) {
   if (body->listing->extent != EXTENT_WHOLE) return false;
   body->garbled = address - expected > body->listing->length;
   body_add_problem(body, splitter->line, body->garbled ? PROBLEM_INTERLEAVED : PROBLEM_CUT_OFF,
-                   "0x%llx stands where 0x%llx is due: %s, and the rest is not decoded", (unsigned long long)address,
-                   (unsigned long long)expected,
+                   "0x%llx stands where 0x%llx is due: %s, and the rest is not decoded" JVM_OUTPUT_HINT,
+                   (unsigned long long)address, (unsigned long long)expected,
                    body->garbled ? "the code of another method is mixed in" : "lines are missing");
   return false;
 }

@@ -38,6 +38,11 @@ int64_t jvm_range_start(Text row);
 Text jvm_without_gutter(Text text);
 // A whole word that is a number, with a decimal point or comma and perhaps a percent sign; else NAN.
 double jvm_number(Text word);
+// Ends a message about damage.
+#define JVM_OUTPUT_HINT                                                                                                \
+  ". A likely cause is the program's own output: keep the log apart with `jitsql record`, or with -XX:+LogVMOutput "   \
+  "-XX:-DisplayVMOutput -XX:LogFile=FILE"
+
 // The text itself, or a copy without the XML escapes of a compilation log.
 Text jvm_unescaped(Arena *arena, Text text);
 // The relocation that ends a line of comment, as in `;   {poll}`, with its braces; else unknown.

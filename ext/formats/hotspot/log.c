@@ -133,7 +133,8 @@ const Listing *draft_add(Log *log, const Draft *draft, uint64_t code_end, Extent
   Text name = jvm_unescaped(batch->scratch, draft->name);
   const Listing *added = (log->restored ? batch_add_made_listing : batch_add_listing)(batch, &listing, name, text);
   if (added && draft->splits.are_damage)
-    batch_add_problem(batch, added, draft->splits.first_line, PROBLEM_INTERLEAVED, HARD_WRAP_MESSAGE);
+    batch_add_problem(batch, added, draft->splits.first_line, PROBLEM_INTERLEAVED,
+                      "a hard wrap or other output splits this line from the one before" JVM_OUTPUT_HINT);
   return added;
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/sites/sites.h"
+#include "catalog/callee_class.h"
 #include "tables/driver/listing_walk.h"
 
 static const Meaning *meaning_of(const Cursor *cursor) {
@@ -26,13 +27,25 @@ static Value get_category(Cursor *cursor, const Column *column) {
   return string_value(category_names[meaning_of(cursor)->category]);
 }
 
-static Value get_callee(Cursor *cursor, const Column *column) {
+static Value get_printed_callee(Cursor *cursor, const Column *column) {
   return text_value(meaning_of(cursor)->callee);
+}
+
+static Text callee_of(Cursor *cursor) {
+  Text callee = meaning_of(cursor)->callee;
+  if (!callee.length || !(meaning_of(cursor)->traits & TRAIT_CALLS_JAVA)) return callee;
+  const Body *body = cursor_body(cursor, PART_SOURCE);
+  if (body && !add_callee_class(cursor->dump->index, body, cursor->index, &callee)) fail_memory(&cursor->error);
+  return callee;
+}
+
+static Value get_callee(Cursor *cursor, const Column *column) {
+  return text_value(callee_of(cursor));
 }
 
 static Value get_callee_key(Cursor *cursor, const Column *column) {
   Spelling spelling = index_spelling(cursor->dump->index);
-  return text_value(name_respelled(meaning_of(cursor)->callee, spelling, &cursor->text));
+  return text_value(name_respelled(callee_of(cursor), spelling, &cursor->text));
 }
 
 static Value get_target_block(Cursor *cursor, const Column *column) {
@@ -120,7 +133,7 @@ static const Column columns[] = {
   {"comment", FIELD(Instruction, comment), .needs = PART_CODE, .doc = "The comment after it, without its marker."},
   {"text", FIELD(Instruction, text), .needs = PART_CODE, .doc = "The line from the mnemonic on."},
   {"category", TYPE_TEXT, get_category, .needs = PART_MEANING, .key = KEY_CATEGORY, .doc = "`call`, `return`, `branch`, `jump`, `move`, `arithmetic`, `compare`, `stack`, `atomic`, `trap`, `padding` or `other`."},
-  {"callee", TYPE_TEXT, get_callee, .needs = PART_MEANING, .doc = "The method that a call or tail jump goes to, however it gets there."},
+  {"callee", TYPE_TEXT, get_callee, .needs = PART_MEANING, .doc = "The method that a call or tail jump goes to, however it gets there. A Java method has its class only where the log gives evidence of it."},
   {"callee_key", TYPE_TEXT, get_callee_key, .needs = PART_MEANING, .doc = "The callee with types spelt as by .NET 9, to compare runtime versions."},
   {"target_block", TYPE_INTEGER, get_target_block, .needs = PART_MEANING, .doc = "The block that a branch, jump or call goes to."},
   {"vector_bits", TYPE_INTEGER, get_vector_bits, .needs = PART_MEANING, .doc = "The width of its widest vector; NULL for a scalar instruction."},
@@ -135,6 +148,7 @@ static const Column columns[] = {
   {"is_hot", TYPE_INTEGER, get_is_hot, .needs = PART_SITES, .doc = "As in `sites`; but a call of one of the runtime's slow paths never is."},
   {"is_throwing", TYPE_INTEGER, get_is_throwing, .needs = PART_LOOPS, .doc = "As in `sites`."},
   {"simd_bits", TYPE_INTEGER, get_simd_bits, .needs = PART_SITES, .doc = "The width of its vector arithmetic, 128 for SVE's; 0 for a move, zeroing or scalar work; NULL if it is not understood."},
+  {"printed_callee", TYPE_TEXT, get_printed_callee, .needs = PART_MEANING, .doc = "The callee without a class that was inferred. This is what a diff compares."},
 };
 // clang-format on
 
