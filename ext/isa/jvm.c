@@ -63,6 +63,23 @@ bool jvm_handles_null(const Body *body, size_t call) {
   return text_starts(stub_name(callee), LITERAL("throw_null_pointer_exception"));
 }
 
+SiteKind check_that_throws(const Body *body, size_t index, Text *name) {
+  static const struct {
+    Text name;
+    SiteKind kind;
+  } exceptions[] = {{TEXT_INIT("ArrayIndexOutOfBoundsException"), SITE_BOUNDS_CHECK},
+                    {TEXT_INIT("NullPointerException"), SITE_NULL_CHECK},
+                    {TEXT_INIT("ClassCastException"), SITE_CAST},
+                    {TEXT_INIT("ArrayStoreException"), SITE_COVARIANCE_CHECK}};
+  Text relocation = body_relocation(body, index);
+  if (!text_take(&relocation, LITERAL("{oop(a 'java/lang/"))) return SITE_KINDS;
+  *name = text_take_until(&relocation, '\'');
+  for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
+    if (text_equal(*name, exceptions[i].name)) return exceptions[i].kind;
+  }
+  return SITE_KINDS;
+}
+
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail) {
   const Meaning *meaning = &body->meanings[index];
   Text relocation = body_relocation(body, index);

@@ -14,6 +14,9 @@ bool jvm_never_returns(Text callee);
 bool is_jvm_slow_path(Text callee);
 Text name_of_trap(const Body *body, size_t index); // with its reason, if that is a check
 
+// The check whose exception the instruction has as a constant, and the name of its class; else SITE_KINDS.
+SiteKind check_that_throws(const Body *body, size_t index, Text *name);
+
 // The site that a comment marks, which calls nothing; else SITE_KINDS.
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail);
 

@@ -6,26 +6,9 @@
 
 enum { NO_PREDECESSOR = UINT32_MAX >> 1, SEVERAL = NO_PREDECESSOR - 1, MOST_STEPS = 4 };
 
-static SiteKind exception_named(const Body *body, size_t index, Text *name) {
-  static const struct {
-    Text name;
-    SiteKind kind;
-  } exceptions[] = {{TEXT_INIT("ArrayIndexOutOfBoundsException"), SITE_BOUNDS_CHECK},
-                    {TEXT_INIT("NullPointerException"), SITE_NULL_CHECK},
-                    {TEXT_INIT("ClassCastException"), SITE_CAST},
-                    {TEXT_INIT("ArrayStoreException"), SITE_COVARIANCE_CHECK}};
-  Text relocation = body_relocation(body, index);
-  if (!text_take(&relocation, LITERAL("{oop(a 'java/lang/"))) return SITE_KINDS;
-  *name = text_take_until(&relocation, '\'');
-  for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
-    if (text_equal(*name, exceptions[i].name)) return exceptions[i].kind;
-  }
-  return SITE_KINDS;
-}
-
 static SiteKind exception_among(const Body *body, size_t first, size_t end, Text *name) {
   SiteKind kind = SITE_KINDS;
-  for (size_t i = first; i < end && kind == SITE_KINDS; i++) kind = exception_named(body, i, name);
+  for (size_t i = first; i < end && kind == SITE_KINDS; i++) kind = check_that_throws(body, i, name);
   return kind;
 }
 
