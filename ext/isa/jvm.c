@@ -19,6 +19,7 @@ bool jvm_never_returns(Text callee) {
 
 bool is_jvm_slow_path(Text callee) {
   Text stub = stub_name(callee);
+  if (text_equal(callee, LITERAL(JVM_PRE_BARRIER))) return true;
   if (stub.data)
     return text_is_one_of(stub, "*new_* counter_overflow* *_patching* *monitor* deoptimize* slow_subtype_check*");
   return text_is_one_of(callee, "g1_*_barrier_slow* G1BarrierSetRuntime::write_ref_field_* ZBarrierSetRuntime::* "
@@ -62,17 +63,34 @@ bool jvm_handles_null(const Body *body, size_t call) {
   return text_starts(stub_name(callee), LITERAL("throw_null_pointer_exception"));
 }
 
+SiteKind check_that_throws(const Body *body, size_t index, Text *name) {
+  static const struct {
+    Text name;
+    SiteKind kind;
+  } exceptions[] = {{TEXT_INIT("ArrayIndexOutOfBoundsException"), SITE_BOUNDS_CHECK},
+                    {TEXT_INIT("NullPointerException"), SITE_NULL_CHECK},
+                    {TEXT_INIT("ClassCastException"), SITE_CAST},
+                    {TEXT_INIT("ArrayStoreException"), SITE_COVARIANCE_CHECK}};
+  Text relocation = body_relocation(body, index);
+  if (!text_take(&relocation, LITERAL("{oop(a 'java/lang/"))) return SITE_KINDS;
+  *name = text_take_until(&relocation, '\'');
+  for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
+    if (text_equal(*name, exceptions[i].name)) return exceptions[i].kind;
+  }
+  return SITE_KINDS;
+}
+
 SiteKind find_commented_site(const Body *body, size_t index, Text *detail) {
   const Meaning *meaning = &body->meanings[index];
-  Text comment = body->instructions.items[index].comment;
+  Text relocation = body_relocation(body, index);
   // A division is an implicit exception too. An access that C1 has yet to patch in is a jump.
   bool divides = meaning->category == CATEGORY_ARITHMETIC && !meaning->reads_memory;
-  if (text_contains(comment, LITERAL("implicit exception")) && !divides) {
+  if (has_implicit_exception(body, index) && !divides) {
     *detail = LITERAL("implicit");
     return SITE_NULL_CHECK;
   }
-  bool is_at_return = text_contains(comment, LITERAL("{poll_return}"));
-  if (!is_at_return && !text_contains(comment, LITERAL("{poll}"))) return SITE_KINDS;
+  bool is_at_return = text_equal(relocation, LITERAL("{poll_return}"));
+  if (!is_at_return && !text_equal(relocation, LITERAL("{poll}"))) return SITE_KINDS;
   *detail = is_at_return ? LITERAL("at return") : LITERAL("safepoint");
   return SITE_POLL;
 }
