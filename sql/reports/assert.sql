@@ -63,7 +63,7 @@ FROM (SELECT method_id, coalesce(
 WHERE why IS NOT NULL;
 
 CREATE TEMP TABLE assert_code AS
-SELECT method_id, seq, i.line, category, callee, target_block, is_hot, is_throwing, simd_bits, reads IS NULL AS is_unknown,
+SELECT method_id, seq, i.line, category, callee, printed_callee, target_block, is_hot, is_throwing, simd_bits, reads IS NULL AS is_unknown,
        rtrim(mnemonic || ' ' || operands) AS text
 FROM assert_listings CROSS JOIN jit_instructions AS i USING (method_id)
 WHERE method_id NOT IN (SELECT method_id FROM assert_unread) AND category <> 'padding'
@@ -105,9 +105,10 @@ WITH
            value GLOB '[A-Z]*' OR value GLOB '*[.:]*' AS may_be_class
     FROM json_each(:no_call)),
   forbidden_calls AS MATERIALIZED (
-    SELECT method_id, seq, callee FROM assert_code, forbidden WHERE callee LIKE pattern ESCAPE '\'
-    UNION SELECT method_id, seq, callee FROM assert_vague_calls, forbidden
-          WHERE member <> '' AND callee LIKE substr(jit_like(member), 2) ESCAPE '\'),
+    SELECT method_id, seq, callee FROM assert_code, forbidden
+    WHERE callee LIKE pattern ESCAPE '\' OR printed_callee LIKE pattern ESCAPE '\'
+    UNION SELECT method_id, seq, c.callee FROM assert_vague_calls AS v JOIN assert_code AS c USING (method_id, seq), forbidden
+          WHERE member <> '' AND v.callee LIKE substr(jit_like(member), 2) ESCAPE '\'),
   findings (method_id, flag, is_broken, seq, what, detail) AS (
     SELECT method_id, '--no-loop-checks', 1, seq, 'bounds check', detail FROM assert_sites WHERE kind = 'bounds check' AND is_hot
     UNION ALL SELECT method_id, '--no-loop-calls', 1, seq, 'call', callee FROM assert_code WHERE category = 'call' AND is_hot

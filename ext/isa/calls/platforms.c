@@ -203,7 +203,7 @@ bool jumps_to_cold_part(const Body *body, size_t index) {
 }
 
 int64_t fault_handler_address(const Body *body, size_t index) {
-  Text address = text_after(body->instructions.items[index].comment, LITERAL("dispatches to "));
+  Text address = text_after(body_state(body, index), LITERAL("dispatches to "));
   return text_take_hex(&address);
 }
 

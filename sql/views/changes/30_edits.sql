@@ -26,7 +26,7 @@ CREATE TEMP VIEW IF NOT EXISTS changed_instructions (
   last_seq -- INTEGER The last.
 ) AS
 SELECT e.base_id, e.diff_id, e.hunk, e.signature, side.column1,
-       i.method_id, i.seq, i.block, i.mnemonic, i.operands, i.category, i.callee, i.reads_memory, i.writes_memory,
+       i.method_id, i.seq, i.block, i.mnemonic, i.operands, i.category, i.printed_callee, i.reads_memory, i.writes_memory,
        iif(side.column1 = '-', e.base_first, e.diff_first), iif(side.column1 = '-', e.base_last, e.diff_last)
 FROM jit_edits e
 CROSS JOIN (VALUES ('-'), ('+')) side

@@ -43,14 +43,14 @@ SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
       CROSS JOIN jit_instructions guard ON guard.method_id = c.method_id AND guard.seq =
         (SELECT seq - 1 FROM jit_instructions WHERE method_id = c.method_id AND block = jump.target_block LIMIT 1)
       WHERE jump.method_id = c.method_id AND jump.seq = c.seq AND guard.category = 'branch' AND guard.target_block = c.block
-        AND EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND call.callee GLOB pattern))
+        AND EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND call.printed_callee GLOB pattern))
     -- Follow what it writes, through whatever only computes. Every way must end at such a call, or at its guard.
     ELSE (
       WITH RECURSIVE reached (seq, kind, category, callee, target_block, computes) AS (
-        SELECT seq, NULL, category, callee, target_block, category <> 'branch'
+        SELECT seq, NULL, category, printed_callee, target_block, category <> 'branch'
         FROM jit_instructions WHERE method_id = c.method_id AND seq = c.seq
         UNION
-        SELECT i.seq, u.kind, i.category, i.callee, i.target_block, i.category IN ('move', 'arithmetic', 'compare') AND i.writes_memory IS 0
+        SELECT i.seq, u.kind, i.category, i.printed_callee, i.target_block, i.category IN ('move', 'arithmetic', 'compare') AND i.writes_memory IS 0
         FROM reached r
         CROSS JOIN jit_uses u ON u.method_id = c.method_id AND u.def_seq = r.seq
         CROSS JOIN jit_instructions i ON i.method_id = c.method_id AND i.seq = u.seq
@@ -74,7 +74,7 @@ SELECT c.base_id, c.diff_id, c.hunk, c.op, c.method_id, c.seq, c.callee,
             SELECT seq FROM jit_instructions WHERE method_id = c.method_id AND seq >= way.start
               AND (+category NOT IN ('move', 'arithmetic') OR writes_memory IS NOT 0) LIMIT 1)
           CROSS JOIN jit_instructions next ON next.method_id = c.method_id AND next.seq = call.seq + 1
-          WHERE EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND call.callee GLOB pattern)
+          WHERE EXISTS (SELECT 1 FROM noise_rules WHERE kind = 'call' AND call.printed_callee GLOB pattern)
             AND (next.block = way.other OR (next.category = 'jump' AND next.target_block = way.other))
             AND NOT EXISTS (
               SELECT 1 FROM jit_instructions i CROSS JOIN jit_uses u ON u.method_id = c.method_id AND u.def_seq = i.seq
