@@ -78,13 +78,13 @@ WHERE kind IN ('bounds check', 'allocation') AND method_id NOT IN (SELECT method
 -- the others are chosen at run time; on arm64 so is one that is loaded from a slot of a table.
 -- A JVM leaves only routines of its own unnamed, but may leave out a method's class.
 CREATE TEMP TABLE assert_vague_calls AS
-SELECT method_id, seq, callee, is_throwing, format IN ('hotspot', 'perfasm') AS is_java
+SELECT method_id, seq, printed_callee AS callee, is_throwing, format IN ('hotspot', 'perfasm') AS is_java
 FROM assert_listings JOIN assert_code AS c USING (method_id)
 WHERE category = 'call' AND target_block IS NULL
   AND iif(callee IS NULL, format <> 'ryujit' OR arch IS NULL OR arch NOT IN ('x64', 'x86', 'arm64')
                           OR (arch = 'arm64' AND NOT EXISTS (SELECT 1 FROM assert_code WHERE method_id = c.method_id AND seq = c.seq - 1
                                                                AND text GLOB 'ldr *, [[]x*, #*]')),
-          is_java AND NOT (callee GLOB '*[ :(]*' OR callee GLOB '*Blob' OR callee GLOB '_*'));
+          is_java AND NOT (printed_callee GLOB '*[ :(]*' OR callee GLOB '*Blob' OR printed_callee GLOB '_*'));
 
 CREATE TEMP TABLE assert_rules AS
 WITH rules (flag, is_given) AS (
