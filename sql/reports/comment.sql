@@ -26,14 +26,19 @@ CREATE TEMP TABLE comment_totals AS SELECT *, coalesce(:base_total, base_size) A
 -- The methods to show. `entry` is their order of importance, which takes the lists in turn.
 DROP TABLE IF EXISTS temp.comment_entries;
 CREATE TEMP TABLE comment_entries AS
-WITH ranked AS (
+WITH real AS MATERIALIZED (
+  SELECT diff_id, abs(size_delta) AS bytes, CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
+  FROM comment_pairs WHERE NOT is_noise AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))),
+-- Only those that are no smaller than the last of their list need a rank.
+least AS MATERIALIZED (
+  SELECT column1 AS list, (SELECT bytes FROM real WHERE list = column1 ORDER BY bytes DESC LIMIT 1 OFFSET coalesce(:top, 10)) AS bytes
+  FROM (VALUES (1), (2), (3))),
+ranked AS (
   SELECT base_id, diff_id, file, jit_title(name, tier) AS method, size_delta, size_pct, list,
     row_number() OVER (PARTITION BY list ORDER BY abs(size_delta) DESC, doubt DESC, abs(perf_score_delta) DESC NULLS LAST, name, file, tier, diff_id) AS rank
   FROM (SELECT base_id, diff_id, file, name, tier, size_delta, size_pct, iif(size_delta, NULL, perf_score_delta) AS perf_score_delta,
-          iif(size_delta, 0, instr('equivalent none diverges', proof)) AS doubt,
-          CASE WHEN size_delta > 0 THEN 1 WHEN size_delta < 0 THEN 2 ELSE 3 END AS list
-        FROM jit_diff WHERE status = 'changed' AND diff_id NOT IN (SELECT diff_id FROM noisy_pairs)
-          AND iif(size_delta, 1, change NOT IN ('comments', 'addresses'))))
+          iif(size_delta, 0, instr('equivalent none diverges', proof)) AS doubt, list
+        FROM real CROSS JOIN least USING (list) CROSS JOIN jit_diff USING (diff_id) WHERE least.bytes IS NULL OR real.bytes >= least.bytes))
 SELECT row_number() OVER (ORDER BY rank, list) AS entry, *,
   printf('%s (%s of base)', coalesce(size_delta, '?'), iif(size_pct IS NULL, 'n/a', printf('%.2f %%', size_pct))) AS figures
 FROM ranked WHERE rank <= min(coalesce(:top, 10), iif(list = 3, 3, rank));

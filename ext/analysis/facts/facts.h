@@ -39,10 +39,12 @@ typedef struct {
   bool has_handlers; // on the base side
 } PairCounts;
 
+// A pair has a dozen of these, so each is one word. No listing has as many instructions as it has bytes.
 typedef struct {
-  int32_t effect;
-  int32_t counts[SIDES];
+  uint64_t effect : 8, base : 28, diff : 28;
 } EffectCount;
+
+enum { MOST_OF_AN_EFFECT = LARGEST_LISTING - 1 };
 
 // A hot loop of each side, or of one, without the loops inside it.
 typedef struct {

@@ -38,9 +38,14 @@ static Value get_effect(Cursor *cursor, const Column *column) {
   return string_value(effect_name((size_t)((const EffectCount *)cursor->item)->effect));
 }
 
+static Value get_effect_count(Cursor *cursor, const Column *column) {
+  const EffectCount *row = cursor->item;
+  return signed_value(column->field == BASE ? row->base : row->diff);
+}
+
 static Value get_effect_delta(Cursor *cursor, const Column *column) {
   const EffectCount *row = cursor->item;
-  return signed_value(row->counts[DIFF] - row->counts[BASE]);
+  return signed_value((int64_t)row->diff - (int64_t)row->base);
 }
 
 static Value get_moved_to(Cursor *cursor, const Column *column) {
@@ -127,8 +132,8 @@ static const Column loop_columns[] = {
 static const Column effect_columns[] = {
   PAIR_COLUMNS,
   {"effect", TYPE_TEXT, get_effect, .doc = "A kind of `sites`, `hot bounds check`, `inlinee`, `alignment`, `epilog`, `loop`, `top-tested loop`, `indexed access in a loop`, `stack load`, `stack store`, `saved register`, `load`, `store`, `move`, `branch`, `jump`, `call`, `VEX instruction` or `SIMD instruction`."},
-  {"base_count", FIELD(EffectCount, counts[BASE]), .doc = "How many the base side has."},
-  {"diff_count", FIELD(EffectCount, counts[DIFF]), .doc = "How many the diff side has."},
+  {"base_count", TYPE_INTEGER, get_effect_count, BASE, .doc = "How many the base side has."},
+  {"diff_count", TYPE_INTEGER, get_effect_count, DIFF, .doc = "How many the diff side has."},
   {"delta", TYPE_INTEGER, get_effect_delta, .doc = "Their difference."},
 };
 

@@ -43,7 +43,8 @@ CREATE TEMP VIEW IF NOT EXISTS findings (
   kind, -- TEXT `check`, `proof`, `call`, `vector`, `loop`, `frame`, `local` or `change`.
   finding -- TEXT Such as `+2 bounds checks in a loop`, `no longer calls X` or `frame +16 bytes`.
 ) AS
-SELECT base_id, diff_id, file, name, tier, 'check', finding FROM check_findings
+-- The plus drops the column's affinity, which would keep SQLite from carrying a join into each part.
+SELECT base_id, diff_id, file, name, tier, 'check', +finding FROM check_findings
 UNION ALL
 -- Not first: the scan above brings the proof along, but a scan for the proof would not bring the facts.
 SELECT base_id, diff_id, file, name, tier, 'proof',
