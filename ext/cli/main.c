@@ -2,6 +2,10 @@
 #include <stdio.h>
 
 #include "base/os.h"
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cli/command.h"
 #include "cli/progress.h"
 
@@ -39,6 +43,11 @@ static int run(Invocation *invocation, const char *program) {
   // One thread uses SQLite here, so it need not lock, nor count its memory.
   sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+#ifdef __GLIBC__
+  // Left to itself, glibc raises these as it goes, and then holds on to each thread's large buffers.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
   int status = open_connection(invocation->library, &invocation->db);
   if (status) return status;
   ProgressLine progress;
