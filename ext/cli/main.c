@@ -1,11 +1,10 @@
 // The jitsql command: loads the extension, binds the command line as parameters, and runs a script of sql/reports.
 #include <stdio.h>
-
-#include "base/os.h"
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include "base/os.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 

@@ -70,12 +70,12 @@ static void settle_inlinees(const Body bodies[SIDES], int32_t effects[SIDES][FEA
 static void set_effects(Finder *finder) {
   EffectCount rows[EFFECTS];
   size_t count = 0;
-  for (uint8_t effect = 0; effect < EFFECTS; effect++) {
+  for (int effect = 0; effect < EFFECTS; effect++) {
     // UNKNOWN is too large as well.
     uint32_t base = (uint32_t)finder->effects[BASE][effect];
     uint32_t diff = (uint32_t)finder->effects[DIFF][effect];
     if (base <= MOST_OF_AN_EFFECT && diff <= MOST_OF_AN_EFFECT && (base || diff))
-      rows[count++] = (EffectCount){effect, base & MOST_OF_AN_EFFECT, diff & MOST_OF_AN_EFFECT};
+      rows[count++] = (EffectCount){(uint8_t)effect, base & MOST_OF_AN_EFFECT, diff & MOST_OF_AN_EFFECT};
   }
   set_rows(finder, FACT_EFFECTS, rows, count);
 }
