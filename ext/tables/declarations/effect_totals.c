@@ -20,8 +20,8 @@ static void add_pair(State *state, const Facts *facts, bool is_real) {
   const EffectCount *rows = facts->rows[FACT_EFFECTS];
   for (size_t i = 0; i < facts->counts[FACT_EFFECTS]; i++) {
     Total *total = &state->totals[rows[i].effect];
-    total->base_count += rows[i].base;
-    total->diff_count += rows[i].diff;
+    total->base_count += (int64_t)rows[i].base;
+    total->diff_count += (int64_t)rows[i].diff;
     total->methods_up += rows[i].diff > rows[i].base;
     total->methods_down += rows[i].diff < rows[i].base;
     total->changed_with += is_real && rows[i].base;
