@@ -59,7 +59,7 @@ Text name_of_trap(const Body *body, size_t index) {
 
 bool jvm_handles_null(const Body *body, size_t call) {
   Text callee = body->meanings[call].callee;
-  if (text_equal(callee, LITERAL("UncommonTrapBlob"))) return true;
+  if (is_uncommon_trap(body, call)) return true;
   return text_starts(stub_name(callee), LITERAL("throw_null_pointer_exception"));
 }
 
