@@ -11,13 +11,14 @@ static const struct {
   Part part;
   unsigned rests_on;
   void (*find)(Body *body);
+  void (*find_with_memo)(Body *body, MeaningMemo *memo); // in its place
 } steps[] = {
-    {PART_EVIDENCE, PART_MEANING, find_evidence},
-    {PART_FLOW, PART_MEANING, find_flow},
-    {PART_BASIC_BLOCKS, PART_FLOW, find_basic_blocks},
-    {PART_LIVENESS, PART_BASIC_BLOCKS | PART_UNREAD, find_liveness},
-    {PART_USES, PART_LIVENESS, find_uses},
-    {PART_LOOPS, PART_BASIC_BLOCKS, find_loops},
+    {PART_EVIDENCE, PART_MEANING, .find = find_evidence},
+    {PART_FLOW, PART_MEANING, .find = find_flow},
+    {PART_BASIC_BLOCKS, PART_FLOW, .find = find_basic_blocks},
+    {PART_LIVENESS, PART_BASIC_BLOCKS | PART_UNREAD, .find_with_memo = find_liveness},
+    {PART_USES, PART_LIVENESS, .find = find_uses},
+    {PART_LOOPS, PART_BASIC_BLOCKS, .find = find_loops},
 };
 
 // The sites alone depend on more than the text: on the rules of the statement that asks.
@@ -36,8 +37,10 @@ static bool prepare_steps(Body *body, unsigned parts, MeaningMemo *memo) {
   }
   if (!format_read(body, parts & ~ours, memo)) return false;
   for (size_t i = 0; i < COUNT_OF(steps) && !body->arena->failed; i++) {
-    if (parts & ~body->parts & steps[i].part) steps[i].find(body);
-    body->parts |= parts & steps[i].part;
+    if (!(parts & ~body->parts & steps[i].part)) continue;
+    if (steps[i].find) steps[i].find(body);
+    if (steps[i].find_with_memo) steps[i].find_with_memo(body, memo);
+    body->parts |= steps[i].part;
   }
   return !body->arena->failed;
 }

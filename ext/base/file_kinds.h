@@ -3,7 +3,7 @@
 
 enum {
   EXPORT_APPLICATION_ID = 0x4A495445, // "JITE"
-  EXPORT_FORMAT = 1,
+  EXPORT_FORMAT = 2,
   HISTORY_APPLICATION_ID = 0x4A495448, // "JITH"; history_schema.sql sets these two
   HISTORY_FORMAT = 1,
 };

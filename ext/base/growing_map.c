@@ -22,7 +22,7 @@ uint32_t growing_map_add(GrowingMap *map, uint64_t key) {
 }
 
 uint32_t growing_map_find(const GrowingMap *map, uint64_t key) {
-  return map->count ? *hash_map_slot(&map->slots, key) : 0;
+  return map->count ? hash_map_find(&map->slots, key) : 0;
 }
 
 void growing_map_free(GrowingMap *map) {

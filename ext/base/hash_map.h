@@ -16,10 +16,20 @@ static inline bool hash_map_init(HashMap *map, Arena *arena, size_t most_keys) {
   return map->keys && map->values;
 }
 
-// The key's value, which is 0 until the caller stores another.
-static inline uint32_t *hash_map_slot(const HashMap *map, uint64_t key) {
+static inline size_t hash_map_place(const HashMap *map, uint64_t key) {
   size_t at = (size_t)key & map->mask;
   while (map->values[at] && map->keys[at] != key) at = (at + 1) & map->mask;
+  return at;
+}
+
+// 0 if the key has no value. It changes nothing, so threads may share the map.
+static inline uint32_t hash_map_find(const HashMap *map, uint64_t key) {
+  return map->values[hash_map_place(map, key)];
+}
+
+// The key's value, which is 0 until the caller stores another.
+static inline uint32_t *hash_map_slot(const HashMap *map, uint64_t key) {
+  size_t at = hash_map_place(map, key);
   map->keys[at] = key;
   return &map->values[at];
 }

@@ -79,6 +79,20 @@ bool x86_is_prefix(Text word);
 // Decodes the instruction if nothing has yet. Needs its meaning's mnemonic. Without memory it has no operands.
 const Decoded *body_decoded(const Body *body, size_t index);
 
+// pieces.h has what is done with these two.
+
+typedef struct {
+  Families low;  // each family's lowest byte; of a vector its low 128 bits, and of the flags all but two
+  uint64_t rest; // bits of the kinds below
+} Pieces;
+
+// Unlike `reads` and `writes`, this is what the result depends on: `xor eax, eax` needs nothing.
+typedef struct {
+  Pieces needs;
+  Pieces changes;  // it may
+  Pieces replaces; // it does
+} Dependence;
+
 // meaning.c
 
 typedef struct {
@@ -92,6 +106,12 @@ typedef struct {
   int8_t reads_memory, writes_memory, uses_stack;
 } KnownMeaning;
 
+typedef struct {
+  uint64_t text_key;
+  Dependence dependence;
+  bool is_call;
+} KnownDependence;
+
 // The text of an instruction that was decoded from its bytes.
 typedef struct {
   uint64_t key[2];
@@ -103,6 +123,7 @@ typedef struct {
 // A zeroed one is empty; each thread needs its own.
 typedef struct {
   KnownMeaning known[4096];
+  KnownDependence dependences[2048]; // for analysis/values/effects.c
   struct {
     uint64_t key;
     const Mnemonic *row;

@@ -3,11 +3,6 @@
 
 #include "isa/isa.h"
 
-typedef struct {
-  Families low;  // each family's lowest byte; of a vector its low 128 bits, and of the flags all but two
-  uint64_t rest; // bits of the kinds below
-} Pieces;
-
 // Only x86's first 16 general and vector registers have further pieces.
 enum { SECOND_BYTES = 0, GENERAL_TOPS = 16, VECTOR_TOPS = 32, CARRY_PIECE = 48, OVERFLOW_PIECE = 49 };
 
@@ -51,13 +46,6 @@ static inline bool pieces_are_empty(Pieces pieces) {
 static inline bool pieces_meet(Pieces a, Pieces b) {
   return !pieces_are_empty(pieces_common(a, b));
 }
-
-// Unlike `reads` and `writes`, this is what the result depends on: `xor eax, eax` needs nothing.
-typedef struct {
-  Pieces needs;
-  Pieces changes;  // it may
-  Pieces replaces; // it does
-} Dependence;
 
 // For an instruction that `has_effects`.
 Dependence dependence_of(const Body *body, size_t index);

@@ -40,7 +40,7 @@ typedef struct {
   uint64_t key;
 } Piece;
 
-typedef VECTOR(Piece) Pieces;
+typedef VECTOR(Piece) PieceList;
 
 // Also a spill or a reload.
 static bool is_copy(const Meaning *meaning) {
@@ -48,10 +48,10 @@ static bool is_copy(const Meaning *meaning) {
          (meaning->uses_stack == 1 || (!meaning->reads_memory && !meaning->writes_memory));
 }
 
-static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
+static PieceList find_pieces(const Cutter *cutter, int side, Reach reach) {
   const Outline *outline = &cutter->alignment->outlines[side];
   const Body *body = outline->body;
-  Pieces pieces = {0};
+  PieceList pieces = {0};
   for (size_t lone = 0; lone < cutter->lone[side].count; lone++) {
     uint32_t i = cutter->lone[side].items[lone];
     if (!is_unexplained(cutter, side, i)) continue;
@@ -73,10 +73,10 @@ static Pieces find_pieces(const Cutter *cutter, int side, Reach reach) {
 }
 
 static void mark_moves(const Cutter *cutter, Reach reach) {
-  Pieces pieces[SIDES] = {find_pieces(cutter, BASE, reach), find_pieces(cutter, DIFF, reach)};
+  PieceList pieces[SIDES] = {find_pieces(cutter, BASE, reach), find_pieces(cutter, DIFF, reach)};
   for (int side = BASE; side < SIDES && pieces[BASE].count && pieces[DIFF].count; side++) {
-    const Pieces *own = &pieces[side];
-    const Pieces *other = &pieces[!side];
+    const PieceList *own = &pieces[side];
+    const PieceList *other = &pieces[!side];
     HashMap unclaimed;
     if (!hash_map_init(&unclaimed, cutter->arena, own->count + other->count)) return;
     for (size_t i = 0; i < other->count; i++) ++*hash_map_slot(&unclaimed, other->items[i].key);

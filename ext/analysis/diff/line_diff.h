@@ -29,5 +29,7 @@ bool line_diff_build(Workbench *bench, Rung rung, LineDiff *diff, Error *error);
 // For each row, how far it is from a row of code that differs. UNKNOWN if none does, and before the code.
 int32_t *line_diff_find_distances(const LineDiff *diff, Arena *arena);
 
+enum { USUAL_CONTEXT = 3 };
+
 // As a unified diff. A line that differs only in what is left out is context, and is shown as the base has it.
 void line_diff_write_unified(const LineDiff *diff, size_t context, Buffer *into);

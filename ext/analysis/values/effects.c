@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
   const Body *body;
+  MeaningMemo *memo;
   Convention convention;
   Effect *effects;
   Families written; // by any instruction
@@ -49,17 +50,27 @@ static void add_call(Finder *finder, size_t index) {
   effect->unlikely = families_without(call.results, call.returned);
 }
 
+// Returns whether it is a call. One whose text was seen lately is not decoded.
+static bool find_own_effect(const Finder *finder, size_t index, Effect *effect) {
+  uint64_t key = finder->body->meanings[index].text_key;
+  KnownDependence *known = &finder->memo->dependences[key % COUNT_OF(finder->memo->dependences)];
+  if (!key || known->text_key != key) {
+    const Decoded *decoded = body_decoded(finder->body, index);
+    if (!decoded->has_effects) {
+      *effect = opaque_effect(decoded);
+      return decoded->category == CATEGORY_CALL;
+    }
+    *known = (KnownDependence){key, dependence_of(finder->body, index), decoded->category == CATEGORY_CALL};
+  }
+  const Dependence *own = &known->dependence;
+  *effect = (Effect){.needs = own->needs, .changes = own->changes, .replaces = own->replaces};
+  return known->is_call;
+}
+
 static void describe(Finder *finder, size_t index) {
   const Body *body = finder->body;
-  const Decoded *decoded = body_decoded(body, index);
   Effect *effect = &finder->effects[index];
-  if (decoded->has_effects) {
-    Dependence own = dependence_of(body, index);
-    *effect = (Effect){.needs = own.needs, .changes = own.changes, .replaces = own.replaces};
-  } else {
-    *effect = opaque_effect(decoded);
-  }
-  if (decoded->category == CATEGORY_CALL || exit_at(body, index) == EXIT_TAIL_CALL) {
+  if (find_own_effect(finder, index, effect) || exit_at(body, index) == EXIT_TAIL_CALL) {
     add_call(finder, index);
   } else if (shows_state(body, index)) {
     effect->may_need = (Families){{UINT64_MAX}};
@@ -146,11 +157,14 @@ static Families find_always_live(const Finder *finder) {
   return has_funclet || body->has_frame_pointer ? families_union(live, convention->frame_pointer) : live;
 }
 
-const Effects *find_effects(const Body *body) {
+const Effects *find_effects(const Body *body, MeaningMemo *memo) {
   size_t count = body->instructions.count;
   if (!count || !has_convention(body) || body->garbled || body->listing->extent == EXTENT_DAMAGED) return NULL;
   Effects *effects = arena_array(body->arena, Effects, 1);
-  Finder finder = {.body = body, .convention = convention_of(body), .effects = arena_array(body->arena, Effect, count)};
+  Finder finder = {.body = body,
+                   .memo = memo,
+                   .convention = convention_of(body),
+                   .effects = arena_array(body->arena, Effect, count)};
   Values *on_entry = values_on_entry(&finder);
   if (body->arena->failed) return NULL;
   for (size_t i = 0; i < count; i++) describe(&finder, i);

@@ -18,7 +18,7 @@ typedef struct Effects {
 } Effects;
 
 // Needs PART_BASIC_BLOCKS and PART_UNREAD. NULL on a target without a convention, and for rows that cannot be trusted.
-const Effects *find_effects(const Body *body);
+const Effects *find_effects(const Body *body, MeaningMemo *memo);
 
 static inline Pieces all_needed(const Effect *effect) {
   return pieces_union(effect->needs, pieces_of_values(effect->may_need));

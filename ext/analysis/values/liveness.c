@@ -31,8 +31,8 @@ static Pieces live_before(const Effect *effect, Pieces live, Pieces everything) 
   return effect->is_opaque ? everything : pieces_union(pieces_without(live, effect->replaces), all_needed(effect));
 }
 
-void find_liveness(Body *body) {
-  const Effects *effects = find_effects(body);
+void find_liveness(Body *body, MeaningMemo *memo) {
+  const Effects *effects = find_effects(body, memo);
   if (!effects) return;
   const BasicBlocks *blocks = body->basic_blocks;
   Families *after = arena_array(body->arena, Families, body->instructions.count);

@@ -4,4 +4,4 @@
 #include "analysis/values/effects.h"
 
 // Sets body->live_after and body->effects. Needs what find_effects does; they stay NULL where it finds none.
-void find_liveness(Body *body);
+void find_liveness(Body *body, MeaningMemo *memo);

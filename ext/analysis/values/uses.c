@@ -149,29 +149,57 @@ static void follow_writes(Finder *finder, uint32_t index) {
 static int compare_uses(const void *first, const void *second) {
   const Use *a = first;
   const Use *b = second;
-  if (a->instruction != b->instruction) return a->instruction < b->instruction ? -1 : 1;
   if (a->family != b->family) return a->family - b->family;
   if (a->definition != b->definition) return a->definition < b->definition ? -1 : 1;
   return a->kind - b->kind;
 }
 
-// A write may reach a read by several trails.
-static size_t sort_without_repeats(Use *uses, size_t count) {
-  if (count) qsort(uses, count, sizeof *uses, compare_uses);
-  size_t kept = 0;
-  for (size_t i = 0; i < count; i++) {
-    const Use *last = kept ? &uses[kept - 1] : NULL;
-    if (!last || last->instruction != uses[i].instruction || last->family != uses[i].family ||
-        last->definition != uses[i].definition)
-      uses[kept++] = uses[i];
+// Sorts the uses of one instruction, of which there are mostly one or two.
+static void sort_uses(Use *uses, size_t count) {
+  enum { FEWEST_FOR_QSORT = 24 };
+  if (count >= FEWEST_FOR_QSORT) qsort(uses, count, sizeof *uses, compare_uses);
+  for (size_t i = 1; count < FEWEST_FOR_QSORT && i < count; i++) {
+    Use use = uses[i];
+    size_t at = i;
+    for (; at && compare_uses(&uses[at - 1], &use) > 0; at--) uses[at] = uses[at - 1];
+    uses[at] = use;
   }
-  return kept;
+}
+
+// Sets `starts` to where each instruction's uses end.
+static void group_by_instruction(const Finder *finder, Use *uses, uint32_t *starts) {
+  for (size_t i = 0; i < finder->uses.count; i++) starts[finder->uses.items[i].instruction + 1]++;
+  for (size_t i = 0; i < finder->body->instructions.count; i++) starts[i + 1] += starts[i];
+  for (size_t i = 0; i < finder->uses.count; i++)
+    uses[starts[finder->uses.items[i].instruction]++] = finder->uses.items[i];
+}
+
+// A write may reach a read by several trails, and then counts once.
+static void put_in_order(const Finder *finder, Uses *result) {
+  size_t instructions = finder->body->instructions.count;
+  Use *uses = arena_array(finder->body->arena, Use, finder->uses.count);
+  uint32_t *starts = arena_zeros(finder->body->arena, uint32_t, instructions + 1);
+  if (!uses || !starts) return;
+  group_by_instruction(finder, uses, starts);
+  uint32_t kept = 0;
+  for (uint32_t i = 0, at = 0; i < instructions; i++) {
+    uint32_t end = starts[i];
+    sort_uses(uses + at, end - at);
+    for (starts[i] = kept; at < end; at++) {
+      const Use *last = kept > starts[i] ? &uses[kept - 1] : NULL;
+      if (!last || last->family != uses[at].family || last->definition != uses[at].definition) uses[kept++] = uses[at];
+    }
+  }
+  starts[instructions] = kept;
+  result->items = uses;
+  result->count = kept;
+  result->starts = starts;
 }
 
 void find_uses(Body *body) {
   static const Uses none;
   static const Use unknown = {UNKNOWN, UNKNOWN, NO_FAMILY, USE_STATE};
-  static const Uses too_many = {&unknown, 1, NULL};
+  static const Uses too_many = {.items = &unknown, .count = 1};
   body->uses = &none;
   if (!body->effects) return;
   const BasicBlocks *blocks = body->basic_blocks;
@@ -196,7 +224,8 @@ void find_uses(Body *body) {
   for (uint32_t i = 0; i < body->instructions.count && !is_over_limit(&finder); i++) follow_writes(&finder, i);
   body->uses = &too_many;
   if (is_over_limit(&finder)) return;
-  *uses = (Uses){finder.uses.items, sort_without_repeats(finder.uses.items, finder.uses.count), spans};
+  *uses = (Uses){.spans = spans};
+  put_in_order(&finder, uses);
   for (uint32_t i = 0; i < uses->count; i++) {
     if (uses->items[i].definition == UNKNOWN) continue;
     UseSpan *span = &spans[uses->items[i].definition];

@@ -27,6 +27,7 @@ typedef struct Uses {
   const Use *items; // ordered by instruction, family and definition
   size_t count;
   const UseSpan *spans; // for each instruction, the items among which those that it defines lie; NULL if none are known
+  const uint32_t *starts; // likewise the first of those that it reads, and one more for the end
 } Uses;
 
 // Past either limit, a listing has only one use, whose instruction is UNKNOWN.

@@ -37,7 +37,4 @@ static const void *row(const Cursor *cursor, size_t index) {
 const Table blocks_table = {
     "blocks",
     "A row for each labelled group of a .NET listing, which may branch midway; elsewhere for each basic block.",
-    COLUMNS(columns),
-    .rows_per_listing = 10,
-    BODY_ROWS((&(const BodyRows){PART_CODE, range, row})),
-    .primary_key = "method_id, block"};
+    COLUMNS(columns), .rows_per_listing = 10, BODY_ROWS((&(const BodyRows){PART_CODE, range, row}))};

@@ -127,7 +127,7 @@ static const Column feature_columns[] = {
 
 #define TOTAL_ROWS(count) \
   .arguments = {COMPARISON_ARGUMENTS}, .needs = NEED_TALLIES, .state_size = sizeof(State), .start = start, .next = next, \
-  .stop = pair_walk_stop, .exported = EXPORT_WITH_CODE, .kind = &(const size_t){count}
+  .stop = pair_walk_stop, .is_exported_with_code = true, .kind = &(const size_t){count}
 
 const Table effect_totals_table = {
   "effect_totals", "The sums of `effect_deltas`, which `effects` ranks.", COLUMNS(total_columns), TOTAL_ROWS(EFFECTS)};

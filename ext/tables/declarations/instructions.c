@@ -83,7 +83,7 @@ static Value families_value(Cursor *cursor, const Families *set) {
 }
 
 static Value get_families(Cursor *cursor, const Column *column) {
-  const Decoded *decoded = meaning_of(cursor)->decoded;
+  const Decoded *decoded = body_decoded(cursor->body, cursor->index);
   if (!decoded->has_effects) return NULL_VALUE;
   return families_value(cursor, column->field == ACCESS_READ ? &decoded->reads : &decoded->writes);
 }
@@ -221,5 +221,4 @@ const Table instructions_table = {
     .start = start,
     .next = next,
     .stop = body_rows_stop,
-    .kind = &(const BodyRows){PART_CODE, range, row},
-    .primary_key = "method_id, seq"};
+    .kind = &(const BodyRows){PART_CODE, range, row}};

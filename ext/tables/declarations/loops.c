@@ -74,9 +74,5 @@ static const void *row(const Cursor *cursor, size_t index) {
 }
 
 const Table loops_table = {
-    "loops",
-    "A row for each loop. Its figures include the loops inside it, and no path that only throws.",
-    COLUMNS(columns),
-    .rows_per_listing = 1,
-    BODY_ROWS((&(const BodyRows){PART_SITES, range, row})),
-    .primary_key = "method_id, loop"};
+    "loops", "A row for each loop. Its figures include the loops inside it, and no path that only throws.",
+    COLUMNS(columns), .rows_per_listing = 1, BODY_ROWS((&(const BodyRows){PART_SITES, range, row}))};

@@ -198,8 +198,7 @@ const Table methods_table = {"methods",
                              .start = start,
                              .next = next,
                              .stop = stop,
-                             .primary_key = "method_id",
-                             .exported = EXPORT_ALWAYS};
+                             .primary_key = "method_id"};
 
 // An export's tables can hide no column, so a query that must work there too reads the text from this one.
 static const Column text_columns[] = {
@@ -211,4 +210,4 @@ const Table methods_text_table = {"methods_text",        "The hidden `text` of `
                                   COLUMNS(text_columns), .arguments = {DUMP_ARGUMENT},
                                   .rows_per_listing = 1, .state_size = sizeof(ListingWalk),
                                   .start = start,        .next = next,
-                                  .stop = stop,          .primary_key = "method_id"};
+                                  .stop = stop};

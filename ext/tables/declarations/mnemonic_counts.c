@@ -73,5 +73,5 @@ const Table mnemonic_counts_table = {
     .next = next,
     .stop = stop,
     .primary_key = "dump, mnemonic",
-    .exported = EXPORT_WITH_CODE,
+    .is_exported_with_code = true,
 };

@@ -82,13 +82,9 @@ static RowRange range(const Cursor *cursor, const Body *body) {
 }
 
 static const void *row(const Cursor *cursor, size_t index) {
-  const Decoded *decoded = cursor->body->meanings[instruction_of(index)].decoded;
+  const Decoded *decoded = body_decoded(cursor->body, instruction_of(index));
   return index % MOST_OPERANDS < decoded->operand_count ? &decoded->operands[index % MOST_OPERANDS] : NULL;
 }
 
-const Table operands_table = {"operands",
-                              "A row for each operand that an instruction names.",
-                              COLUMNS(columns),
-                              .rows_per_listing = 90,
-                              BODY_ROWS((&(const BodyRows){PART_OPERANDS, range, row})),
-                              .primary_key = "method_id, seq, operand"};
+const Table operands_table = {"operands", "A row for each operand that an instruction names.", COLUMNS(columns),
+                              .rows_per_listing = 90, BODY_ROWS((&(const BodyRows){PART_OPERANDS, range, row}))};

@@ -112,5 +112,4 @@ const Table problems_table = {
     .state_size = sizeof(State),
     .start = start,
     .next = next,
-    .stop = stop,
-    .exported = EXPORT_ALWAYS}; // it says what the figures of any listing are worth
+    .stop = stop};

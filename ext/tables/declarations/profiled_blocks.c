@@ -107,4 +107,4 @@ const Table profiled_blocks_table = {
     .start = start,
     .next = next,
     .stop = stop,
-    .exported = EXPORT_PROFILED};
+    .is_exported_with_code = true};

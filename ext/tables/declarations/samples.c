@@ -151,4 +151,4 @@ const Table samples_table = {"samples",
                              .next = next,
                              .stop = stop,
                              .kind = &(const BodyRows){PART_CODE, range, row},
-                             .exported = EXPORT_PROFILED};
+                             .is_exported_with_code = true};

@@ -38,5 +38,4 @@ const Table unlisted_samples_table = {"unlisted_samples",
                                       .state_size = sizeof(DumpRowWalk),
                                       .start = dump_rows_start,
                                       .next = next,
-                                      .stop = dump_rows_stop,
-                                      .exported = EXPORT_ALWAYS};
+                                      .stop = dump_rows_stop};

@@ -24,16 +24,7 @@ static const Column columns[] = {
 // clang-format on
 
 static size_t first_use_from(const Uses *uses, size_t instruction) {
-  size_t low = 0;
-  for (size_t high = uses->count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (uses->items[middle].instruction < (int64_t)instruction) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return uses->starts ? uses->starts[instruction] : uses->count;
 }
 
 static RowRange range(const Cursor *cursor, const Body *body) {

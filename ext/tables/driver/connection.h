@@ -25,6 +25,7 @@ typedef struct {
   struct Cursor *cursors;   // those that are open, the newest first
   StatementId planned;      // the latest
   unsigned planned_needs;   // of its scans: a hint, so that a pair is read once for all of them
+  unsigned foreseen_needs;  // the same of the statements to come, in an export
   uint64_t last_with_dumps; // the number of the latest that has the ids of a table with arguments
   struct Rehearsal *rehearsal;
   Arena scratch;                             // freed when no cursor is open

@@ -11,11 +11,8 @@ void cursor_free(Cursor *cursor);                                               
 bool cursor_start(Cursor *cursor);
 void cursor_stop(Cursor *cursor); // also forgets the plan
 
-// The value as SQL sees it: a text is repaired, since it may come from any file.
-static inline Value cursor_read(Cursor *cursor, const Column *column) {
-  unsigned parts = column->needs & ALL_PARTS;
-  if (parts && !(cursor->body && (cursor->body->parts & parts) == parts) && !cursor_body(cursor, parts))
-    return NULL_VALUE;
+// The value as SQL sees it: a text is repaired, since it may come from any file. The body has the parts that it needs.
+static inline Value cursor_read_prepared(Cursor *cursor, const Column *column) {
   buffer_clear(&cursor->text);
   Value value = column->get(cursor, column);
   if (value.type == TYPE_TEXT && !utf8_is_valid(value.text)) {
@@ -25,4 +22,11 @@ static inline Value cursor_read(Cursor *cursor, const Column *column) {
   }
   if (cursor->text.failed || cursor->repaired.failed) fail_memory(&cursor->error);
   return value;
+}
+
+static inline Value cursor_read(Cursor *cursor, const Column *column) {
+  unsigned parts = column->needs & ALL_PARTS;
+  if (parts && !(cursor->body && (cursor->body->parts & parts) == parts) && !cursor_body(cursor, parts))
+    return NULL_VALUE;
+  return cursor_read_prepared(cursor, column);
 }

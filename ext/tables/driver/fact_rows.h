@@ -21,7 +21,7 @@ Value get_kept_name(Cursor *cursor, const Column *column); // the field is the o
 
 #define FACT_ROWS(tier, ...)                                                                                           \
   .arguments = {COMPARISON_ARGUMENTS}, .needs = (tier), .state_size = sizeof(FactRowWalk), .start = fact_rows_start,   \
-  .next = fact_rows_next, .stop = pair_walk_stop, .exported = EXPORT_WITH_CODE, .kind = &(const FactRows) {            \
+  .next = fact_rows_next, .stop = pair_walk_stop, .is_exported_with_code = true, .kind = &(const FactRows) {           \
     __VA_ARGS__                                                                                                        \
   }
 #define KEPT_NAME(Struct, member) TYPE_TEXT, get_kept_name, offsetof(Struct, member)

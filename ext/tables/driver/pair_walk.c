@@ -10,9 +10,10 @@ typedef struct {
   size_t pair;
   unsigned tiers;
   Facts facts;
+  Text text;
 } FoundFacts;
 
-typedef struct {
+typedef struct Compared {
   size_t end;
   Arena arena;
   VECTOR(FoundFacts) found; // in the arena
@@ -38,7 +39,7 @@ static bool keeps_facts(const PairWalk *walk) {
 static size_t work_for(const PairWalk *walk, size_t pair) {
   const Comparison *comparison = walk->comparison;
   if (!may_be_wanted(walk, comparison_known_status(comparison, pair)) ||
-      !comparison_lacks(comparison, pair, walk->needs))
+      !(walk->write_text || comparison_lacks(comparison, pair, walk->needs)))
     return 0;
   size_t bytes = 1;
   for (int side = BASE; side < SIDES; side++) {
@@ -67,24 +68,30 @@ static void compare_ahead(void *context, size_t task, void *slot, void *bench) {
   arena_reset(&ready->arena);
   *ready = (Compared){.end = walk->task_starts.items[task + 1], .arena = ready->arena};
   Error ignored;
+  Buffer text = {0};
   for (size_t place = walk->task_starts.items[task]; place < ready->end; place++) {
     if (!work_for(walk, pair_at(walk, place))) continue;
     FoundFacts found = {.pair = pair_at(walk, place)};
     ignored.kind = ERROR_NONE;
-    if (analyse(walk, bench, &ready->arena, &found, &ignored) && found.tiers)
-      arena_push(&ready->arena, &ready->found, found);
+    if (!analyse(walk, bench, &ready->arena, &found, &ignored)) continue;
+    buffer_clear(&text);
+    if (walk->write_text && comparison_known_status(walk->comparison, found.pair) == STATUS_CHANGED &&
+        walk->write_text(bench, &text, &ignored))
+      found.text = arena_copy(&ready->arena, buffer_text(&text));
+    if (found.tiers || found.text.data) arena_push(&ready->arena, &ready->found, found);
   }
+  buffer_free(&text);
 }
 
 static bool take_compared(Cursor *cursor) {
   PairWalk *walk = cursor->state;
   Progress progress = {"comparing", NULL, walk->next, walk->end};
   if (!may_continue_after(&cursor->connection->catalog.engine.interrupt, &progress, &cursor->error)) return false;
-  const Compared *ready = pipeline_next(walk->pipeline);
+  const Compared *ready = walk->ready = pipeline_next(walk->pipeline);
   walk->ready_end = ready->end;
   for (size_t i = 0; keeps_facts(walk) && i < ready->found.count; i++) {
     const FoundFacts *found = &ready->found.items[i];
-    if (!fact_store_keep(&walk->comparison->facts, found->pair, found->tiers, &found->facts))
+    if (found->tiers && !fact_store_keep(&walk->comparison->facts, found->pair, found->tiers, &found->facts))
       return fail_memory(&cursor->error);
   }
   return true;
@@ -182,7 +189,7 @@ static bool choose_pairs(Cursor *cursor) {
 // While a pair's code is at hand, all is worked out that the rest of the statement will ask of it. Edits cost so much
 // more than the rest that they bring it along in any case, but for the proof.
 static unsigned widen(unsigned needs, const Connection *connection) {
-  if (needs & NEEDS_OF_CODE) needs |= connection->planned_needs & NEEDS_OF_CODE;
+  if (needs & NEEDS_OF_CODE) needs |= (connection->planned_needs | connection->foreseen_needs) & NEEDS_OF_CODE;
   return needs & NEED_EDITS ? needs | NEEDS_OF_CODE : needs;
 }
 
@@ -269,6 +276,18 @@ const Facts *pair_walk_facts(Cursor *cursor) {
   if (fact_store_keep(store, walk->pair, found.tiers, &found.facts)) return store->of_pair[walk->pair];
   fail_memory(&cursor->error);
   return NULL;
+}
+
+Text pair_walk_text(Cursor *cursor) {
+  const PairWalk *walk = cursor->state;
+  for (size_t i = 0; walk->ready && i < walk->ready->found.count; i++) {
+    const FoundFacts *found = &walk->ready->found.items[i];
+    if (found->pair == walk->pair && found->text.data) return found->text;
+  }
+  Couple couple = comparison_couple(walk->comparison, &walk->comparison->pairs.items[walk->pair]);
+  workbench_begin(&cursor->connection->bench, &couple);
+  return walk->write_text(&cursor->connection->bench, &cursor->text, &cursor->error) ? buffer_text(&cursor->text)
+                                                                                     : NO_TEXT;
 }
 
 void pair_walk_stop(Cursor *cursor) {

@@ -14,11 +14,13 @@ typedef struct {
   size_t next, end;
   VECTOR(uint32_t) chosen; // if a key picks the pairs, `next` and `end` are places in this
   bool uses_chosen;
+  bool (*write_text)(Workbench *bench, Buffer *text, Error *error); // optional, of a changed pair; from any thread
 
   Pipeline *pipeline;
   VECTOR(size_t) task_starts;
-  size_t ready_end; // of the task whose results were taken last
-  Arena arena;      // for facts that no thread found
+  const struct Compared *ready; // the task whose results were taken last
+  size_t ready_end;
+  Arena arena; // for facts that no thread found
   Facts found;
   Workbench *bench; // holds the pair after pair_walk_load_two
 } PairWalk;
@@ -46,4 +48,5 @@ static inline const Listing *pair_walk_listing(const PairWalk *walk, int side) {
 }
 bool pair_walk_judge(Cursor *cursor, unsigned needs, Verdict *verdict);
 const Facts *pair_walk_facts(Cursor *cursor); // of a changed pair, and good until the next; NULL after an error
+Text pair_walk_text(Cursor *cursor);          // what `write_text` gives for it; unknown after an error
 Value get_side_id(Cursor *cursor, const Column *column);

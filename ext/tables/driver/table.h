@@ -91,16 +91,6 @@ typedef struct {
   bool is_required;
 } Argument;
 
-// Which of a table's rows an export holds.
-typedef enum {
-  // With a KEY_ID, the rows of the listings whose code it holds. With several rows for a pair, all of them, but none at
-  // the detail `methods`. Else all.
-  EXPORT_BY_KEYS,
-  EXPORT_ALWAYS,    // all, at every detail
-  EXPORT_WITH_CODE, // all, but none at the detail `methods`
-  EXPORT_PROFILED,  // as by its KEY_ID; but only profiled listings have rows, so a default export lacks none
-} Exported;
-
 typedef struct Table {
   const char *name;
   const char *doc;
@@ -119,7 +109,8 @@ typedef struct Table {
   void (*stop)(Cursor *cursor); // after any `start`, even one that failed; optional
   const void *kind;             // for a `start` and `next` that serve several tables
   const char *primary_key;      // in an export, as in "method_id, seq"; without one, its ids get plain indexes
-  Exported exported;
+  bool is_kept_by_key;          // there, WITHOUT ROWID
+  bool is_exported_with_code;   // and so not at the detail `methods`
 } Table;
 
 // Such a table has no rows of its own, so only the extension can answer for it: an export lacks it.

@@ -16,7 +16,7 @@ typedef struct {
 static bool parse_detail(Text word, Detail *detail, Error *error) {
   for (size_t i = 0; i < COUNT_OF(detail_names); i++) {
     *detail = (Detail)i;
-    if (text_equal(word.data ? word : LITERAL("changed"), text_of(detail_names[i]))) return true;
+    if (text_equal(word.data ? word : LITERAL("all"), text_of(detail_names[i]))) return true;
   }
   return fail(error, "jit_export: the detail is 'methods', 'changed' or 'all', not '%.*s'", TEXT_ARGS(word));
 }
@@ -56,11 +56,12 @@ static bool add_provenance(Export *export) {
 static bool fill(Export *export) {
   sqlite3_progress_handler(export->db, STEPS_BETWEEN_POLLS, is_interrupted, export);
   if (!register_live_tables(export) ||
-      !export_run(export,
-                  "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL; PRAGMA foreign_keys = OFF;"
-                  "PRAGMA cache_size = -8192; PRAGMA analysis_limit = 2000;"
-                  "BEGIN EXCLUSIVE; PRAGMA application_id = %d; PRAGMA user_version = %d",
-                  EXPORT_APPLICATION_ID, EXPORT_FORMAT) ||
+      !export_run(
+          export,
+          "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL; PRAGMA foreign_keys = OFF;"
+          "PRAGMA cache_size = -8192; PRAGMA analysis_limit = 2000;"
+          "BEGIN EXCLUSIVE; PRAGMA application_id = %d; PRAGMA user_version = %d",
+          EXPORT_APPLICATION_ID, EXPORT_FORMAT) ||
       !export_create_catalog(export) || !add_provenance(export) || !export_tables(export))
     return false;
   for (const Table *const *table = tables; *table; table++) {
@@ -71,7 +72,7 @@ static bool fill(Export *export) {
   return export_views(export) &&
          export_integer(export, "SELECT count(*) FROM sqlite_schema WHERE type = 'view'", &export->views) &&
          export_integer(export, "SELECT count(*) FROM omitted_views", &export->omitted_views) &&
-         export_run(export, "ANALYZE; COMMIT") &&
+         export_run(export, "ANALYZE") && export_steer_planner(export) && export_run(export, "COMMIT") &&
          export_integer(export, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
                         &export->bytes);
 }
@@ -120,6 +121,6 @@ const Table jit_export_table = {
   "jit_export", "Writes the open dumps, their `diff` and the views to a SQLite file that needs no extension.",
   COLUMNS(columns),
   .arguments = {{"path", "The file. One that exists is replaced only if it is an export to which nothing was added.", true},
-                {"detail", "Whose code to include: `methods` (none), `changed` (the default) or `all`.", false}},
+                {"detail", "Whose code to include: `methods` (none), `changed` or `all` (the default).", false}},
   .is_function = true, .state_size = sizeof(Result), .start = start, .next = next, .stop = stop};
 // clang-format on

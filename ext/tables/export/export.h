@@ -33,13 +33,17 @@ bool export_create_catalog(Export *export); // `help`, `export_info` and `omitte
 // With the visible columns, their descriptions and the keys.
 bool export_create_table(Export *export, const Table *table);
 bool export_create_indexes(Export *export, const Table *table);
-bool table_has_key(const Table *table, Key key);
+bool export_create_view(Export *export, const Table *table, const char *select); // that stands for the table
 
 // rows.c
 bool export_tables(Export *export);
-// Whether its rows come from the code of one listing, so that the detail decides which of them an export has.
-bool table_holds_code(const Table *table);
 bool export_lacks_rows(const Export *export, const Table *table); // has the table, but not all of it
+
+// code.c
+bool export_code(Export *export);
+
+// store_views.c
+bool export_steer_planner(Export *export); // after ANALYZE
 
 // views.c. Of the live tables, only the functions may still be registered.
 bool export_views(Export *export);

@@ -6,13 +6,6 @@ static bool leads_primary_key(const Table *table, const Column *column) {
   return text_equal(text_take_until(&key, ','), text_of(column->name));
 }
 
-bool table_has_key(const Table *table, Key key) {
-  for (size_t i = 0; i < table->column_count; i++) {
-    if (table->columns[i].key == key) return true;
-  }
-  return false;
-}
-
 static bool is_listing_id(const Column *column) {
   return column->key == KEY_ID || column->key == KEY_BASE_ID || column->key == KEY_DIFF_ID;
 }
@@ -22,9 +15,9 @@ static const char *reference_of(const Table *table, const Column *column) {
   return column->key == KEY_DUMP && strcmp(table->name, "dumps") != 0 ? " REFERENCES dumps (dump)" : "";
 }
 
-static bool describe(Export *export, const Table *table) {
+static bool describe(Export *export, const Table *table, const char *type) {
   static const char insert[] = "INSERT INTO help VALUES (%Q, %Q, %Q, %Q)";
-  bool ok = export_run(export, insert, table->name, table->name, "table", table->doc);
+  bool ok = export_run(export, insert, table->name, table->name, type, table->doc);
   for (const Column *column = table->columns; ok && column < table->columns + table->column_count; column++) {
     ok = column->is_hidden ||
          export_run(export, insert, table->name, column->name, type_names[column->type], column->doc);
@@ -44,17 +37,28 @@ bool export_create_table(Export *export, const Table *table) {
                   key || column + 1 < end ? "," : "", column->doc);
   }
   if (key) buffer_format(&sql, "  PRIMARY KEY (%s)\n", key);
-  // Code arrives in the order of its key, so storing it by that key saves a second tree.
-  buffer_format(&sql, ")%s", key && strchr(key, ',') && table_holds_code(table) ? " WITHOUT ROWID" : "");
+  buffer_format(&sql, ")%s", table->is_kept_by_key ? " WITHOUT ROWID" : "");
   bool ok = buffer_string(&sql) ? export_run(export, "%s", sql.data) : fail_memory(export->error);
   buffer_free(&sql);
-  return ok && describe(export, table);
+  return ok && describe(export, table, "table");
+}
+
+bool export_create_view(Export *export, const Table *table, const char *select) {
+  const Column *end = table->columns + table->column_count;
+  Buffer names = {0};
+  for (const Column *column = table->columns; column < end; column++)
+    buffer_format(&names, "  \"%s\"%s -- %s\n", column->name, column + 1 < end ? "," : "", column->doc);
+  bool ok = buffer_string(&names)
+                ? export_run(export, "CREATE VIEW %s ( -- %s\n%s) AS %s", table->name, table->doc, names.data, select)
+                : fail_memory(export->error);
+  buffer_free(&names);
+  return ok && describe(export, table, "view");
 }
 
 static bool is_worth_an_index(const Table *table, const Column *column) {
   if (column->is_hidden || leads_primary_key(table, column)) return false;
-  return is_listing_id(column) || column->key == KEY_NAME || column->key == KEY_STATUS ||
-         strcmp(column->name, "method_key") == 0;
+  return is_listing_id(column) || (column->key == KEY_NAME && table->rows_per_listing <= 1) ||
+         column->key == KEY_STATUS || strcmp(column->name, "method_key") == 0;
 }
 
 bool export_create_indexes(Export *export, const Table *table) {
