@@ -31,7 +31,7 @@ COMPILE = $(CC) $(WARNINGS) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread -MMD 
 
 SOURCES := $(filter-out $(FOREIGN_SOURCES),$(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_OBJECTS = $(call objects,$(filter-out ext/cli/%,$(SOURCES))) $(BUILD)/obj/view_files.o
+LIBRARY_OBJECTS = $(call objects,$(filter-out ext/cli/%,$(SOURCES))) $(BUILD)/obj/view_files.o $(BUILD)/obj/guide_files.o
 COMMAND_OBJECTS = $(call objects,$(filter ext/cli/% ext/base/% ext/source/packing.c,$(SOURCES))) $(BUILD)/obj/report_files.o
 # A view comes after those that it reads, and the help keeps this order.
 VIEW_FILES := $(foreach topic,totals changes profiles graphs,$(sort $(wildcard sql/views/$(topic)/*.sql)))
@@ -79,9 +79,10 @@ $(BUILD)/obj/ext/base/simd_avx512.o: COMPILE += $(if $(filter x86_64%,$(shell $(
 # The directories are prerequisites too, so that removing a file is noticed.
 $(BUILD)/obj/view_files.c: $(wildcard sql/views/*/) $(VIEW_FILES)
 $(BUILD)/obj/report_files.c: sql/reports $(wildcard sql/reports/*/) $(REPORT_FILES)
+$(BUILD)/obj/guide_files.c: sql/guides/start_here.sql
 $(BUILD)/obj/%_files.c: scripts/embed
 	@mkdir -p $(@D)
-	@scripts/embed $*_files sql/$*s $(filter $(VIEW_FILES) $(REPORT_FILES),$^) > $@
+	@scripts/embed $*_files sql/$*s $(filter $(VIEW_FILES) $(REPORT_FILES) sql/guides/%,$^) > $@
 
 $(BUILD)/obj/%_files.o: $(BUILD)/obj/%_files.c | $(AFTER_SETUP)
 	@$(COMPILE) -c -o $@ $<

@@ -14,7 +14,8 @@ uint32_t growing_map_add(GrowingMap *map, uint64_t key);        // 0 without mem
 uint32_t growing_map_find(const GrowingMap *map, uint64_t key); // 0 if it was never added
 void growing_map_free(GrowingMap *map);
 
-static inline void growing_map_prefetch(const GrowingMap *map, uint64_t key) {
+// GCC would take it for a function without effect, and drop its calls.
+__attribute__((always_inline)) static inline void growing_map_prefetch(const GrowingMap *map, uint64_t key) {
   if (!map->count) return;
   __builtin_prefetch(&map->slots.keys[key & map->slots.mask]);
   __builtin_prefetch(&map->slots.values[key & map->slots.mask]);

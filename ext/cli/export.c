@@ -19,7 +19,7 @@ static int run_export(Invocation *invocation) {
 const Command export_command = {"export", "Write the tables and views to a SQLite file that needs no extension.", {
   COMPARISON_OPERANDS,
   {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file; one that exists is replaced only if it is an export, with nothing added"},
-  {"detail", PARAMETER_TEXT, .doc = "whose code to include; changed by default", .choices = "methods changed all"},
+  {"detail", PARAMETER_TEXT, .doc = "whose code to include; all by default", .choices = "methods changed all"},
   COMPARISON_FLAGS,
   SCRIPT_FLAG,
 }, run_export};

@@ -9,7 +9,7 @@
 //
 // The tags, each on a line of its own:
 //
-//   @needs changed code   It reads the code of no listings but those that differ, so a default export keeps it.
+//   @needs changed code   It reads the code of no listings but those that differ, so the detail `changed` keeps it.
 //   @needs sampled code   The same for the listings that have samples.
 //   @needs all code       It reads that of any listing, so an export that lacks some leaves it out.
 //   @private              It only serves other views and reports. jit_help describes it only when asked for by name.

@@ -1,5 +1,5 @@
 // jit_export: its arguments, and the order in which the file is filled.
-#include "tables/export/export.h"
+#include "tables/export/store_schema.h"
 
 enum { STEPS_BETWEEN_POLLS = 20000 };
 
@@ -33,6 +33,10 @@ static int is_interrupted(void *context) {
   return !may_continue_after(&export->source->catalog.engine.interrupt, &export->progress, export->error);
 }
 
+void export_poll_for_interrupts(Export *export) {
+  sqlite3_progress_handler(export->db, STEPS_BETWEEN_POLLS, is_interrupted, export);
+}
+
 static bool register_live_tables(Export *export) {
   for (const Table *const *table = tables; *table; table++) {
     if (table_register(export->db, export->source, *table) != SQLITE_OK) return fail_memory(export->error);
@@ -54,7 +58,7 @@ static bool add_provenance(Export *export) {
 
 // Nobody sees the file before it is whole, so it needs no journal; the commit still waits for the disk.
 static bool fill(Export *export) {
-  sqlite3_progress_handler(export->db, STEPS_BETWEEN_POLLS, is_interrupted, export);
+  export_poll_for_interrupts(export);
   if (!register_live_tables(export) ||
       !export_run(
           export,
@@ -72,7 +76,7 @@ static bool fill(Export *export) {
   return export_views(export) &&
          export_integer(export, "SELECT count(*) FROM sqlite_schema WHERE type = 'view'", &export->views) &&
          export_integer(export, "SELECT count(*) FROM omitted_views", &export->omitted_views) &&
-         export_run(export, "ANALYZE") && export_steer_planner(export) && export_run(export, "COMMIT") &&
+         export_analyze(export) && export_guide(export) && export_run(export, "COMMIT") &&
          export_integer(export, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
                         &export->bytes);
 }

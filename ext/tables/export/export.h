@@ -22,6 +22,9 @@ typedef struct {
   int64_t bytes, listings, views, omitted_views;
 } Export;
 
+// export.c
+void export_poll_for_interrupts(Export *export);
+
 // sql.c. Formats are those of sqlite3_mprintf. All report failure in export->error.
 bool export_failed(Export *export); // takes the connection's latest error; returns false
 bool export_run(Export *export, const char *format, ...);
@@ -29,7 +32,7 @@ sqlite3_stmt *export_prepare(Export *export, const char *format, ...);
 bool export_integer(Export *export, const char *sql, int64_t *integer);
 
 // schema.c
-bool export_create_catalog(Export *export); // `help`, `export_info` and `omitted_views`
+bool export_create_catalog(Export *export); // the tables that describe the file
 // With the visible columns, their descriptions and the keys.
 bool export_create_table(Export *export, const Table *table);
 bool export_create_indexes(Export *export, const Table *table);
@@ -42,11 +45,11 @@ bool export_lacks_rows(const Export *export, const Table *table); // has the tab
 // code.c
 bool export_code(Export *export);
 
-// store_views.c
-bool export_steer_planner(Export *export); // after ANALYZE
-
 // views.c. Of the live tables, only the functions may still be registered.
 bool export_views(Export *export);
+
+// guide.c. After export_analyze.
+bool export_guide(Export *export);
 
 // missing.c
 bool export_watch_name(Export *export, const char *name); // of a table or view that the file may lack

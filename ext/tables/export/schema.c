@@ -93,8 +93,26 @@ static const Column omitted_columns[] = {
   {"reason", TYPE_TEXT, .doc = "What it lacks."},
 };
 
+static const Column start_columns[] = {
+  {"number", TYPE_INTEGER, .doc = "Its place in a good order of reading."},
+  {"title", TYPE_TEXT, .doc = "The question."},
+  {"description", TYPE_TEXT, .doc = "How to read or change it."},
+  {"sql", TYPE_TEXT, .doc = "The query."},
+};
+
+static const Column contents_columns[] = {
+  {"name", TYPE_TEXT, .doc = "The table or view."},
+  {"type", TYPE_TEXT, .doc = "`table` or `view`."},
+  {"has_rows", TYPE_INTEGER, .doc = "Whether it had any when the file was written; NULL for a view that would take long to tell."},
+  {"row_count", TYPE_INTEGER, .doc = "How many; NULL for a view, unless it is empty."},
+  {"doc", TYPE_TEXT, .doc = "What it is."},
+};
+
+// `help` comes first, since it describes each table as that is made.
 static const Table catalog_tables[] = {
   {"help", "A row for each table and view of this file, and for each of their columns.", COLUMNS(help_columns)},
+  {"start_here", "A row for each of a few queries that suit this file.", COLUMNS(start_columns), .primary_key = "number"},
+  {"contents", "A row for each table and view that is meant to be queried.", COLUMNS(contents_columns), .primary_key = "name"},
   {"export_info", "One row: how this file was made.", COLUMNS(info_columns)},
   {"omitted_views", "A row for each view that this file could not answer truly, and so lacks.", COLUMNS(omitted_columns), .primary_key = "name"},
 };

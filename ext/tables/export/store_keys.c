@@ -101,7 +101,7 @@ static RowKeys find_row_keys(const CodeStore *store, RowReader *reader, const Ke
 }
 
 static void add_piece(KeyedListing *listing, Text text, bool ends_line) {
-  arena_push(listing->body.arena, &listing->pieces, piece_of(text, ends_line));
+  arena_push(listing->body.arena, &listing->pieces, (Piece){text, ends_line});
 }
 
 // A long line is mostly two columns, each of which comes far more often than the two together; or it
@@ -125,6 +125,9 @@ static void find_pieces(KeyedListing *listing) {
     if (first) add_piece(listing, text_head(line, first), false);
     add_piece(listing, text_from(line, first), true);
   }
+  listing->piece_keys = arena_array(listing->body.arena, uint64_t, listing->pieces.count);
+  for (size_t i = 0; listing->piece_keys && i < listing->pieces.count; i++)
+    listing->piece_keys[i] = piece_key(listing->pieces.items[i]);
 }
 
 bool find_store_keys(const CodeStores *stores, RowReader *reader, MeaningMemo *memo, KeyedListing *listing) {

@@ -8,18 +8,17 @@
 // A listing's rows in one store. A key of 0 stands for no rows.
 typedef struct {
   uint64_t key;
-  int64_t count;
+  uint32_t count;
   uint64_t *part_keys; // for each row, one for each part
 } RowKeys;
 
 typedef struct {
   Text text;
-  uint64_t key;
   bool ends_line;
 } Piece;
 
-static inline Piece piece_of(Text text, bool ends_line) {
-  return (Piece){text, hash_text(text) + ends_line, ends_line};
+static inline uint64_t piece_key(Piece piece) {
+  return hash_text(piece.text) + piece.ends_line;
 }
 
 typedef struct {
@@ -28,6 +27,7 @@ typedef struct {
   int64_t line_origin;      // the line before its first instruction, or 0
   RowKeys rows[STORE_COUNT];
   VECTOR(Piece) pieces; // of its text
+  uint64_t *piece_keys;
 } KeyedListing;
 
 // Cursors of this kind belong to no statement, and need nothing of the connection once the body has all its parts.

@@ -1,5 +1,5 @@
 // The tables that hold the code: see stores.h.
-#include "tables/export/store_writer.h"
+#include "tables/export/store_schema.h"
 
 typedef VECTOR(Column) Columns;
 

@@ -4,7 +4,7 @@
 // The one good plan goes from `l` to `p`, but in a join of several views the planner may lose it among the others, and
 // scan a store for each row. CROSS JOIN would also fix the order of the user's own tables. So the statistics say that
 // each store is huge, and `likelihood` that a listing has few of its rows.
-#include "tables/export/store_writer.h"
+#include "tables/export/store_schema.h"
 
 extern const Table methods_text_table;
 
@@ -118,7 +118,13 @@ bool export_create_store_views(Export *export, const CodeStores *stores, const S
                     (long long)traits->longest_run);
 }
 
-bool export_steer_planner(Export *export) {
-  return export_run(export, "UPDATE sqlite_stat1 SET stat = '" CLAIMED_ROWS "' || ltrim(stat, '0123456789')"
-                            " WHERE tbl GLOB '_*' AND tbl <> '_listings'");
+// ANALYZE says nothing of an empty table, which is then taken to have a million rows. Its last form only reloads.
+bool export_analyze(Export *export) {
+  return export_run(
+      export, "ANALYZE;"
+              "UPDATE sqlite_stat1 SET stat = '" CLAIMED_ROWS "' || ltrim(stat, '0123456789')"
+              "  WHERE tbl GLOB '_*' AND tbl <> '_listings';"
+              "INSERT INTO sqlite_stat1 SELECT name, NULL, '1' FROM sqlite_schema"
+              "  WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT IN (SELECT tbl FROM sqlite_stat1);"
+              "ANALYZE sqlite_schema");
 }

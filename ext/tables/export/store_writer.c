@@ -5,78 +5,69 @@
 
 // Maps of that many keys take 6 and 25 MB. Without shortcuts, forgetting is the rule.
 enum { MOST_KEYS = 349000, MOST_PIECES = 1398000, MOST_KEYS_WITHOUT_SHORTCUTS = 50 };
-// How many keys before its turn one is fetched into the cache.
-enum { AHEAD = 6 };
-
-static size_t width_of(const CodeStore *store) {
-  size_t width = (store->plan->kind == STORE_OF_INSTRUCTION ? 2 : 0) + store->column_count;
-  for (size_t i = 0; i < store->part_count; i++) width += !store_part(store, i)->plan->has_id_of_previous;
-  return width;
-}
 
 static bool prepare_twins(StoreWriter *writer) {
-  Buffer ids = {0};
+  Buffer runs = {0};
   for (const CodeStore *store = NULL; (store = next_listing_store(writer->stores, store)) != NULL;)
-    buffer_format(&ids, ", %s_origin, %s_count", store->plan->name + 1, store->plan->name + 1);
-  if (buffer_string(&ids)) {
+    buffer_format(&runs, ", %s_origin, %s_count", store->plan->name + 1, store->plan->name + 1);
+  if (buffer_string(&runs)) {
     writer->add_twin =
         export_prepare(writer->export,
                        "INSERT OR FAIL INTO _listings SELECT ?, ?, line_origin - methods.line + ?, label,"
                        " stored_label, texts_id%s FROM _listings JOIN methods USING (method_id)"
                        " WHERE method_id = ?",
-                       ids.data);
+                       runs.data);
   }
-  buffer_free(&ids);
+  buffer_free(&runs);
   return writer->add_twin || fail_memory(writer->export->error);
 }
 
-bool store_writer_start(StoreWriter *writer, Export *export, const CodeStores *stores) {
-  enum { LISTING_COLUMNS = 6 };
-  bool takes_shortcuts = export->source->catalog.engine.takes_shortcuts;
-  *writer = (StoreWriter){.export = export,
-                          .stores = stores,
-                          .pieces.ids.most_keys = takes_shortcuts ? MOST_PIECES : MOST_KEYS_WITHOUT_SHORTCUTS,
-                          .pieces.rows = {"_pieces", .width = 1, .numbers_rows = true},
-                          .texts = {"_texts", .width = 1, .numbers_rows = true},
-                          .listings = {"_listings", .width = LISTING_COLUMNS}};
-  for (size_t i = 0; i < STORE_COUNT; i++) {
-    const StorePlan *plan = stores->items[i].plan;
-    writer->fills[i].rows = (RowWriter){plan->name, .width = width_of(&stores->items[i]),
-                                        .numbers_rows = plan->kind != STORE_OF_INSTRUCTION};
-    writer->fills[i].ids.most_keys = takes_shortcuts ? MOST_KEYS : MOST_KEYS_WITHOUT_SHORTCUTS;
-    writer->listings.width += plan->kind == STORE_OF_LISTING ? 2 : 0;
-  }
-  return prepare_twins(writer);
+static void start_rows(RowWriter *rows, Export *export, const char *table, bool numbers_rows) {
+  rows->export = export;
+  rows->table = table;
+  rows->numbers_rows = numbers_rows;
 }
 
-// Returns whether the key is new.
-static bool number_key(StoreWriter *writer, Numbering *ids, uint64_t key, Value *id) {
-  *id = NULL_VALUE;
-  if (!key) return false;
-  if (ids->recent.count == ids->most_keys) {
-    ids->forgotten += ids->recent.count;
-    growing_map_free(&ids->recent);
+bool store_writer_start(StoreWriter *writer, Export *export, const CodeStores *stores) {
+  bool takes_shortcuts = export->source->catalog.engine.takes_shortcuts;
+  writer->export = export;
+  writer->stores = stores;
+  for (size_t i = 0; i < STORE_COUNT; i++) {
+    const StorePlan *plan = stores->items[i].plan;
+    writer->fills[i].ids.most_keys = takes_shortcuts ? MOST_KEYS : MOST_KEYS_WITHOUT_SHORTCUTS;
+    start_rows(&writer->fills[i].rows, export, plan->name, plan->kind != STORE_OF_INSTRUCTION);
   }
-  uint32_t known = ids->recent.count;
-  uint32_t number = growing_map_add(&ids->recent, key);
-  if (!number) return fail_memory(writer->export->error);
-  *id = signed_value(ids->forgotten + number);
-  return number > known;
+  writer->pieces.ids.most_keys = takes_shortcuts ? MOST_PIECES : MOST_KEYS_WITHOUT_SHORTCUTS;
+  start_rows(&writer->pieces.rows, export, "_pieces", true);
+  start_rows(&writer->texts, export, "_texts", true);
+  start_rows(&writer->listings, export, "_listings", false);
+  return prepare_twins(writer);
 }
 
 static StoreFill *fill_of(StoreWriter *writer, const CodeStore *store) {
   return &writer->fills[store_number(writer->stores, store)];
 }
 
-// Returns its id.
-static Value store_piece(StoreWriter *writer, const Piece *piece) {
-  Value id;
-  if (!number_key(writer, &writer->pieces.ids, piece->key, &id)) return id;
+// Ids are given in the order in which their rows are written.
+static bool take_if_new(StoreFill *fill, int64_t id) {
+  if (id <= fill->last_id) return false;
+  fill->last_id = id;
+  return true;
+}
+
+static void add_piece(StoreWriter *writer, const Piece *piece) {
   buffer_clear(&writer->piece);
   utf8_repair(piece->text, &writer->piece);
   if (piece->ends_line) buffer_append_char(&writer->piece, '\n');
-  row_writer_add(writer->export, &writer->pieces.rows, text_value(buffer_text(&writer->piece)));
-  row_writer_end_row(writer->export, &writer->pieces.rows);
+  row_writer_add_text(&writer->pieces.rows, buffer_text(&writer->piece));
+  row_writer_end_row(&writer->pieces.rows);
+}
+
+// Returns its id.
+static int64_t store_piece(StoreWriter *writer, Text text) {
+  Piece piece = {text, false};
+  int64_t id = numbering_id(&writer->pieces.ids, piece_key(piece));
+  if (take_if_new(&writer->pieces, id)) add_piece(writer, &piece);
   return id;
 }
 
@@ -88,80 +79,73 @@ static void add_columns(StoreWriter *writer, const CodeStore *store, Cursor *cur
     if (store->columns[i] == store->relative && value.type) value.integer -= origin;
     if (value.type == TYPE_TEXT && !holds_labels[i]) holds_labels[i] = may_hold_blank_label(value.text);
     if (value.type == TYPE_TEXT && store->is_piece[i]) {
-      Piece piece = piece_of(value.text, false);
-      value = store_piece(writer, &piece);
+      row_writer_add_id(rows, store_piece(writer, value.text));
+    } else {
+      row_writer_add(rows, &value);
     }
-    row_writer_add(writer->export, rows, value);
   }
 }
 
-static void add_instruction_rows(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing, Value id) {
+static void add_instruction_rows(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing, int64_t id) {
   RowWriter *rows = &fill_of(writer, store)->rows;
   RowRange left;
   Cursor *cursor = row_reader_start(&writer->reader, store, &left);
   for (int64_t place = 1; row_reader_next(cursor, &left); place++) {
-    writer->traits.has_unplaced_rows[store_number(writer->stores, store)] |=
-        !cursor_read_prepared(cursor, store->seq).type;
-    row_writer_add(writer->export, rows, id);
-    row_writer_add(writer->export, rows, signed_value(place));
+    if (!cursor_read_prepared(cursor, store->seq).type)
+      writer->traits.has_unplaced_rows[store_number(writer->stores, store)] = true;
+    row_writer_add_id(rows, id);
+    row_writer_add_integer(rows, place);
     add_columns(writer, store, cursor, store_origin(store, &writer->reader, listing));
-    row_writer_end_row(writer->export, rows);
+    row_writer_end_row(rows);
   }
 }
 
-static void add_part(StoreWriter *writer, const CodeStore *part, const KeyedListing *listing, Value id) {
+static void add_part(StoreWriter *writer, const CodeStore *part, const KeyedListing *listing, int64_t id) {
   if (part->plan->kind == STORE_OF_INSTRUCTION) {
     add_instruction_rows(writer, part, listing, id);
-    return;
-  }
-  RowWriter *rows = &fill_of(writer, part)->rows;
-  add_columns(writer, part, &writer->reader.rows, store_origin(part, &writer->reader, listing));
-  row_writer_end_row(writer->export, rows);
-}
-
-static void add_references(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing,
-                           const uint64_t *keys) {
-  Value id = NULL_VALUE;
-  bool is_new = false;
-  for (size_t i = 0; i < store->part_count; i++) {
-    const CodeStore *part = store_part(store, i);
-    if (!part->plan->has_id_of_previous) {
-      is_new = number_key(writer, &fill_of(writer, part)->ids, keys[i], &id);
-      row_writer_add(writer->export, &fill_of(writer, store)->rows, id);
-    }
-    if (is_new) add_part(writer, part, listing, id);
+  } else {
+    add_columns(writer, part, &writer->reader.rows, store_origin(part, &writer->reader, listing));
+    row_writer_end_row(&fill_of(writer, part)->rows);
   }
 }
 
-static void prefetch_parts(StoreWriter *writer, const CodeStore *store, const uint64_t *keys) {
+static void add_run(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing, const RowKeys *keys) {
+  StoreFill *fill = fill_of(writer, store);
+  StoreFill *part_fills = fill + 1;
   for (size_t i = 0; i < store->part_count; i++)
-    growing_map_prefetch(&fill_of(writer, store_part(store, i))->ids.recent, keys[i]);
+    numbering_replace(&part_fills[i].ids, keys->part_keys + i, keys->count, store->part_count);
+  RowRange left;
+  Cursor *cursor = row_reader_start(&writer->reader, store, &left);
+  for (const uint64_t *ids = keys->part_keys; row_reader_next(cursor, &left); ids += store->part_count) {
+    add_columns(writer, store, cursor, 0);
+    for (size_t i = 0; i < store->part_count; i++) {
+      const CodeStore *part = store_part(store, i);
+      int64_t id = (int64_t)ids[part->plan->has_id_of_previous ? i - 1 : i];
+      if (!part->plan->has_id_of_previous) row_writer_add_id(&fill->rows, id);
+      if (take_if_new(&part_fills[i], id)) add_part(writer, part, listing, id);
+    }
+    row_writer_end_row(&fill->rows);
+  }
 }
 
 // Returns the id before theirs.
-static Value store_rows(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing) {
+static int64_t store_rows(StoreWriter *writer, const CodeStore *store, const KeyedListing *listing) {
   const RowKeys *keys = &listing->rows[store_number(writer->stores, store)];
   StoreFill *fill = fill_of(writer, store);
-  Value number;
-  if (!number_key(writer, &fill->ids, keys->key, &number))
-    return number.type ? signed_value(fill->run_origins.items[number.integer - fill->ids.forgotten - 1]) : NULL_VALUE;
-  int64_t origin = fill->rows.count;
-  fill->run_origins.count = fill->ids.recent.count - 1;
-  if (!vector_push(&fill->run_origins, origin)) fail_memory(writer->export->error);
+  int64_t id = numbering_id(&fill->ids, keys->key);
+  if (!id) return 0;
+  size_t recent = (size_t)(id - fill->ids.forgotten - 1);
+  if (!take_if_new(fill, id)) return fill->run_origins.items[recent];
+  int64_t origin = fill->rows.rows;
+  fill->run_origins.count = recent;
+  fill->ids.failed |= !vector_push(&fill->run_origins, origin);
   if (store->plan->ordinal) writer->traits.longest_run = MAX_OF(writer->traits.longest_run, keys->count);
-  RowRange left;
-  Cursor *cursor = row_reader_start(&writer->reader, store, &left);
-  for (const uint64_t *row = keys->part_keys; row_reader_next(cursor, &left); row += store->part_count) {
-    if ((int64_t)cursor->index + AHEAD < keys->count) prefetch_parts(writer, store, row + AHEAD * store->part_count);
-    add_columns(writer, store, cursor, 0);
-    add_references(writer, store, listing, row);
-    row_writer_end_row(writer->export, &fill->rows);
-  }
-  return signed_value(origin);
+  add_run(writer, store, listing, keys);
+  return origin;
 }
 
 // printf would take longer than all the rest of a piece.
-static void append_item(Buffer *array, int64_t number) {
+static void append_item(Buffer *array, uint64_t number) {
   char digits[24];
   char *start = digits + sizeof digits;
   for (; number; number /= 10) *--start = (char)('0' + number % 10);
@@ -170,39 +154,44 @@ static void append_item(Buffer *array, int64_t number) {
 }
 
 // Returns its id.
-static Value store_text(StoreWriter *writer, const KeyedListing *listing) {
+static int64_t store_text(StoreWriter *writer, const KeyedListing *listing) {
+  uint64_t *ids = listing->piece_keys;
+  numbering_replace(&writer->pieces.ids, ids, listing->pieces.count, 1);
   buffer_clear(&writer->text);
   buffer_append_char(&writer->text, '[');
   for (size_t i = 0; i < listing->pieces.count; i++) {
-    if (i + AHEAD < listing->pieces.count)
-      growing_map_prefetch(&writer->pieces.ids.recent, listing->pieces.items[i + AHEAD].key);
-    append_item(&writer->text, store_piece(writer, &listing->pieces.items[i]).integer);
+    if (take_if_new(&writer->pieces, (int64_t)ids[i])) add_piece(writer, &listing->pieces.items[i]);
+    append_item(&writer->text, ids[i]);
   }
   buffer_append_char(&writer->text, ']');
-  row_writer_add(writer->export, &writer->texts, text_value(buffer_text(&writer->text)));
-  row_writer_end_row(writer->export, &writer->texts);
-  return signed_value(writer->texts.count);
+  row_writer_add_text(&writer->texts, buffer_text(&writer->text));
+  row_writer_end_row(&writer->texts);
+  return writer->texts.rows;
+}
+
+static bool lacks_memory(const StoreWriter *writer) {
+  bool failed = row_reader_failed(&writer->reader) || writer->text.failed || writer->piece.failed;
+  for (size_t i = 0; i < STORE_COUNT; i++) failed |= writer->fills[i].ids.failed;
+  return failed || writer->pieces.ids.failed;
 }
 
 bool store_listing(StoreWriter *writer, Dump *dump, KeyedListing *listing) {
-  Export *export = writer->export;
   RowWriter *row = &writer->listings;
-  row_reader_enter(&writer->reader, export->source, dump, &listing->body);
+  row_reader_enter(&writer->reader, writer->export->source, dump, &listing->body);
   writer->traits.has_blank_labels |= listing->label.length > 0;
-  row_writer_add(export, row, signed_value(dump_id_of(dump, listing->body.listing)));
-  row_writer_add(export, row, text_value(dump_label(dump)));
-  row_writer_add(export, row, signed_value(listing->line_origin));
-  row_writer_add(export, row, text_value(listing->label));
-  row_writer_add(export, row, text_value(listing->stored_label));
-  row_writer_add(export, row, store_text(writer, listing));
+  row_writer_add_integer(row, dump_id_of(dump, listing->body.listing));
+  row_writer_add_text(row, dump_label(dump));
+  row_writer_add_integer(row, listing->line_origin);
+  row_writer_add_text(row, listing->label);
+  row_writer_add_text(row, listing->stored_label);
+  row_writer_add_id(row, store_text(writer, listing));
   for (const CodeStore *store = NULL; (store = next_listing_store(writer->stores, store)) != NULL;) {
-    row_writer_add(export, row, store_rows(writer, store, listing));
-    row_writer_add(export, row, signed_value(listing->rows[store_number(writer->stores, store)].count));
+    row_writer_add_integer(row, store_rows(writer, store, listing));
+    row_writer_add_integer(row, listing->rows[store_number(writer->stores, store)].count);
   }
-  row_writer_end_row(export, row);
-  if (row_reader_failed(&writer->reader) || writer->text.failed || writer->piece.failed || listing->body.arena->failed)
-    fail_memory(export->error);
-  return !export->error->kind;
+  row_writer_end_row(row);
+  if (lacks_memory(writer) || listing->body.arena->failed) fail_memory(writer->export->error);
+  return !writer->export->error->kind;
 }
 
 bool store_twin(StoreWriter *writer, const Dump *dump, const Listing *listing, int64_t original_id) {
@@ -216,14 +205,14 @@ bool store_twin(StoreWriter *writer, const Dump *dump, const Listing *listing, i
 }
 
 bool store_writer_flush(StoreWriter *writer) {
-  for (size_t i = 0; i < STORE_COUNT; i++) row_writer_flush(writer->export, &writer->fills[i].rows);
-  row_writer_flush(writer->export, &writer->pieces.rows);
-  row_writer_flush(writer->export, &writer->texts);
-  return row_writer_flush(writer->export, &writer->listings);
+  for (size_t i = 0; i < STORE_COUNT; i++) row_writer_flush(&writer->fills[i].rows);
+  row_writer_flush(&writer->pieces.rows);
+  row_writer_flush(&writer->texts);
+  return row_writer_flush(&writer->listings);
 }
 
 static void free_fill(StoreFill *fill) {
-  growing_map_free(&fill->ids.recent);
+  numbering_free(&fill->ids);
   vector_free(&fill->run_origins);
   row_writer_free(&fill->rows);
 }
