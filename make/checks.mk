@@ -1,4 +1,5 @@
-# make lint       clang-format, clang-tidy and cppcheck; FILES= narrows it
+# make lint       clang-format, clang-tidy and cppcheck, and lint-page; FILES= narrows it to those files of C
+# make lint-page  ESLint and TypeScript's checker on the page's scripts; it needs Node, and installs them with npm
 # make format     applies clang-format
 # make reference  writes docs/reference.md from jit_help
 # make test-asan  the tests under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -9,8 +10,8 @@ FILES ?= $(sort $(wildcard $(foreach tree,ext tests,$(tree)/*.[ch] $(tree)/*/*.[
 # Windows has its own headers, so only its compiler can check what is written for it.
 ANALYSED = $(filter-out %_windows.c,$(filter %.c,$(FILES)))
 
-.PHONY: lint format lint-format lint-cppcheck lint-layers reference test-programs test-asan test-tsan coverage
-lint: lint-format lint-layers lint-cppcheck $(addprefix tidy/,$(ANALYSED))
+.PHONY: lint format lint-format lint-cppcheck lint-layers lint-page reference test-programs test-asan test-tsan coverage
+lint: lint-format lint-layers $(if $(filter file,$(origin FILES)),lint-page) lint-cppcheck $(addprefix tidy/,$(ANALYSED))
 
 format:
 	@clang-format -i $(FILES)
@@ -20,6 +21,16 @@ lint-format:
 
 lint-layers:
 	@scripts/check-layers
+
+# The last line finds a name that two scripts declare, which is an error once the command has joined them.
+PAGE = sql/reports/html/page
+lint-page: node_modules/.package-lock.json
+	@node_modules/.bin/eslint --max-warnings 0 $(PAGE)
+	@node_modules/.bin/tsc
+	@sed '/^import {/d' $(PAGE)/*.js | node --check --input-type=module
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@npm ci --silent
 
 lint-cppcheck:
 	@$(if $(filter ext/%,$(ANALYSED)),cppcheck --quiet --error-exitcode=1 --enable=warning$(comma)performance$(comma)portability \

@@ -42,12 +42,22 @@ static int append_rows(sqlite3_stmt *statement, void *context) {
   return code;
 }
 
+// The scripts become one module, in which each finds the names of those before it.
+static void append_without_imports(Buffer *page, Text text) {
+  while (text.length) {
+    Text line = text_take_line(&text);
+    if (text_starts(line, LITERAL("import {"))) continue;
+    buffer_append(page, line);
+    buffer_append_char(page, '\n');
+  }
+}
+
 static int append_part(Invocation *invocation, Buffer *page, const char *file_name) {
   bool is_data = strcmp(file_name, "html.sql") == 0;
   const char *text = is_data ? main_script_text(invocation, file_name) : report_text(file_name);
   if (!text) return EXIT_USAGE;
   if (!is_data) {
-    buffer_append(page, text_of(text));
+    append_without_imports(page, text_of(text));
     return 0;
   }
   Rows rows = {.page = page};
@@ -85,11 +95,12 @@ static int run_html(Invocation *invocation) {
 }
 
 // clang-format off
-const Command html_command = {"html", "Write one self-contained page: totals, charts, methods and diffs.", {
+const Command html_command = {"html", "Write one self-contained page: the verdict, charts, methods and diffs.", {
   COMPARISON_OPERANDS,
   {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file to write; by default standard output"},
-  {"methods", PARAMETER_COUNT, .doc = "rows in the table of methods; 20000 by default"},
-  {"diffs", PARAMETER_COUNT, .doc = "diffs to include; by default as many as cover 250 kB of code"},
+  {"methods", PARAMETER_COUNT, .doc = "rows in the list of methods; 250000 by default"},
+  {"diffs", PARAMETER_COUNT, .doc = "diffs to include; by default all that fit --max-mb"},
+  {"max-mb", PARAMETER_AMOUNT, .doc = "leave out the least important diffs past this size of the page; 25 by default"},
   {"match", PARAMETER_TEXT, .doc = "put first the methods with this in their name, in any case; * stands for any text"},
   {"ignore", PARAMETER_TEXT, .doc = "what the diffs leave out; addresses by default", .choices = "nothing comments addresses stack registers"},
   {"event", PARAMETER_TEXT, .doc = "the sampled event to show as heat; by default the first that both sides have, else each side's own"},

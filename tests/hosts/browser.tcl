@@ -38,6 +38,25 @@ proc visit {path {fragment ""}} {
   foreach url [list about:blank file://[file normalize $path]$fragment] {
     webdriver POST /url [json onecolumn {SELECT json_object('url', $url)}]
   }
+  settle
+}
+
+# Waits until the page has unpacked and drawn all that it was asked for.
+proc settle {} {
+  js {new Promise(function poll(done) {
+    requestAnimationFrame(() => setTimeout(() => document.querySelector('#loading, [aria-busy=true]') ? poll(done) : done()))})}
+}
+
+# `back`, `forward` or `refresh`.
+proc navigate {way} {
+  webdriver POST /$way {{}}
+  settle
+}
+
+proc click {selector} {
+  set found [webdriver POST /element [json onecolumn {SELECT json_object('using', 'css selector', 'value', $selector)}]]
+  webdriver POST /element/[json onecolumn {SELECT value FROM json_each($found)}]/click {{}}
+  settle
 }
 
 proc js {expression} {
@@ -52,12 +71,12 @@ proc texts {selector} {
 
 # Real key presses. A word in capitals names a key; any other is typed.
 proc press {args} {
-  set typed [join [lmap word $args {string map {ENTER \uE007 ESCAPE \uE00C TAB \uE004} $word}] ""]
+  set typed [join [lmap word $args {string map {ENTER \uE007 ESCAPE \uE00C TAB \uE004 UP \uE013 DOWN \uE015} $word}] ""]
   set actions [lmap key [split $typed ""] {
     json onecolumn {SELECT json_object('type', 'keyDown', 'value', $key) || ',' || json_object('type', 'keyUp', 'value', $key)}
   }]
   webdriver POST /actions "{\"actions\": \[{\"type\": \"key\", \"id\": \"keyboard\", \"actions\": \[[join $actions ,]\]}\]}"
-  js {new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))}
+  settle
 }
 
 proc activate {selector} {
@@ -67,6 +86,11 @@ proc activate {selector} {
 
 proc devtools {command parameters} {
   webdriver POST /goog/cdp/execute [json onecolumn {SELECT json_object('cmd', $command, 'params', json($parameters))}]
+}
+
+proc resize {width height} {
+  devtools Emulation.setDeviceMetricsOverride "{\"width\": $width, \"height\": $height, \"deviceScaleFactor\": 1, \"mobile\": false}"
+  settle
 }
 
 proc prefer_scheme {scheme} {

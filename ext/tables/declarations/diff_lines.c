@@ -1,4 +1,6 @@
 // `diff_lines`, and the same as text: `diff_text`.
+#include "tables/declarations/diff_lines.h"
+
 #include "analysis/diff/line_diff.h"
 #include "tables/driver/functions.h"
 #include "tables/driver/pair_walk.h"
@@ -12,7 +14,7 @@ typedef struct {
   int32_t *distances; // for each row; worked out on first use
 } State;
 
-static bool parse_rung(Text word, Rung *rung, Error *error) {
+bool parse_rung(Text word, Rung *rung, Error *error) {
   *rung = RUNG_ADDRESSES;
   if (!word.data) return true;
   for (*rung = RUNG_NOTHING; *rung <= RUNG_REGISTERS; ++*rung) {
@@ -98,8 +100,6 @@ static bool next(Cursor *cursor) {
   cursor->rowid = (int64_t)(state->pair.comparison->serial + ((uint64_t)state->rung << 32) + cursor->index);
   return true;
 }
-
-#define IGNORE_DOC "What to leave out: `nothing`, `comments`, `addresses` (the default), `stack` or `registers`."
 
 const Table diff_lines_table = {"diff_lines",
                                 "Any two listings aligned, with a row for each line.",

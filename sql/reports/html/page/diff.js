@@ -1,41 +1,60 @@
-// The side-by-side diff of one method.
+// Draws the rows of one method as a table, in two columns or in one, and folds what is far from any edit.
+import { overview } from "./data.js";
+import { button, element, heatCell } from "./dom.js";
+import { inOneColumn } from "./lines.js";
+import { counted, share } from "./words.js";
+
+/** @import { Line, Row } from "./lines.js" */
 
 /**
- * @typedef {{text: string, seq: ?number, block: ?number}} Line
- * @typedef {{op: string, sides: Array<?Line>}} Row `op` is `=`, `~`, or `!` in an edit.
- * @typedef {{instructions: Object<number, number>, blocks: Object<number, number>}} Heat Percentages of the method.
+ * @typedef {object} Listing
+ * @property {Row[]} rows
+ * @property {boolean[]} shown For each row.
+ * @property {Map<number, Heat>[]} heat For each side, by instruction.
+ * @property {(line: Line, side: number) => boolean} isMarked
+ * @property {boolean} isCompared Else its one side is neither added nor removed.
+ *
+ * @typedef {{percent: number, isFirst: boolean}} Heat A block's share shades all of its lines, and is printed at the first.
  */
 
-const CONTEXT_LINES = 4;
+const CONTEXT_ROWS = 3;
+const SHORTEST_FOLD = 4;
 const NEVER_FOLDED_PERCENT = 1;
 
-/** @type {{method: ?Method, edit: number}} */
-const viewer = { method: null, edit: -1 };
+/** @param {Row} row */
+const isCode = (row) => row.sides.some((line) => line && (line.seq !== null || line.isLabel));
 
-/** Puts the removed and added lines of each edit beside each other. @param {any[][]} lines @returns {Row[]} */
-function pairLines(lines) {
-  const rows = [];
-  let free = [0, 0];
-  for (const [op, baseText, diffText, baseSeq, diffSeq, baseBlock, diffBlock] of lines) {
-    const sides = [
-      { text: baseText, seq: baseSeq, block: baseBlock },
-      { text: diffText === true ? baseText : diffText, seq: diffSeq, block: diffBlock },
-    ].map((line) => (line.text === null ? null : line));
-    const side = "-+".indexOf(op);
-    if (side < 0) {
-      rows.push({ op, sides });
-      free = [rows.length, rows.length];
-    } else {
-      (rows[free[side]++] ??= { op: "!", sides: [null, null] }).sides[side] = sides[side];
-    }
-  }
-  return rows;
+/** The rows that are near an edit, hot or marked; all, if none is. @param {Omit<Listing, "shown">} listing */
+export function rowsToShow({ rows, heat, isMarked }) {
+  const isLone = [0, 1].some((side) => rows.every((row) => !row.sides[side]));
+  const anchor = rows.some((row) => row.op === "edit") ? "edit" : "ignored";
+  const head = isLone ? rows.findIndex(isCode) : 0;
+  const standsOut = (/** @type {?Line} */ line, /** @type {number} */ side) =>
+    line && (isMarked(line, side) || (heat[side].get(line.seq ?? 0)?.percent ?? 0) >= NEVER_FOLDED_PERCENT);
+  const shown = rows.map(() => false);
+  rows.forEach((row, i) => {
+    if (i >= head && (row.op === anchor || row.sides.some(standsOut))) shown.fill(true, Math.max(0, i - CONTEXT_ROWS), i + CONTEXT_ROWS + 1);
+  });
+  if (!shown.includes(true) || rows.some((row) => row.op === "gap")) return shown.fill(true);
+  for (const { from, to } of stretchesOf(rows, shown)) if (to - from < SHORTEST_FOLD) shown.fill(true, from, to);
+  return shown;
 }
 
-/** Marks the words that differ, if both lines have one mnemonic. @param {string} text @param {string} other @returns {Array<Node|string>} */
+/** Runs of rows that are all shown or all folded. A gap is one by itself. @param {Row[]} rows @param {boolean[]} shown */
+export function stretchesOf(rows, shown) {
+  const stretches = [];
+  for (let from = 0, to = 1; from < rows.length; from = to++) {
+    const isGap = rows[from].op === "gap";
+    while (!isGap && shown[to] === shown[from] && rows[to].op !== "gap") to++;
+    stretches.push({ from, to, isGap, isShown: shown[from] && !isGap });
+  }
+  return stretches;
+}
+
+/** Marks the words that differ, if both lines have one mnemonic. @param {string} text @param {string} other */
 function markWords(text, other) {
   const [words, others] = [text, other].map((line) => line.match(/\w+|\s+|./gu) ?? []);
-  const mnemonic = (/** @type {string} */ line) => line.match(/(?:block \d+:\s*)?(\S+)/)?.[1];
+  const mnemonic = (/** @type {string} */ line) => line.match(/(?:B\d+:\s*)?(\S+)/)?.[1];
   if (mnemonic(text) !== mnemonic(other)) return [text];
   const mark = (/** @type {string} */ part) => (part.trim() ? element("mark", "", part) : part);
   if (words.length === others.length) return words.map((word, i) => (word === others[i] ? word : mark(word)));
@@ -47,127 +66,93 @@ function markWords(text, other) {
   return [words.slice(0, head).join(""), mark(words.slice(head, end).join("")), words.slice(end).join("")];
 }
 
-/** @param {?Line} line @param {Heat} heat @returns {?number} */
-const heatOf = (line, heat) => heat.instructions[line?.seq] ?? heat.blocks[line?.block] ?? null;
+/** A JIT indents its code, and sets off its comments, by more than a narrow screen can spare. @param {string} text */
+const compact = (text) => (overview.ignore === "nothing" ? text : text.replace(/^ {7,}/, "  ").replace(/\s{3,};/g, "  ;"));
 
-/** A block's share shades all of its lines, and is printed at its label. @param {?Line} line @param {Heat} heat @returns {HTMLElement} */
-function lineHeatCell(line, heat) {
-  const percent = heatOf(line, heat);
-  return heatCell(percent, percent && (line.seq === null || line.seq in heat.instructions) ? share(percent) : "");
-}
-
-/** @param {Row} row @param {number} side @returns {HTMLElement[]} */
-function lineCells({ op, sides }, side) {
+/** @param {Listing} listing @param {Row} row @param {number} side */
+function textCell({ isMarked, isCompared }, { op, sides }, side) {
   const [line, other] = [sides[side], sides[1 - side]];
-  if (!line) return [element("td", "sign absent"), element("td", "text absent")];
-  const [sign, shade] = { "=": ["", ""], "~": ["~", "ignored"], "!": side ? ["+", "added"] : ["-", "removed"] }[op];
-  const parts = op === "!" && other ? markWords(line.text, other.text) : [line.text];
-  const kind = line.seq === null && line.block !== null ? "label" : "";
-  return [element("td", `sign ${shade}`, sign), element("td", `text ${shade} ${kind}`, ...parts)];
+  if (!line) return element("td", "text absent");
+  const isEdit = op === "edit" && isCompared;
+  const [sign, shade] = isEdit ? [["-", "removed"], ["+", "added"]][side] : op === "ignored" ? ["~", "ignored"] : [" ", ""];
+  const parts = isEdit && other ? markWords(compact(line.text), compact(other.text)) : [compact(line.text)];
+  const cell = element("td", `text ${shade}`, element("span", "sign", sign), ...parts);
+  cell.classList.toggle("label", line.isLabel);
+  cell.classList.toggle("renaming", line.kind === "renaming");
+  cell.classList.toggle("marked", isMarked(line, side));
+  return cell;
 }
 
-/** Which rows are near an edit or hot; all, if none is. @param {Row[]} rows @param {Heat[]} heat @returns {boolean[]} */
-function rowsToShow(rows, heat) {
-  const shown = rows.map(() => false);
-  rows.forEach((row, i) => {
-    if (row.op === "!" || row.sides.some((line, side) => heatOf(line, heat[side]) >= NEVER_FOLDED_PERCENT)) {
-      shown.fill(true, Math.max(0, i - CONTEXT_LINES), i + CONTEXT_LINES + 1);
-    }
-  });
-  return shown.includes(true) ? shown : shown.fill(true);
-}
-
-/** @param {number} count @param {number} columns @param {() => DocumentFragment} unfold @returns {HTMLElement} */
-function foldRow(count, columns, unfold) {
-  const open = () => {
-    row.replaceWith(unfold());
-    byId("viewer-body").focus();
-  };
-  const cell = element("td", "", plainButton("link", open, `Show ${counted(count, "line")} without edits`));
-  const row = element("tr", "fold", cell);
-  cell.colSpan = columns;
-  return row;
-}
-
-/** @param {Row[]} rows @param {Heat[]} heat @returns {HTMLElement} */
-function diffTable(rows, heat) {
-  const hasHeat = heat.map((side) => Object.keys({ ...side.instructions, ...side.blocks }).length > 0);
-  const headings = ["base", "diff"].flatMap((name, side) => [
-    ...(hasHeat[side] ? [element("th", "heat", "heat")] : []),
-    element("th", "sign"),
-    element("th", "", name),
-  ]);
-  const render = (/** @type {number} */ first, /** @type {number} */ end) => {
-    const fragment = document.createDocumentFragment();
-    for (let i = first; i < end; i++) {
-      const cells = rows[i].sides.flatMap((line, side) => [
-        ...(hasHeat[side] ? [lineHeatCell(line, heat[side])] : []),
-        ...lineCells(rows[i], side),
-      ]);
-      fragment.append(element("tr", rows[i].op === "!" && rows[i - 1]?.op !== "!" ? "edit-start" : "", ...cells));
-    }
-    return fragment;
-  };
-  const body = element("tbody", "");
-  const shown = rowsToShow(rows, heat);
-  for (let end = 0; end < rows.length; ) {
-    const first = end;
-    while (shown[end] === shown[first]) end++;
-    const run = render.bind(null, first, end);
-    body.append(shown[first] || end - first < CONTEXT_LINES ? run() : foldRow(end - first, headings.length, run));
-  }
-  return element("table", "diff", element("thead", "", element("tr", "", ...headings)), body);
-}
-
-/** @param {Method} method @returns {HTMLElement[]} */
-function diffContent(method) {
-  if (!method.has_diff) {
-    const why = method.is_readable
-      ? "This diff was left out to keep the page small. `jitsql show` prints it, and `jitsql html --match NAME` puts it in the page."
-      : "There is no code to compare: a listing is damaged, or only its figures were read. The table `problems` lists any damage.";
-    return [element("p", "notice", why)];
-  }
-  const { lines, findings, heat } = data(`diff-${method.id}`);
-  const rows = pairLines(lines);
-  const notes = findings.map((/** @type {string} */ finding) => element("li", "notice", finding));
-  if (method.status === "changed" && !rows.some((row) => row.op === "!")) {
-    notes.push(element("li", "notice", `No line differs once ${overview.ignore} and less are ignored.`));
-  }
-  return [...(notes.length ? [element("ul", "findings", ...notes)] : []), diffTable(rows, heat)];
-}
-
-/** @param {Method} method @returns {HTMLElement[]} */
-function diffFacts(method) {
-  const { base_size, diff_size, size_delta, perf_score_delta, base_heat, diff_heat } = method;
+/** @param {Listing} listing @param {?Line} line @param {number} side */
+function marginCells({ heat }, line, side) {
+  const own = heat[side].get(line?.seq ?? 0);
   return [
-    [origin(method)],
-    [method.status === "changed" ? `change: ${method.change}` : method.status],
-    [method.base_name && `was ${method.base_name}`],
-    [(base_size ?? diff_size) !== null && `${number(base_size)} → ${number(diff_size)} bytes`],
-    [size_delta && `${signed(size_delta)} (${signedPercent(method.size_pct)})`, size_delta],
-    [perf_score_delta && `PerfScore ${signedScore(perf_score_delta)} (${signedPercent(method.perf_score_pct)})`, perf_score_delta],
-    [(base_heat ?? diff_heat) !== null && `${share(base_heat)} → ${share(diff_heat)} of the profile`],
-  ]
-    .filter(([text]) => text)
-    .map(([text, delta]) => element("span", trend(delta), text));
+    element("td", "seq", String(line?.seq ?? "")),
+    heat[side].size > 0 && heatCell(own?.percent ?? null, own?.isFirst ? share(own.percent) : ""),
+  ];
 }
 
-/** @param {Method} method */
-function openDiff(method) {
-  Object.assign(viewer, { method, edit: -1 });
-  byId("viewer-name").textContent = method.name;
-  byId("viewer-facts").replaceChildren(...diffFacts(method));
-  byId("viewer-body").replaceChildren(...diffContent(method));
-  if (!byId("viewer").open) byId("viewer").showModal();
-  byId("viewer-body").scrollTop = 0;
-  history.replaceState(null, "", `#method-${method.id}`);
+/** @param {Listing} listing @param {Row[]} rows */
+const splitRows = (listing, rows) =>
+  rows.map((row) => ({ row, cells: [0, 1].flatMap((side) => [...marginCells(listing, row.sides[side], side), textCell(listing, row, side)]) }));
+
+/** @param {Listing} listing @param {Row[]} rows @param {boolean} hasEdit */
+function unifiedRows(listing, rows, hasEdit) {
+  return inOneColumn(rows, !hasEdit).map(({ row, side }) => {
+    const margins = [0, 1].flatMap((own) => marginCells(listing, (side ?? own) === own ? row.sides[own] : null, own));
+    const text = textCell(listing, row, side ?? Number(Boolean(row.sides[1])));
+    if (side === null && row.sides[0] && listing.isMarked(row.sides[0], 0)) text.classList.add("marked");
+    return { row, cells: [...margins, text] };
+  });
 }
 
-/** @param {number} step */
-function moveToEdit(step) {
-  const edits = byId("viewer-body").querySelectorAll(".edit-start");
-  edits[viewer.edit]?.classList.remove("current");
-  viewer.edit = Math.max(0, Math.min(edits.length - 1, viewer.edit + step));
-  edits[viewer.edit]?.classList.add("current");
-  edits[viewer.edit]?.scrollIntoView();
+/** @param {Listing} listing @param {boolean} isUnified */
+function headingsOf({ heat }, isUnified) {
+  const sides = ["base", "diff"].map((name, side) => [
+    element("th", "seq", isUnified && name),
+    heat[side].size > 0 && element("th", "heat number", isUnified ? `${name} %` : "heat"),
+    !isUnified && element("th", "", name),
+  ]);
+  return [...sides.flat(), isUnified && element("th", "", "code")].filter(Boolean);
+}
+
+/**
+ * The first row of each run of edits has the class `edit-start`.
+ * @param {Listing} listing
+ * @param {boolean} isUnified
+ * @param {() => void} onUnfold
+ */
+export function diffTable(listing, isUnified, onUnfold) {
+  const { rows, shown } = listing;
+  const headings = headingsOf(listing, isUnified);
+  const hasEdit = rows.some((row) => row.op === "edit");
+
+  /** @param {number} from @param {number} to */
+  function drawRows(from, to) {
+    const drawn = isUnified ? unifiedRows(listing, rows.slice(from, to), hasEdit) : splitRows(listing, rows.slice(from, to));
+    const body = element("tbody", "");
+    drawn.forEach(({ row, cells }, i) => {
+      const isStart = listing.isCompared && shown[from] && row.op === "edit" && drawn[i - 1]?.row.op !== "edit";
+      body.append(element("tr", isStart ? "edit-start" : "", ...cells));
+    });
+    return body;
+  }
+
+  /** @param {number} from @param {number} to @param {boolean} isGap */
+  function drawFold(from, to, isGap) {
+    const unfold = () => {
+      body.replaceWith(drawRows(from, to));
+      shown.fill(true, from, to);
+      onUnfold();
+    };
+    const content = isGap
+      ? `${counted(rows[from].missing, "line")} without edits, not in this page`
+      : button("link", unfold, `Show ${counted(to - from, "line")}`);
+    const body = element("tbody", isGap ? "gap" : "fold", element("tr", "", Object.assign(element("td", "", content), { colSpan: headings.length })));
+    return body;
+  }
+
+  const table = element("table", `diff ${isUnified ? "unified" : "split"}`, element("thead", "", element("tr", "", ...headings)));
+  for (const { from, to, isGap, isShown } of stretchesOf(rows, shown)) table.append(isShown ? drawRows(from, to) : drawFold(from, to, isGap));
+  return table;
 }
