@@ -12,8 +12,30 @@ proc profile {path symbol code {event cycles} {count 100}} {
   write_bytes $path $text ab
 }
 
+# JSON as it was before jit_pack.
+proc unpacked {json} {
+  if {![regexp {^\{"deflate":"(.*)"\}$} $json -> packed]} {return $json}
+  encoding convertfrom utf-8 [zlib decompress [binary decode base64 -strict $packed]]
+}
+
 # The values that a query finds in one part of a page's data, which it names $part.
 proc from_page {page name sql} {
   if {![regexp "id=\"data-$name\">(\[^<\]*)</script>" $page -> part]} {error "the page has no data-$name"}
+  set part [unpacked $part]
   db eval $sql
+}
+
+# The lines of each diff in a row of `diff_batches`, with each text in place of its number.
+proc tagged_lines {diffs} {
+  set texts {{}}
+  lmap diff [db eval {SELECT value FROM json_each($diffs)}] {
+    lmap line [lrange [split $diff \n] 0 end-1] {
+      if {[regexp {^([^#@])(\d+)$} $line -> tag number]} {
+        set line $tag[lindex $texts $number]
+      } elseif {[string index $line 0] ni {# @}} {
+        lappend texts [string range $line 1 end]
+      }
+      set line
+    }
+  }
 }

@@ -46,7 +46,7 @@ static int append_rows(sqlite3_stmt *statement, void *context) {
 static void append_without_imports(Buffer *page, Text text) {
   while (text.length) {
     Text line = text_take_line(&text);
-    if (text_starts(line, LITERAL("import {"))) continue;
+    if (text_starts(line, LITERAL("import {")) || text_starts(line, LITERAL("/** @import {"))) continue;
     buffer_append(page, line);
     buffer_append_char(page, '\n');
   }
@@ -100,7 +100,7 @@ const Command html_command = {"html", "Write one self-contained page: the verdic
   {"output", PARAMETER_TEXT, .letter = 'o', .doc = "the file to write; by default standard output"},
   {"methods", PARAMETER_COUNT, .doc = "rows in the list of methods; 250000 by default"},
   {"diffs", PARAMETER_COUNT, .doc = "diffs to include; by default all that fit --max-mb"},
-  {"max-mb", PARAMETER_AMOUNT, .doc = "leave out the least important diffs past this size of the page; 25 by default"},
+  {"max-mb", PARAMETER_AMOUNT, .doc = "leave out the least important diffs past this size of the page; 25 by default, but none with --diffs"},
   {"match", PARAMETER_TEXT, .doc = "put first the methods with this in their name, in any case; * stands for any text"},
   {"ignore", PARAMETER_TEXT, .doc = "what the diffs leave out; addresses by default", .choices = "nothing comments addresses stack registers"},
   {"event", PARAMETER_TEXT, .doc = "the sampled event to show as heat; by default the first that both sides have, else each side's own"},

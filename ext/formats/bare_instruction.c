@@ -21,7 +21,11 @@ static void write_operands(Text operands, const Meaning *meaning, Buffer *into) 
   size_t place = (uintptr_t)meaning->target.spelling.data - (uintptr_t)operands.data;
   bool is_branch = meaning->category == CATEGORY_BRANCH || meaning->category == CATEGORY_JUMP;
   bool names_block = is_branch && meaning->target.block != UNKNOWN && place < operands.length;
-  buffer_append(into, names_block ? text_head(operands, place) : operands);
+  // perf describes an address that it cannot name by its distance from the method, whose whole name it repeats.
+  const char *guess = (is_branch || meaning->category == CATEGORY_CALL) && !meaning->callee.length
+                          ? text_find(operands, LITERAL(" <"))
+                          : NULL;
+  buffer_append(into, names_block ? text_head(operands, place) : guess ? text_between(operands.data, guess) : operands);
   if (names_block) buffer_format(into, "B%d", meaning->target.block + 1);
 }
 
@@ -38,4 +42,3 @@ void bare_instruction_write(const Body *body, size_t at, bool keeps_comment, Buf
   if (note.length) buffer_append(into, LITERAL("  ; "));
   buffer_append(into, text_take_until(&note, '\n'));
 }
-

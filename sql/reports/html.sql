@@ -25,6 +25,7 @@ INSERT INTO html_parts SELECT 'overview', json_object(
   'methods', (SELECT count(*) FROM html_methods),
   'listed', (SELECT count(*) FROM html_listed),
   'files', (SELECT count(DISTINCT file) FROM html_methods WHERE status <> 'same'),
+  'real', (SELECT count(*) FROM html_methods WHERE change <> 'unknown' AND NOT is_trivial),
   'equivalent', (SELECT count(*) FROM html_methods WHERE proof = 'equivalent'),
   'classes', (SELECT json_group_array(json_object('change', change, 'pairs', pairs, 'size_delta', size_delta)) FROM change_classes))
 FROM html_totals;
@@ -103,7 +104,8 @@ SELECT 'groups', jit_pack(json_group_array(json_object('kind', kind, 'name', nam
 FROM (SELECT kind, g.name, json_group_array(id) AS ids, json_group_array(detail) AS details
       FROM html_members g CROSS JOIN html_methods USING (diff_id) GROUP BY kind, g.name);
 
-INSERT INTO html_parts SELECT 'worst-loops', json_group_array((SELECT id FROM html_methods m WHERE m.diff_id = l.diff_id)) FROM html_loops l;
+INSERT INTO html_parts SELECT 'worst-loops', json_group_array((SELECT id FROM html_methods m WHERE m.diff_id = l.diff_id))
+FROM (SELECT diff_id FROM html_loops ORDER BY rowid LIMIT -1) l;
 
 -- Where a profile does not say how its samples divide among several methods, none is the hottest.
 WITH candidates AS MATERIALIZED (
@@ -125,8 +127,8 @@ FROM methods m LEFT JOIN (SELECT * FROM instructions WHERE place = 1) i USING (p
 -- Arrays, because the names would be half of these parts. data.js has them in this order.
 INSERT INTO html_parts
 SELECT 'methods-' || (id / 4000), jit_pack(json_group_array(json_array(
-         id, key, name, base_name, file, tier, variant, status, change, proof, base_size, diff_size, size_delta, iif(status = 'stated', size_pct, NULL),
-         perf_score_delta, round(perf_score_pct, 6), (SELECT place FROM html_diffs d WHERE d.id = m.id))))
+         id, key, name, base_name, file, tier, variant, status, change, proof, is_trivial, base_size, diff_size, size_delta,
+         iif(status = 'stated', size_pct, NULL), perf_score_delta, round(perf_score_pct, 6), (SELECT place FROM html_diffs d WHERE d.id = m.id))))
 FROM html_methods m WHERE id IN (SELECT id FROM html_listed) GROUP BY id / 4000;
 
 INSERT INTO html_parts SELECT 'shares', jit_pack(json_group_array(json_array(id, side.column1, profile, share)))
@@ -140,15 +142,18 @@ FROM html_methods m JOIN html_problems p ON method_id = m.base_id
 UNION ALL SELECT id, 'problem', printf('%s: %s%s: %s', dump, p.file, ':' || line, message) FROM html_problems p JOIN html_methods m ON method_id = m.diff_id;
 INSERT INTO html_notes SELECT id, 'finding', finding FROM findings CROSS JOIN html_methods USING (diff_id);
 INSERT INTO html_notes SELECT id, 'diverges', diverges_at FROM html_methods m CROSS JOIN jit_diff USING (diff_id) WHERE m.proof = 'diverges';
-INSERT INTO html_notes SELECT id, 'heat', json_array(side.column1, first_seq, last_seq, method_pct, label)
+INSERT INTO html_notes SELECT id, 'heat', json_array(side.column1, first_seq, last_seq, method_pct)
 FROM (SELECT id, base_id, diff_id FROM html_methods WHERE EXISTS (SELECT 1 FROM html_sampled)) CROSS JOIN (VALUES (0), (1)) side
 CROSS JOIN html_heat ON method_id = iif(side.column1, diff_id, base_id) WHERE first_seq NOT NULL AND method_pct > 0;
+CREATE INDEX html_notes_by_id ON html_notes (id);
 
-INSERT INTO html_parts
-SELECT 'notes-' || (id / 2000), jit_pack(json_group_array(json_array(id, kind, iif(kind = 'heat', json(note), note))))
-FROM (SELECT * FROM html_notes WHERE id IN (SELECT id FROM html_listed) ORDER BY id, rowid) GROUP BY id / 2000;
+INSERT INTO html_parts SELECT 'notes-' || part, (
+  SELECT jit_pack(json_group_array(json_array(id, kind, iif(kind = 'heat', json(note), note))))
+  FROM (SELECT * FROM html_notes WHERE id BETWEEN 2000 * part AND 2000 * part + 1999 AND +id IN (SELECT id FROM html_listed) ORDER BY id, rowid))
+FROM (SELECT DISTINCT id / 2000 AS part FROM html_listed);
 
--- The code, in batches from the most important on, while the page stays within its limit. 100 kB are left for its scripts.
+-- The code, in batches from the most important on, while the page stays within its limit. 150 kB are left for its scripts.
+-- With :diffs there is no limit but one that is asked for.
 CREATE TEMP TABLE html_code AS
 SELECT first, count, jit_pack(diffs) AS json
 FROM jit_diff_batches((SELECT json_group_array(json_array(base_id, diff_id, context, is_bare AND :ignore IS NOT 'nothing'))
@@ -156,7 +161,7 @@ FROM jit_diff_batches((SELECT json_group_array(json_array(base_id, diff_id, cont
 
 DELETE FROM html_code WHERE first IN (
   SELECT first FROM (SELECT first, sum(bytes) OVER (ORDER BY first) AS bytes FROM (SELECT first, length(CAST(json AS BLOB)) + 70 AS bytes FROM html_code LIMIT -1))
-  WHERE bytes > coalesce(:max_mb, 25) * 1e6 - 1e5 - (SELECT total(length(CAST(json AS BLOB)) + 70) FROM html_parts));
+  WHERE bytes > coalesce(:max_mb, iif(:diffs IS NULL, 25, NULL)) * 1e6 - 150000 - (SELECT total(length(CAST(json AS BLOB)) + 70) FROM html_parts));
 
 SELECT name, json FROM html_parts;
 SELECT 'batches', json_object('firsts', json_group_array(first), 'diffs', total(count), 'max_mb', coalesce(:max_mb, 25),

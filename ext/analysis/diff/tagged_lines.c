@@ -9,9 +9,9 @@ typedef struct {
   const Body *bodies;
   TaggedForm form;
   LineDiff diff;
-  LineDiff edits;  // at `addresses`, where hunks have the numbers that `edits` gives them
-  const Run *run;  // of the last `-` or `+` line
-  int32_t hunk; // the last that was named
+  LineDiff edits; // at `addresses`, where hunks have the numbers that `edits` gives them
+  const Run *run; // of the last `-` or `+` line
+  int32_t hunk;   // the last that was named
   GrowingMap *texts;
   Buffer bare[SIDES];
   Buffer *into;

@@ -7,7 +7,8 @@
 // before, its number among the distinct ones stands for it, from 1: the window of deflate is too short to see most such
 // repeats. Two more tags have no text:
 //
-//   #STEP KIND   the `-` and `+` lines from here on are in a hunk of `edits`, whatever the rung. Its number is STEP more
+//   #STEP KIND   the `-` and `+` lines from here on are in a hunk of `edits`, whatever the rung. Its number is STEP
+//   more
 //                than the last one named, or than 0. `#` alone if they are in none
 //   @ROWS BASE_LINES DIFF_LINES BASE_INSTRUCTIONS DIFF_INSTRUCTIONS   so many are left out here
 #pragma once

@@ -129,7 +129,8 @@ static bool start(Cursor *cursor) {
     return false;
   state->serial = hash_mix(hash_text(cursor_argument(cursor, 0)), state->rung);
   if (vector_push(&state->starts, state->requests.count))
-    state->pipeline = pipeline_start(&stage, state, state->starts.count - 1, cursor->connection->catalog.engine.threads);
+    state->pipeline =
+        pipeline_start(&stage, state, state->starts.count - 1, cursor->connection->catalog.engine.threads);
   return state->pipeline || fail_memory(&cursor->error);
 }
 

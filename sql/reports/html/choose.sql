@@ -1,16 +1,16 @@
 -- Chooses what the page holds, into temporary tables that html.sql reads. Run it once, after jit_compare.
--- Parameters: :methods, :diffs, :max_mb, :match and :event.
+-- Parameters: :methods, :max_mb, :match and :event.
 
 -- Heat. Shares add up, and can be ranked, only within one profile: a file of perf's, or one fork of one benchmark.
 -- Of several profiles of one listing the first counts.
 CREATE TEMP TABLE html_heat AS
-SELECT dump, method_id, method_id AS sampled_id, event, seq AS first_seq, seq AS last_seq, NULL AS label, method_pct, profile_pct
+SELECT dump, method_id, method_id AS sampled_id, event, seq AS first_seq, seq AS last_seq, method_pct, profile_pct
 FROM jit_samples WHERE dump IN ('base', 'diff')
 UNION ALL
 SELECT dump, method_id, profile_id, event,
        (SELECT min(seq) FROM jit_instructions i WHERE i.method_id = p.method_id AND i.block = p.block),
-       (SELECT max(seq) FROM jit_instructions i WHERE i.method_id = p.method_id AND i.block = p.block), label, method_pct, profile_pct
-FROM (SELECT dump, method_id, profile_id, event, block, label, method_pct, profile_pct,
+       (SELECT max(seq) FROM jit_instructions i WHERE i.method_id = p.method_id AND i.block = p.block), method_pct, profile_pct
+FROM (SELECT dump, method_id, profile_id, event, block, method_pct, profile_pct,
              rank() OVER (PARTITION BY method_id, event ORDER BY profile_id) AS rank
       FROM jit_profiled_blocks WHERE dump IN ('base', 'diff')) p
 WHERE rank = 1;
@@ -32,7 +32,7 @@ CREATE INDEX html_heat_by_method ON html_heat (method_id);
 
 CREATE TEMP TABLE html_sampled (method_id INTEGER PRIMARY KEY, dump, source, is_overlaid, share, profile, rank);
 INSERT INTO html_sampled
-SELECT method_id, dump, source, is_overlaid, share, dense_rank() OVER (ORDER BY dump, source),
+SELECT method_id, dump, source, is_overlaid, share, dense_rank() OVER (ORDER BY source, dump),
        iif(share IS NULL, NULL, dense_rank() OVER (PARTITION BY dump, source ORDER BY share DESC))
 FROM (SELECT h.method_id, h.dump, h.method_id <> sampled_id AS is_overlaid, round(sum(profile_pct), 6) AS share,
              (SELECT printf('%s%s%s%s', file, ' · ' || benchmark, ' · ' || params, ' · fork ' || fork)
@@ -63,7 +63,7 @@ CREATE TEMP TABLE html_methods (
   id INTEGER PRIMARY KEY, base_id INTEGER, diff_id INTEGER, key, name, base_name, file, tier, variant, status, change, proof,
   base_size, diff_size, size_delta, size_pct, perf_score_delta, perf_score_pct, is_match, heat_rank, is_trivial);
 WITH compared AS MATERIALIZED (
-  SELECT base_id, diff_id, method_key, name, base_name, file, entry_file, tier, base_tier, target, collection, benchmark, params, job, fork,
+  SELECT base_id, diff_id, method_key, name, base_name, file, entry_file, tier, base_tier, target, collection, benchmark, params, job, fork, osr_entry,
          status, change, iif(status = 'changed', proof, NULL) AS proof, base_size, diff_size, size_delta, size_pct, perf_score_delta, perf_score_pct
   FROM jit_diff WHERE status <> 'same' OR base_id IN (SELECT method_id FROM html_sampled) OR diff_id IN (SELECT method_id FROM html_sampled)),
 listed AS (
@@ -72,8 +72,8 @@ listed AS (
          coalesce(entry_file, (SELECT iif(count(DISTINCT s.entry_file) = 1, min(s.entry_file), NULL) FROM html_stated s
                                WHERE s.name = c.name AND s.delta = c.size_delta), file) AS file,
          iif(base_tier <> tier, base_tier || ' → ' || tier, tier) AS tiers,
-         nullif(substr(printf('%s%s%s%s%s%s', ' · ' || target, ' · ' || collection, ' · ' || benchmark, ' · ' || params,
-                              ' · ' || job, ' · fork ' || fork), 4), ''),
+         nullif(substr(printf('%s%s%s%s%s%s%s', iif(osr_entry IS NULL, '', printf(' · entry 0x%x', osr_entry)), ' · ' || target, ' · ' || collection,
+                              ' · ' || benchmark, ' · ' || params, ' · ' || job, ' · fork ' || fork), 4), ''),
          status, iif(status = 'changed', change, NULL) AS change, proof, base_size, diff_size, size_delta, size_pct, perf_score_delta, perf_score_pct,
          :match IS NOT NULL AND jit_title(name, tier) LIKE jit_like(:match) ESCAPE '\' AS is_match
   FROM compared c

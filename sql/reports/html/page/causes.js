@@ -43,9 +43,9 @@ function classRows() {
   const noisy = groupOf("with", "noise")?.details.size;
   const across = [];
   if (overview.equivalent) {
-    across.push(classRow("of these, equivalent", "proved to do the same with their values", overview.equivalent, { kind: "equivalent" }));
+    across.push(classRow("equivalent", "of any class: proved to do the same with their values", overview.equivalent, { kind: "equivalent" }));
   }
-  if (noisy) across.push(classRow("of these, noise", "churn that comes from timing; not counted under edits and calls", noisy, { with: "noise" }));
+  if (noisy) across.push(classRow("noise", "of any class: known churn, which the edits and calls below leave out", noisy, { with: "noise" }));
   across[0]?.classList.add("apart");
   return [...rows, ...across];
 }

@@ -1,7 +1,7 @@
 // The two charts. Their bars lie flat, so that all of them and their figures fit any width.
 import { countLink } from "./address.js";
 import { methods, overview, readPart } from "./data.js";
-import { element, fill, fillPanel } from "./dom.js";
+import { byId, element, fill, fillPanel } from "./dom.js";
 import { KINDS, rangeLabel } from "./filters.js";
 import { counted, number, signed, signedPercent, trend } from "./words.js";
 
@@ -33,6 +33,7 @@ function drawHistogram(ranges) {
     return count ? Object.assign(row, { ariaLabel: `${label} bytes: ${counted(count, "method")}` }) : row;
   });
   fillPanel("histogram", rows);
+  fill("histogram-note", overview.is_posted ? "methods whose code is shown, by bytes" : "changed methods, by bytes");
 }
 
 /** @param {{file: string, size_delta: ?number, size_pct: ?number, changed: ?number, methods: number}[]} files */
@@ -41,15 +42,15 @@ function drawFiles(files) {
   const areStated = files.some((file) => file.changed === null);
   const rows = files.map(({ file, size_delta: delta, size_pct: percent, changed, methods: listed }) => {
     const count = changed || listed;
-    const row = chartRow(
+    return chartRow(
       count, { file, kind: changed ? "changed" : undefined },
-      element("span", "code", file), bar(Math.abs(delta ?? 0), longest, delta),
+      element("span", "code", file, bar(Math.abs(delta ?? 0), longest, delta)),
       element("span", `number ${trend(delta)}`, signed(delta)), element("small", "number", signedPercent(percent)),
       element("span", "number stated", `${number(count)} ${changed ? "changed" : "listed"}`),
     );
-    return Object.assign(row, { title: file });
   });
-  fillPanel("files", rows, 10);
+  fillPanel("files", rows, areStated ? 6 : 9);
+  if (areStated) byId("verdict").before(byId("files-panel"));
   const largest = files.length < overview.files && !areStated ? `; the first ${files.length} of ${number(overview.files)}` : "";
   fill("files-note", areStated ? "in bytes, as the report states" : `bytes of paired methods${largest}`);
 }

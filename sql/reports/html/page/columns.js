@@ -30,6 +30,7 @@ function changeCell(method) {
     "td", "change", classOf(method),
     method.proof === "equivalent" && element("small", "", "equivalent"),
     method.proof === "diverges" && element("small", "worse", "diverges"),
+    method.status === "stated" && element("small", "", "no code shown"),
     isLeftOut(method) && element("small", "left-out", "diff left out"),
   );
   cell.title = meaningOf(method);
@@ -69,10 +70,10 @@ const ALL_COLUMNS = [
   heatColumn("diff_heat", "Diff heat", 1),
   numberColumn("base_size", "Base size", number),
   numberColumn("diff_size", "Diff size", number),
-  numberColumn("size_delta", "Δ bytes", signed),
-  numberColumn("size_pct", "Δ size %", signedPercent),
-  numberColumn("perf_score_delta", "Δ PerfScore", signedScore),
-  numberColumn("perf_score_pct", "Δ PerfScore %", signedPercent),
+  numberColumn("size_delta", "Δ\u00a0bytes", signed),
+  numberColumn("size_pct", "Δ\u00a0size\u00a0%", signedPercent),
+  numberColumn("perf_score_delta", "Δ\u00a0PerfScore", signedScore),
+  numberColumn("perf_score_pct", "Δ\u00a0PerfScore %", signedPercent),
 ];
 
 export const COLUMNS = ALL_COLUMNS.filter((column) => methods.some((method) => column.value(method) !== null));

@@ -12,6 +12,7 @@ import { byId } from "./dom.js";
  * @property {number} methods The rows that the list should have.
  * @property {number} listed Those that it has.
  * @property {number} files Those in which a method differs.
+ * @property {number} real The pairs that the verdict calls really changed.
  * @property {number} equivalent
  * @property {{change: string, pairs: number, size_delta: ?number}[]} classes
  *
@@ -35,6 +36,7 @@ import { byId } from "./dom.js";
  * @property {string} status
  * @property {?string} change
  * @property {?string} proof
+ * @property {number} is_trivial Whether only addresses, comments or noise differ.
  * @property {?number} base_size
  * @property {?number} diff_size
  * @property {?number} size_delta
@@ -60,7 +62,7 @@ import { byId } from "./dom.js";
 /**
  * What the page shows above and beside a method's code.
  * @typedef {[id: number, kind: "finding" | "problem", text: string] | [id: number, kind: "diverges", seq: number]
- *   | [id: number, kind: "heat", heat: [side: number, first: number, last: number, percent: number, label: ?string]]} Note
+ *   | [id: number, kind: "heat", heat: [side: number, first: number, last: number, percent: number]]} Note
  */
 
 /** Each batch of code is a part too. @param {string} name @returns {Promise<any>} */
@@ -74,11 +76,11 @@ export async function readPart(name) {
 }
 
 /** @param {any[]} values @returns {Method} */
-function methodOf([id, key, name, base_name, file, tier, variant, status, change, proof, ...figures]) {
+function methodOf([id, key, name, base_name, file, tier, variant, status, change, proof, is_trivial, ...figures]) {
   const [base_size, diff_size, size_delta, stated_pct, perf_score_delta, perf_score_pct, place] = figures;
   const size_pct = base_size && size_delta !== null ? (100 * size_delta) / base_size : stated_pct;
   return {
-    id, key, name: name ?? "(no name)", base_name, file, tier, variant, status, change, proof,
+    id, key, name: name ?? "(no name)", base_name, file, tier, variant, status, change, proof, is_trivial,
     base_size, diff_size, size_delta, size_pct, perf_score_delta, perf_score_pct, place,
   };
 }
@@ -108,14 +110,14 @@ export const isLeftOut = (method) => method.place !== null && method.place > bat
 
 /** The limit that diffs were left out for, and how to have them. */
 export const WHY_LEFT_OUT = batches.is_cut_by_count
-  ? `The page was limited to ${batches.diffs} by --diffs: raise that, or name methods with --match.`
+  ? `The page was limited by --diffs ${batches.diffs}: raise that, or name methods with --match.`
   : `The page is limited to ${batches.max_mb} MB: raise --max-mb, or name methods with --match.`;
 
 const METHODS_IN_NOTES = 2000;
 
 /** @param {Method} method @returns {Promise<Note[]>} */
 export async function readNotes(method) {
-  const name = `notes-${Math.floor(method.id / METHODS_IN_NOTES)}`;
-  const notes = document.getElementById(`data-${name}`) ? await readPart(name) : [];
-  return notes.filter((/** @type {Note} */ [id]) => id === method.id);
+  /** @type {Note[]} */
+  const notes = await readPart(`notes-${Math.floor(method.id / METHODS_IN_NOTES)}`);
+  return notes.filter(([id]) => id === method.id);
 }

@@ -54,7 +54,7 @@ export function stretchesOf(rows, shown) {
 /** Marks the words that differ, if both lines have one mnemonic. @param {string} text @param {string} other */
 function markWords(text, other) {
   const [words, others] = [text, other].map((line) => line.match(/\w+|\s+|./gu) ?? []);
-  const mnemonic = (/** @type {string} */ line) => line.match(/(?:B\d+:\s*)?(\S+)/)?.[1];
+  const mnemonic = (/** @type {string} */ line) => line.match(/\S+/)?.[0];
   if (mnemonic(text) !== mnemonic(other)) return [text];
   const mark = (/** @type {string} */ part) => (part.trim() ? element("mark", "", part) : part);
   if (words.length === others.length) return words.map((word, i) => (word === others[i] ? word : mark(word)));
@@ -69,14 +69,22 @@ function markWords(text, other) {
 /** A JIT indents its code, and sets off its comments, by more than a narrow screen can spare. @param {string} text */
 const compact = (text) => (overview.ignore === "nothing" ? text : text.replace(/^ {7,}/, "  ").replace(/\s{3,};/g, "  ;"));
 
+/** Parts a line into its indentation, with the name of its block if that stands there, and the rest. @param {Line} line */
+function partsOf(line) {
+  const text = compact(line.text);
+  const start = text.match(/^(B\d+:)?\s*/)?.[0] ?? "";
+  return { start, rest: text.slice(start.length) };
+}
+
 /** @param {Listing} listing @param {Row} row @param {number} side */
 function textCell({ isMarked, isCompared }, { op, sides }, side) {
   const [line, other] = [sides[side], sides[1 - side]];
   if (!line) return element("td", "text absent");
   const isEdit = op === "edit" && isCompared;
-  const [sign, shade] = isEdit ? [["-", "removed"], ["+", "added"]][side] : op === "ignored" ? ["~", "ignored"] : [" ", ""];
-  const parts = isEdit && other ? markWords(compact(line.text), compact(other.text)) : [compact(line.text)];
-  const cell = element("td", `text ${shade}`, element("span", "sign", sign), ...parts);
+  const [sign, shade] = isEdit ? [["-", "removed"], ["+", "added"]][side] : op === "ignored" && line.text ? ["~", "ignored"] : [" ", ""];
+  const { start, rest } = partsOf(line);
+  const words = isEdit && other ? markWords(rest, partsOf(other).rest) : [rest];
+  const cell = element("td", `text ${shade}`, element("span", "sign", sign), start, ...words);
   cell.classList.toggle("label", line.isLabel);
   cell.classList.toggle("renaming", line.kind === "renaming");
   cell.classList.toggle("marked", isMarked(line, side));

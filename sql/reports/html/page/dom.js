@@ -60,7 +60,7 @@ export function fillPanel(id, items, few = Infinity) {
   panel.hidden = !items.length;
   fill(id, ...items);
   const rest = items.slice(few);
-  if (!rest.length) return;
+  if (rest.length < 2) return;
   const toggle = button("link more", () => expand(toggle.ariaExpanded !== "true"));
   const expand = (/** @type {boolean} */ isExpanded) => {
     for (const item of rest) item.hidden = !isExpanded;
@@ -70,6 +70,9 @@ export function fillPanel(id, items, few = Infinity) {
   expand(false);
   panel.append(toggle);
 }
+
+/** A long name then breaks between its parts. @param {string} name */
+export const breakable = (name) => name.split(/(?<=[(,:])/).flatMap((part) => [part, element("wbr", "")]);
 
 /** The square root keeps small shares visible. @param {?number} percent @param {string} text */
 export function heatCell(percent, text) {

@@ -22,6 +22,7 @@ import { CLASSES, counted, signed } from "./words.js";
 /** @type {Record<string, {label: string, test: (method: Method) => boolean}>} */
 export const KINDS = {
   changed: { label: "Changed", test: (method) => method.status === "changed" },
+  real: { label: "Really changed", test: (method) => method.status === "changed" && method.change !== "unknown" && !method.is_trivial },
   larger: { label: "Larger", test: (method) => method.status === "changed" && (method.size_delta ?? 0) > 0 },
   smaller: { label: "Smaller", test: (method) => method.status === "changed" && (method.size_delta ?? 0) < 0 },
   "same-size": { label: "Changed, same size", test: (method) => method.status === "changed" && method.size_delta === 0 },
@@ -71,7 +72,8 @@ export const groupOf = (kind, key) => groups.get(`${kind}=${key}`);
 export function detailOf({ kind, name, details }, method) {
   const detail = details.get(method.id);
   if (typeof detail === "number") return `${kind === "call" ? "calls of " : ""}${name}: ${signed(detail)}`;
-  return detail && kind === "edit" ? `has the edit ${counted(detail.split(" ").length, "time")}` : detail;
+  if (!detail || kind !== "edit") return detail;
+  return `has the edit ${detail.includes(" ") ? counted(detail.split(" ").length, "time") : "once"}`;
 }
 
 /** @param {?number} least @param {?number} most */
@@ -135,14 +137,18 @@ const FILTERS = {
   },
 };
 
-/** @type {State} */
-export const NO_FILTERS = Object.fromEntries([...Object.keys(FILTERS), "page"].map((name) => [name, undefined]));
+const OTHER_NAMES = ["sort", "page", "view", "method", "nth", "at"];
+
+/** @param {State} state @returns {State} */
+export const withoutFilters = ({ sort, view }) => ({ sort, view });
 
 /** @param {State} state @returns {Filter[]} */
 export function filtersOf(state) {
-  return Object.entries(FILTERS).flatMap(([name, make]) => {
-    const value = state[name];
-    return value ? { name, ...(make(value) ?? { label: `${name}: ${value}`, test: () => false, isUnknown: true }) } : [];
+  return Object.entries(state).flatMap(([name, value]) => {
+    const isFilter = Object.hasOwn(FILTERS, name);
+    if (value === undefined || OTHER_NAMES.includes(name) || (isFilter && !value)) return [];
+    const filter = isFilter ? FILTERS[name](value) : undefined;
+    return { name, ...(filter ?? { label: value ? `${name}: ${value}` : name, test: () => false, isUnknown: true }) };
   });
 }
 

@@ -2,8 +2,8 @@
 import { NO_METHOD, change, currentState, link, stateOfMethod } from "./address.js";
 import { COLUMNS, orderOf, origin, sortRows } from "./columns.js";
 import { WHY_LEFT_OUT, isLeftOut, methods, overview, profiles } from "./data.js";
-import { button, byId, element, fill, find } from "./dom.js";
-import { KINDS, NO_FILTERS, detailOf, filtersOf, methodsPassing } from "./filters.js";
+import { breakable, button, byId, element, fill, find } from "./dom.js";
+import { KINDS, detailOf, filtersOf, methodsPassing, withoutFilters } from "./filters.js";
 import { CLASSES, STATUSES, UNKNOWN, counted, number } from "./words.js";
 
 /** @import { State } from "./address.js" */
@@ -26,7 +26,7 @@ export const pageOf = (index) => (index < PAGE_ROWS ? undefined : String(Math.fl
 /** @param {Method} method @param {State} state */
 function methodRow(method, state) {
   const details = list.filters.map(({ group }) => group && element("small", "detail", detailOf(group, method)));
-  const name = link("code", { ...state, ...stateOfMethod(method) }, method.name);
+  const name = link("code", { ...state, ...stateOfMethod(method) }, ...breakable(method.name));
   const cells = COLUMNS.map((column) => {
     const cell = column.cell?.(method) ?? element("td", "name", name, element("small", "", origin(method)), ...details);
     if (!column.isText) cell.dataset.title = column.title;
@@ -47,8 +47,8 @@ function whyEmpty(state) {
     unknown ? `The link asks for “${unknown.label}”, which this page does not have. ` : "No listed method matches. ",
     searched.length > 0 && !elsewhere && unlisted > 0 && `Methods that are the same on both sides (${number(unlisted)}) are not listed. `,
     searched.length > 0 && !elsewhere && overview.is_posted > 0 && "A posted report names only some of the methods that changed. ",
-    elsewhere > 0 && link("action", { ...state, ...NO_FILTERS, q: state.q }, `Show the ${counted(elsewhere, "method")} that the search alone finds`),
-    link("action clear", { ...state, ...NO_FILTERS }, "Clear the filters"),
+    elsewhere > 0 && link("action", { ...withoutFilters(state), q: state.q }, `Show the ${counted(elsewhere, "method")} that the search alone finds`),
+    link("action clear", withoutFilters(state), "Clear the filters"),
   ];
 }
 

@@ -33,7 +33,7 @@ async function followAddress() {
   const state = currentState();
   const listState = { ...state, ...NO_METHOD };
   const before = { ...drawn };
-  Object.assign(drawn, { list: addressOf(listState), method: state.method ? addressOf({ ...state, view: undefined }) : "", view: state.view ?? "" });
+  Object.assign(drawn, { list: JSON.stringify(listState), method: state.method ? addressOf({ ...state, view: undefined }) : "", view: state.view ?? "" });
   if (drawn.list !== before.list) drawList(listState);
   if (drawn.view !== before.view) carryView(byId("overview"));
   document.title = `jitsql: ${state.method ?? Array.from(new Set(overview.dumps.map(({ path }) => path))).join(" → ")}`;

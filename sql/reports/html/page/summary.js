@@ -37,6 +37,7 @@ function changedCard() {
     kindLink(changed, "changed", number(changed)),
     null,
     !overview.is_posted && `of ${counted(pairs, "pair")}`,
+    overview.real < changed && kindLink(overview.real, "real", `${number(overview.real)} really changed`),
     size_delta !== null && changed > 0 && [kindLink(regressed, "larger"), ", ", kindLink(improved, "smaller")],
     overview.is_posted > 0 && size_delta !== null && `${counted(size_delta, "byte", signed)} in these alone`,
   );
@@ -95,9 +96,9 @@ function profileItem({ dump, source, method, share: percent, instruction }) {
   const { text, seq, profile_pct, method_pct } = instruction;
   const target = methodLink(instruction.method, { at: `${dump}:${seq}` }, text.replace(/ <.*/, ""));
   target.classList.add("code");
-  const where = instruction.method === method ? "" : `, in ${methodsById.get(instruction.method)?.name ?? "a method that is left out"}`;
+  const where = instruction.method === method ? "" : ` of ${methodsById.get(instruction.method)?.name ?? "a method that is left out"}`;
   const amount = profile_pct === null ? `${share(method_pct)} of its method` : `${share(profile_pct)} of this profile`;
-  item.append(element("dt", "", "Hottest instruction"), element("dd", "", target, element("small", "", ` ${amount}${where}`)));
+  item.append(element("dt", "", "Hottest instruction"), element("dd", "", target, element("small", "", ` ${amount}, at instruction ${seq}${where}`)));
   return item;
 }
 

@@ -1,11 +1,11 @@
 // The dialog that shows one method: its figures, its findings and its diff.
-import { NO_METHOD, change, currentState, link, methodOfState, stateOfMethod } from "./address.js";
+import { change, currentState, link, methodOfState, stateOfMethod } from "./address.js";
 import { classOf, meaningOf, origin, profileOf } from "./columns.js";
 import { WHY_LEFT_OUT, isLeftOut, overview, readNotes } from "./data.js";
 import { diffTable, rowsToShow, stretchesOf } from "./diff.js";
 import { button, byId, element, fill, find } from "./dom.js";
 import { findEdits, nextMark, scroller } from "./edit_keys.js";
-import { NO_FILTERS, detailOf } from "./filters.js";
+import { detailOf, withoutFilters } from "./filters.js";
 import { readRows, unifiedText } from "./lines.js";
 import { list, pageOf } from "./list.js";
 import { number, share, signed, signedPercent, signedScore, trend } from "./words.js";
@@ -15,28 +15,34 @@ import { number, share, signed, signedPercent, signedScore, trend } from "./word
 /** @import { Heat, Listing } from "./diff.js" */
 /** @import { Child } from "./dom.js" */
 
-const FINDINGS_AT_FIRST = 6;
-
 export const dialog = find("viewer", HTMLDialogElement);
 export const narrowScreen = matchMedia("(max-width: 900px)");
 
 /** What is shown, or was last. `visit` counts the openings, since one may overtake another that is still unpacking. */
 export const viewer = { method: /** @type {Method | undefined} */ (undefined), listing: /** @type {?Listing} */ (null), visit: 0 };
 
-const prefersUnified = () => ({ unified: true, split: false })[currentState().view ?? ""] ?? narrowScreen.matches;
+const prefersUnified = () => currentState().view === "unified" || (currentState().view !== "split" && narrowScreen.matches);
+
+/** @param {string} text @param {?number} delta */
+const fact = (text, delta = null) => element("span", trend(delta), text);
+
+/** @param {Method} method */
+function figuresOf(method) {
+  const { base_size, diff_size, size_delta, perf_score_delta } = method;
+  return [
+    (base_size ?? diff_size) !== null && fact(`${number(base_size)} → ${number(diff_size)} bytes`),
+    Boolean(size_delta) && fact(`${signed(size_delta)} (${signedPercent(method.size_pct)})`, size_delta),
+    Boolean(perf_score_delta) && fact(`PerfScore ${signedScore(perf_score_delta)} (${signedPercent(method.perf_score_pct)})`, perf_score_delta),
+  ];
+}
 
 /** @param {Method} method */
 function factsOf(method) {
-  const { base_size, diff_size, size_delta, perf_score_delta } = method;
-  const fact = (/** @type {string} */ text, /** @type {?number} */ delta = null) => element("span", trend(delta), text);
   const shares = ["base", "diff"].map((dump, side) => {
     const percent = method.shares?.[side]?.percent ?? null;
     return percent !== null && fact(`${share(percent)} of ${dump}'s ${profileOf(method, side)?.source}`);
   });
   return [
-    (base_size ?? diff_size) !== null && fact(`${number(base_size)} → ${number(diff_size)} bytes`),
-    Boolean(size_delta) && fact(`${signed(size_delta)} (${signedPercent(method.size_pct)})`, size_delta),
-    Boolean(perf_score_delta) && fact(`PerfScore ${signedScore(perf_score_delta)} (${signedPercent(method.perf_score_pct)})`, perf_score_delta),
     fact(`${classOf(method)}: ${meaningOf(method)}`),
     fact(origin(method)),
     method.base_name !== null && fact(`was ${method.base_name}`),
@@ -48,10 +54,11 @@ function factsOf(method) {
 function findingsOf(method, notes) {
   const chosen = list.filters.flatMap(({ group, label }) => {
     const detail = group && detailOf(group, method);
-    return detail ? element("li", "chosen", group.kind === "edit" ? `Marked, as it ${detail}. ${label}` : detail) : [];
+    return detail ? element("li", "chosen", group.kind === "edit" ? `${label}. This method ${detail}, marked below.` : detail) : [];
   });
   const items = notes.flatMap(([, kind, text]) => (kind === "finding" || kind === "problem" ? element("li", kind, text) : []));
-  const rest = items.length > FINDINGS_AT_FIRST + 1 ? items.splice(FINDINGS_AT_FIRST) : [];
+  const few = narrowScreen.matches ? 3 : 8;
+  const rest = items.length > few + 1 ? items.splice(few) : [];
   const showRest = () => {
     more.replaceWith(...rest);
     scroller.focus();
@@ -172,7 +179,7 @@ function drawDeadLink(state) {
     "notes",
     remark("The link asks for a method that this page does not have. It may be the same on both sides, or be from another run",
       unlisted > 0 && `, or be one of the ${number(unlisted)} that were left out (raise --methods)`, "."),
-    element("p", "", link("action", { ...state, ...NO_METHOD, ...NO_FILTERS, q: searched }, "Search for its name")),
+    element("p", "", link("action", { ...withoutFilters(state), q: searched }, "Search for its name")),
   );
   drawCode();
 }
@@ -182,6 +189,7 @@ export async function openViewer(state) {
   const method = methodOfState(state);
   Object.assign(viewer, { method, listing: null, visit: viewer.visit + 1 });
   fill("viewer-name", method?.name ?? state.method);
+  fill("viewer-figures", ...(method ? figuresOf(method) : []));
   for (const id of ["notes", "code", "footnote", "copied"]) fill(id);
   const index = method ? list.rows.indexOf(method) : -1;
   fill("method-count", index < 0 ? "" : `${number(index + 1)} of ${number(list.rows.length)}`);
