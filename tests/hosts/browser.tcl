@@ -18,7 +18,7 @@ proc start_browser {} {
   set ::browser(url) http://127.0.0.1:$port/session
   set flags {--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,1000
-    --no-proxy-server {--host-resolver-rules=MAP * ~NOTFOUND}}
+    --disable-ipc-flooding-protection --no-proxy-server {--host-resolver-rules=MAP * ~NOTFOUND}}
   # Chromium's sandbox does not start as root.
   if {[exec id -u] == 0} {lappend flags --no-sandbox}
   set options "{\"args\": \[\"[join $flags {", "}]\"\]}"

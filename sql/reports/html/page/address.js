@@ -41,9 +41,9 @@ export function link(classes, state, ...children) {
 /** A link from a count to its methods. It drops all other filters, so that the count holds. @type {typeof link} */
 export const countLink = (classes, state, ...children) => link(`count ${classes}`, state, ...children);
 
-/** Has the links that are drawn only once keep the reader's choice of view. @param {Element} within */
-export function carryView(within) {
-  for (const node of within.querySelectorAll("a")) {
+/** Has the links that are already drawn keep the reader's choice of view. */
+export function carryView() {
+  for (const node of document.querySelectorAll("a")) {
     node.href = addressOf({ ...Object.fromEntries(new URLSearchParams(node.hash.slice(1))), view: currentState().view });
   }
 }

@@ -125,7 +125,7 @@ function headingsOf({ heat }, isUnified) {
 }
 
 /**
- * The first row of each run of edits has the class `edit-start`.
+ * The first row of each run of edits has the class `edit-start`. Each of `folds` opens one, and does not call `onUnfold`.
  * @param {Listing} listing
  * @param {boolean} isUnified
  * @param {() => void} onUnfold
@@ -134,6 +134,8 @@ export function diffTable(listing, isUnified, onUnfold) {
   const { rows, shown } = listing;
   const headings = headingsOf(listing, isUnified);
   const hasEdit = rows.some((row) => row.op === "edit");
+  /** @type {Set<() => void>} */
+  const folds = new Set();
 
   /** @param {number} from @param {number} to */
   function drawRows(from, to) {
@@ -151,16 +153,21 @@ export function diffTable(listing, isUnified, onUnfold) {
     const unfold = () => {
       body.replaceWith(drawRows(from, to));
       shown.fill(true, from, to);
+      folds.delete(unfold);
+    };
+    const unfoldAlone = () => {
+      unfold();
       onUnfold();
     };
+    if (!isGap) folds.add(unfold);
     const content = isGap
       ? `${counted(rows[from].missing, "line")} without edits, not in this page`
-      : button("link", unfold, `Show ${counted(to - from, "line")}`);
+      : button("link", unfoldAlone, `Show ${counted(to - from, "line")}`);
     const body = element("tbody", isGap ? "gap" : "fold", element("tr", "", Object.assign(element("td", "", content), { colSpan: headings.length })));
     return body;
   }
 
   const table = element("table", `diff ${isUnified ? "unified" : "split"}`, element("thead", "", element("tr", "", ...headings)));
   for (const { from, to, isGap, isShown } of stretchesOf(rows, shown)) table.append(isShown ? drawRows(from, to) : drawFold(from, to, isGap));
-  return table;
+  return { table, folds };
 }

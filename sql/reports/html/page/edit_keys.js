@@ -60,4 +60,11 @@ export function findEdits() {
   showPosition();
 }
 
+/** Stays at the same edit while the diff is drawn in another form. @param {() => void} redraw */
+export function keepingEdit(redraw) {
+  const passed = countAbove(edits, position() + 2);
+  redraw();
+  jumpTo(edits[passed - 1]);
+}
+
 scroller.onscroll = showPosition;

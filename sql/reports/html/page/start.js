@@ -4,7 +4,7 @@ import { drawCauses } from "./causes.js";
 import { drawCharts } from "./charts.js";
 import { overview } from "./data.js";
 import { byId } from "./dom.js";
-import { nextEdit, nextMark, previousEdit } from "./edit_keys.js";
+import { keepingEdit, nextEdit, nextMark, previousEdit } from "./edit_keys.js";
 import { drawList, focusRow, list, moveToRow, pageOf, prepareList, search } from "./list.js";
 import { drawSummary } from "./summary.js";
 import { copyDiff, dialog, drawCode, moveToMethod, narrowScreen, openViewer, switchView, unfoldAll, viewer } from "./viewer.js";
@@ -35,11 +35,11 @@ async function followAddress() {
   const before = { ...drawn };
   Object.assign(drawn, { list: JSON.stringify(listState), method: state.method ? addressOf({ ...state, view: undefined }) : "", view: state.view ?? "" });
   if (drawn.list !== before.list) drawList(listState);
-  if (drawn.view !== before.view) carryView(byId("overview"));
+  if (drawn.view !== before.view) carryView();
   document.title = `jitsql: ${state.method ?? Array.from(new Set(overview.dumps.map(({ path }) => path))).join(" → ")}`;
   if (!drawn.method) dialog.close();
   else if (drawn.method !== before.method) await openViewer(state);
-  else if (drawn.view !== before.view) drawCode();
+  else if (drawn.view !== before.view) keepingEdit(drawCode);
 }
 
 /** @param {HTMLElement} target */
@@ -110,7 +110,7 @@ await drawCharts();
 prepareList();
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = action;
 prefersDark.onchange = showTheme;
-narrowScreen.onchange = drawCode;
+narrowScreen.onchange = () => keepingEdit(drawCode);
 dialog.onclose = returnToList;
 addEventListener("click", followLink);
 addEventListener("keydown", handleKey);

@@ -29,8 +29,9 @@ const fact = (text, delta = null) => element("span", trend(delta), text);
 /** @param {Method} method */
 function figuresOf(method) {
   const { base_size, diff_size, size_delta, perf_score_delta } = method;
+  const sizes = method.status === "added" ? [diff_size] : method.status === "removed" ? [base_size] : [base_size, diff_size];
   return [
-    (base_size ?? diff_size) !== null && fact(`${number(base_size)} → ${number(diff_size)} bytes`),
+    (base_size ?? diff_size) !== null && fact(`${sizes.map(number).join(" → ")} bytes`),
     Boolean(size_delta) && fact(`${signed(size_delta)} (${signedPercent(method.size_pct)})`, size_delta),
     Boolean(perf_score_delta) && fact(`PerfScore ${signedScore(perf_score_delta)} (${signedPercent(method.perf_score_pct)})`, perf_score_delta),
   ];
@@ -109,7 +110,7 @@ const remark = (...children) => element("p", "notice", ...children);
 function whyNoCode(method) {
   if (isLeftOut(method)) return remark(`This diff was left out. ${WHY_LEFT_OUT} \`jitsql show\` prints it too.`);
   if (method.status === "stated") return remark("The posted report states this method's delta, and does not show its code.");
-  return remark("There is no code to compare: a listing is damaged, or only its figures were read.");
+  return remark("There is no code to compare: a listing is damaged, or has only its figures.");
 }
 
 /** @param {Method} method @param {Listing} listing @param {State} state */
@@ -124,9 +125,17 @@ function remarksOn(method, listing, state) {
   ];
 }
 
-function afterUnfolding() {
-  find("unfold", HTMLButtonElement).disabled = !scroller.querySelector(".fold");
+/** Of the table that is drawn. @type {Set<() => void>} */
+let folds = new Set();
+
+function followTable() {
+  find("unfold", HTMLButtonElement).disabled = !folds.size;
   findEdits();
+}
+
+function afterUnfolding() {
+  followTable();
+  scroller.focus();
 }
 
 export function drawCode() {
@@ -135,12 +144,10 @@ export function drawCode() {
   byId("view").ariaPressed = String(isLone || prefersUnified());
   find("view", HTMLButtonElement).disabled = !listing || isLone;
   find("copy", HTMLButtonElement).disabled = !listing;
-  const onUnfold = () => {
-    afterUnfolding();
-    scroller.focus();
-  };
-  if (listing) fill("code", diffTable(listing, isLone || prefersUnified(), onUnfold));
-  afterUnfolding();
+  const drawing = listing && diffTable(listing, isLone || prefersUnified(), afterUnfolding);
+  folds = drawing?.folds ?? new Set();
+  fill("code", drawing?.table);
+  followTable();
 }
 
 /** @param {Method} method @param {Listing} listing */
@@ -162,7 +169,7 @@ async function drawMethod(method, state) {
   const [notes, rows] = await Promise.all([readNotes(method), method.place === null || isLeftOut(method) ? null : readRows(method.place)]);
   if (visit !== viewer.visit) return;
   scroller.ariaBusy = null;
-  const parts = rows && { rows, heat: heatOf(notes), isMarked: markOf(method, notes, state), isCompared: method.status !== "unknown" };
+  const parts = rows?.length ? { rows, heat: heatOf(notes), isMarked: markOf(method, notes, state), isCompared: method.status !== "unknown" } : null;
   const listing = (viewer.listing = parts && { ...parts, shown: rowsToShow(parts) });
   fill("notes", element("p", "facts", ...factsOf(method)), findingsOf(method, notes), ...(listing ? remarksOn(method, listing, state) : [whyNoCode(method)]));
   fill("footnote", listing && footnoteOf(method, listing));
@@ -211,7 +218,8 @@ export function moveToMethod(step) {
 export const switchView = () => change({ view: prefersUnified() ? "split" : "unified" });
 
 export function unfoldAll() {
-  for (const fold of scroller.querySelectorAll(".fold button")) if (fold instanceof HTMLElement) fold.click();
+  for (const unfold of folds) unfold();
+  afterUnfolding();
 }
 
 /** Copies the lines that are shown. A page that is not served securely gets no clipboard, and offers the text instead. */
