@@ -1,5 +1,7 @@
 // `diff_batches`: the diffs of thousands of pairs, which `diff_lines` would align on one thread and hand over line by
 // line. Threads write the next batches while the statement works on one.
+#include <assert.h>
+
 #include "analysis/diff/tagged_lines.h"
 #include "base/hash.h"
 #include "base/json.h"
@@ -99,6 +101,7 @@ static bool add_request(State *state, Request request) {
   }
   if (!vector_push(&state->requests, request)) return false;
   for (int side = BASE; side < SIDES; side++) {
+    assert(request.dumps[side] && request.couple.listing[side]);
     dump_retain(request.dumps[side]);
     state->bytes += request.couple.listing[side]->length;
   }
