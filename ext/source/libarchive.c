@@ -1,14 +1,13 @@
 #include "source/libarchive.h"
 
+#include "source/deflate.h"
+
 #if defined _WIN32
 #define LIBARCHIVE_FILE "archive.dll"
-#define ZLIB_FILE "zlib.dll"
 #elif defined __APPLE__
 #define LIBARCHIVE_FILE "libarchive.13.dylib"
-#define ZLIB_FILE "libz.1.dylib"
 #else
 #define LIBARCHIVE_FILE "libarchive.so.13"
-#define ZLIB_FILE "libz.so.1"
 #endif
 
 static AnyFunction *find(void *library, const char *name, bool *has_all) {
