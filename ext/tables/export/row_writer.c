@@ -8,8 +8,8 @@ static bool is_full(const RowWriter *writer) {
 
 static sqlite3_stmt *prepare_batch(const RowWriter *writer) {
   Buffer marks = {0};
-  for (size_t row = 0; row < writer->count / writer->width; row++) {
-    buffer_format(&marks, "%s(%s?", row ? "," : "", writer->numbers_rows ? "NULL," : "");
+  for (size_t first = 0; first < writer->count; first += writer->width) {
+    buffer_format(&marks, "%s(%s?", first ? "," : "", writer->numbers_rows ? "NULL," : "");
     for (size_t i = 1; i < writer->width; i++) buffer_append(&marks, LITERAL(",?"));
     buffer_append_char(&marks, ')');
   }

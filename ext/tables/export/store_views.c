@@ -103,13 +103,15 @@ static const char methods_text_sql[] =
     "FROM _listings AS l";
 
 bool export_create_store_views(Export *export, const CodeStores *stores, const StoredTraits *traits) {
-  StoreView view = {.export = export, .stores = stores, .traits = traits};
-  for (const CodeStore *store = stores->items; store < stores->items + STORE_COUNT; store++) {
-    if (store->plan->kind == STORE_SHARED) continue;
-    if (store->plan->kind == STORE_OF_LISTING) view.rows = store;
-    view.table = store->plan->table;
-    view.joined = store != view.rows ? store : store->part_count ? store_part(store, 0) : NULL;
+  for (const CodeStore *rows = NULL; (rows = next_listing_store(stores, rows)) != NULL;) {
+    StoreView view = {
+        export, stores, traits, rows->plan->table, rows, .joined = rows->part_count ? store_part(rows, 0) : NULL};
     if (!create(&view)) return false;
+    for (size_t i = 0; i < rows->part_count; i++) {
+      view.joined = store_part(rows, i);
+      view.table = view.joined->plan->table;
+      if (view.joined->plan->kind == STORE_OF_INSTRUCTION && !create(&view)) return false;
+    }
   }
   return export_create_view(export, &methods_text_table, methods_text_sql) &&
          export_run(export,
