@@ -8,6 +8,8 @@ static const char *const queries[] = {
     "SELECT *, text FROM methods(?1)",
     OF_EACH_LISTING("blocks"),
     OF_EACH_LISTING("instructions"),
+    OF_EACH_LISTING("operands"),
+    OF_EACH_LISTING("uses"),
     OF_EACH_LISTING("edges"),
     OF_EACH_LISTING("loops"),
     OF_EACH_LISTING("sites"),
@@ -22,6 +24,8 @@ static const char *const queries[] = {
     "SELECT * FROM contexts(?1)",
     "SELECT * FROM problems(?1)",
     "SELECT p.* FROM (SELECT min(method_id) AS a, max(method_id) AS b FROM methods(?1)), diff_pair(a, b) p WHERE a",
+    ("SELECT d.* FROM (SELECT min(method_id) AS a, max(method_id) AS b FROM methods(?1) HAVING count(*)),"
+     " diff_batches(json_array(json_array(a, b, 3, 1), json_array(NULL, b, NULL, 0))) d"),
 };
 
 // The rows by which the quick count differs from the parser's.
