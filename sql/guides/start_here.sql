@@ -39,6 +39,14 @@ WHERE diff_id = (SELECT diff_id FROM diff WHERE status = ''changed'' ORDER BY ch
    'For another method, put its `method_id` in the place of the subquery.',
    'SELECT seq, block, loop_depth, text FROM instructions
 WHERE method_id = (SELECT method_id FROM methods ORDER BY instruction_count DESC LIMIT 1)'),
+  ('uses', 'Where its values come from',
+   'The tables of code are views here, and two habits keep them fast. Use a subquery, not LEFT JOIN, which would copy the whole view. '
+   || 'Choose your rows in a MATERIALIZED step, since SQLite may run an EXISTS before the other filters.',
+   'WITH reads AS MATERIALIZED (
+  SELECT method_id, seq, family, def_seq FROM uses
+  WHERE method_id = (SELECT method_id FROM methods ORDER BY instruction_count DESC LIMIT 1) AND kind = ''operand'' LIMIT 100)
+SELECT seq, family, def_seq, (SELECT text FROM instructions WHERE method_id = reads.method_id AND seq = reads.def_seq) AS writer
+FROM reads'),
   ('loops', 'The loops with the most bounds checks',
    'Without the slow copies of cloned loops. `sites` has each check.',
    'SELECT m.dump, m.name, l.loop, l.bounds_checks, l.calls, l.allocations, l.simd_bits, method_id

@@ -3,13 +3,16 @@
 //
 // The one good plan goes from `l` to `p`, but in a join of several views the planner may lose it among the others, and
 // scan a store for each row. CROSS JOIN would also fix the order of the user's own tables. So the statistics say that
-// each store is huge, and `likelihood` that a listing has few of its rows.
+// each store is huge, and `likelihood` that a listing has about a hundred rows of a store or of `_places`.
 #include "tables/export/store_schema.h"
 
 extern const Table methods_text_table;
 
 #define CLAIMED_ROWS "500000000"
 #define LISTINGS_SHARE "0.0000001"
+// Above the quarter that SQLite assumes of a bound, so that the user's own bounds on `seq` are preferred.
+#define BOUNDS_SHARE "0.3"
+#define CLAIMED_PLACES "1000"
 
 typedef struct {
   Export *export;
@@ -82,7 +85,8 @@ static bool create(StoreView *view) {
   const char *rows = view->rows->plan->name;
   buffer_append(sql, LITERAL("\nFROM _listings AS l"));
   if (view->rows->plan->ordinal) {
-    buffer_format(sql, "\nJOIN _places AS s ON likelihood(s.place <= +l.%s_count, " LISTINGS_SHARE ")", rows + 1);
+    buffer_format(sql, "\nJOIN _places AS s ON likelihood(s.place >= min(1, l.%s_count), " BOUNDS_SHARE ")", rows + 1);
+    buffer_format(sql, " AND likelihood(s.place <= +l.%s_count, " BOUNDS_SHARE ")", rows + 1);
     buffer_format(sql, "\nJOIN %s AS r ON r.id = l.%s_origin + s.place", rows, rows + 1);
   } else {
     buffer_format(sql, "\nJOIN %s AS r ON r.id > l.%s_origin", rows, rows + 1);
@@ -126,6 +130,7 @@ bool export_analyze(Export *export) {
       export, "ANALYZE;"
               "UPDATE sqlite_stat1 SET stat = '" CLAIMED_ROWS "' || ltrim(stat, '0123456789')"
               "  WHERE tbl GLOB '_*' AND tbl <> '_listings';"
+              "UPDATE sqlite_stat1 SET stat = '" CLAIMED_PLACES "' WHERE tbl = '_places';"
               "INSERT INTO sqlite_stat1 SELECT name, NULL, '1' FROM sqlite_schema"
               "  WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT IN (SELECT tbl FROM sqlite_stat1);"
               "ANALYZE sqlite_schema");
