@@ -2,7 +2,7 @@
 
 #include "base/os.h"
 
-enum { LEVEL = 6 };
+enum { LEVEL = 5 }; // on a page's data, 6 takes two thirds longer to save 3%
 
 typedef int Compress2(unsigned char *to, unsigned long *room, const unsigned char *from, unsigned long size, int level);
 
