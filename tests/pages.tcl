@@ -12,6 +12,17 @@ proc profile {path symbol code {event cycles} {count 100}} {
   write_bytes $path $text ab
 }
 
+# One collection's part of a SuperPMI summary, in which each of so many files has grown by `delta` bytes.
+proc posted_summary {collection delta {files 1}} {
+  set text "## $collection:\n\nSummary of Code Size diffs:\n(Lower is better)\n\nTotal bytes of base: 100000\n"
+  append text "Total bytes of diff: [expr {100000 + $files * $delta}]\nTotal bytes of delta: [expr {$files * $delta}] (0.01% of base)\n"
+  foreach {ranking format} {file {%d : %d.dasm (1.00%% of base)} method {%d (1.00%% of base) : %d.dasm - C:M()}} {
+    append text "\nTop $ranking regressions (bytes):\n"
+    for {set file 1} {$file <= $files} {incr file} {append text "           [format $format $delta $file]\n"}
+  }
+  return $text\n
+}
+
 # JSON as it was before jit_pack.
 proc unpacked {json} {
   if {![regexp {^\{"deflate":"(.*)"\}$} $json -> packed]} {return $json}

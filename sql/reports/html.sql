@@ -24,7 +24,7 @@ INSERT INTO html_parts SELECT 'overview', json_object(
     'base_only_files', base_only_files, 'base_only_methods', base_only_methods, 'unknown', unknown),
   'methods', (SELECT count(*) FROM html_methods),
   'listed', (SELECT count(*) FROM html_listed),
-  'files', (SELECT count(DISTINCT file) FROM html_methods WHERE status <> 'same'),
+  'unsized', (SELECT count(*) FROM html_methods WHERE status = 'changed' AND size_delta IS NULL),
   'real', (SELECT count(*) FROM html_methods WHERE change <> 'unknown' AND NOT is_trivial),
   'equivalent', (SELECT count(*) FROM html_methods WHERE proof = 'equivalent'),
   'classes', (SELECT json_group_array(json_object('change', change, 'pairs', pairs, 'size_delta', size_delta)) FROM change_classes))
@@ -56,22 +56,27 @@ INSERT INTO html_parts SELECT 'histogram', json_group_array(json_object('least',
          SELECT coalesce(sum(methods), 0) FROM deltas WHERE size_delta BETWEEN coalesce(least, size_delta) AND coalesce(most, size_delta))))
 FROM (SELECT * FROM bars ORDER BY least);
 
--- A posted summary has its own figures for files, of which its methods are only a part.
+-- A posted summary has its own figures for files, of which its methods are only a part. Two of its targets or collections
+-- may have files of one name, which `variant` then tells apart.
 WITH counted AS MATERIALIZED (
   SELECT file, sum(status = 'changed') AS changed, count(*) AS methods, sum(size_delta) FILTER (WHERE status = 'changed') AS size_delta
   FROM html_methods WHERE file NOT NULL GROUP BY file HAVING max(status <> 'same')),
-stated AS MATERIALIZED (SELECT entry_file AS file, sum(delta) AS size_delta, iif(count(*) = 1, pct, NULL) AS size_pct
-                        FROM html_stated WHERE kind = 'file' GROUP BY entry_file),
+stated AS MATERIALIZED (
+  SELECT entry_file AS file, iif(count(*) OVER (PARTITION BY entry_file) > 1, variant, NULL) AS variant, delta, pct
+  FROM html_stated WHERE kind = 'file'),
 sizes AS MATERIALIZED (
   SELECT file, sum(base_size) AS base_size FROM jit_diff WHERE size_delta NOT NULL AND NOT EXISTS (SELECT 1 FROM posted_excerpt) GROUP BY file),
 files AS (
-  SELECT file, s.size_delta, size_pct, NULL AS changed, coalesce(methods, 0) AS methods FROM stated s LEFT JOIN counted USING (file)
+  SELECT file, s.variant, delta AS size_delta, pct AS size_pct, NULL AS changed,
+         iif(s.variant IS NULL, coalesce(methods, 0), (SELECT count(*) FROM html_methods m WHERE m.file = s.file AND m.variant = s.variant)) AS methods
+  FROM stated s LEFT JOIN counted USING (file)
   UNION ALL
-  SELECT file, size_delta, 100.0 * size_delta / base_size, changed, methods FROM counted LEFT JOIN sizes USING (file)
+  SELECT file, NULL, size_delta, 100.0 * size_delta / base_size, changed, methods FROM counted LEFT JOIN sizes USING (file)
   WHERE NOT EXISTS (SELECT 1 FROM stated))
 INSERT INTO html_parts
-SELECT 'files', json_group_array(json_object('file', file, 'size_delta', size_delta, 'size_pct', size_pct, 'changed', changed, 'methods', methods))
-FROM (SELECT * FROM files ORDER BY abs(size_delta) DESC, methods DESC, file LIMIT 200);
+SELECT 'files', json_group_array(json_object(
+  'file', file, 'variant', variant, 'size_delta', size_delta, 'size_pct', size_pct, 'changed', changed, 'methods', methods, 'of', total))
+FROM (SELECT *, count(*) OVER () AS total FROM files ORDER BY abs(size_delta) DESC, methods DESC, file LIMIT 200);
 
 INSERT INTO html_parts SELECT 'effects', json_group_array(json_object(
   'effect', effect, 'base_count', base_count, 'diff_count', diff_count, 'delta', delta, 'methods_up', methods_up, 'methods_down', methods_down))
@@ -152,7 +157,7 @@ INSERT INTO html_parts SELECT 'notes-' || part, (
   FROM (SELECT * FROM html_notes WHERE id BETWEEN 2000 * part AND 2000 * part + 1999 AND +id IN (SELECT id FROM html_listed) ORDER BY id, rowid))
 FROM (SELECT DISTINCT id / 2000 AS part FROM html_listed);
 
--- The code, in batches from the most important on, while the page stays within its limit. 150 kB are left for its scripts.
+-- The code, in batches from the most important on, while the page stays within its limit. 110 kB are left for its scripts.
 -- With :diffs there is no limit but one that is asked for.
 CREATE TEMP TABLE html_code AS
 SELECT first, count, jit_pack(diffs) AS json
@@ -161,7 +166,7 @@ FROM jit_diff_batches((SELECT json_group_array(json_array(base_id, diff_id, cont
 
 DELETE FROM html_code WHERE first IN (
   SELECT first FROM (SELECT first, sum(bytes) OVER (ORDER BY first) AS bytes FROM (SELECT first, length(CAST(json AS BLOB)) + 70 AS bytes FROM html_code LIMIT -1))
-  WHERE bytes > coalesce(:max_mb, iif(:diffs IS NULL, 25, NULL)) * 1e6 - 150000 - (SELECT total(length(CAST(json AS BLOB)) + 70) FROM html_parts));
+  WHERE bytes > coalesce(:max_mb, iif(:diffs IS NULL, 25, NULL)) * 1e6 - 110000 - (SELECT total(length(CAST(json AS BLOB)) + 70) FROM html_parts));
 
 SELECT name, json FROM html_parts;
 SELECT 'batches', json_object('firsts', json_group_array(first), 'diffs', total(count), 'max_mb', coalesce(:max_mb, 25),

@@ -1,5 +1,7 @@
 #include "analysis/diff/tagged_lines.h"
 
+#include "analysis/flow/basic_blocks.h"
+#include "analysis/sites/sites.h"
 #include "base/hash.h"
 #include "formats/bare_instruction.h"
 
@@ -41,8 +43,7 @@ static void append_number(Buffer *into, uint32_t number) {
   buffer_append(into, (Text){digits + start, sizeof digits - start});
 }
 
-static void write_line(const Writer *writer, char tag, const Line *line, Text text) {
-  char kind = (char)(line->instruction != UNKNOWN ? 'i' : line->block != UNKNOWN ? 'l' : ' ');
+static void write_text(const Writer *writer, char tag, char kind, Text text) {
   uint32_t known = writer->texts->count;
   uint32_t number = growing_map_add(writer->texts, hash_mix(hash_text(text), (uint64_t)kind));
   writer->into->failed |= !number;
@@ -54,6 +55,17 @@ static void write_line(const Writer *writer, char tag, const Line *line, Text te
     buffer_append(writer->into, text);
   }
   buffer_append_char(writer->into, '\n');
+}
+
+static void write_line(const Writer *writer, char tag, const Line *line, Text text) {
+  write_text(writer, tag, (char)(line->instruction != UNKNOWN ? 'i' : line->block != UNKNOWN ? 'l' : ' '), text);
+}
+
+static void write_callee(const Writer *writer, const Body *body, const Line *line) {
+  if (line->instruction == UNKNOWN) return;
+  const Meaning *meaning = &body->meanings[line->instruction];
+  if (leaves_for_method(meaning) && !is_in_stub(body, (size_t)line->instruction))
+    write_text(writer, '!', ' ', meaning->callee);
 }
 
 static void write_hunk(Writer *writer, const LinePair *row, int side) {
@@ -79,7 +91,10 @@ static void write_row(Writer *writer, const LinePair *row) {
     return;
   }
   int side = base ? BASE : DIFF;
-  if (is_edit(row) && writer->form.lone_side == UNKNOWN) write_hunk(writer, row, side);
+  if (is_edit(row) && writer->form.lone_side == UNKNOWN) {
+    write_hunk(writer, row, side);
+    if (writer->run) write_callee(writer, &writer->bodies[side], line_of(writer, row, side));
+  }
   write_line(writer, (char)(is_edit(row) ? row->op : "<>"[side]), base ? base : diff, text_of_line(writer, row, side));
 }
 

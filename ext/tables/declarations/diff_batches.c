@@ -33,6 +33,7 @@ typedef struct {
   VECTOR(Request) requests;
   VECTOR(size_t) starts; // of each batch, and then the end of the last
   size_t bytes;          // in the last
+  size_t earlier_bytes;  // in those before it
   Pipeline *pipeline;
   uint64_t serial;
   size_t done;
@@ -94,9 +95,11 @@ static bool read_request(Cursor *cursor, sqlite3_stmt *row, Request *request) {
   return true;
 }
 
+// The first batch has one pair, and the others grow, so that one who has room for only a few can still fill most of it.
 static bool add_request(State *state, Request request) {
-  if (!state->requests.count || state->bytes >= BATCH_BYTES) {
+  if (state->bytes >= MIN_OF(state->earlier_bytes / 3, BATCH_BYTES)) {
     if (!vector_push(&state->starts, state->requests.count)) return false;
+    state->earlier_bytes += state->bytes;
     state->bytes = 0;
   }
   if (!vector_push(&state->requests, request)) return false;
@@ -167,7 +170,7 @@ static Value get_diffs(Cursor *cursor, const Column *column) {
 // clang-format off
 static const Column columns[] = {
   {"first", FIELD(DiffBatch, first), .doc = "The place in `pairs` of the batch's first pair, from 1."},
-  {"count", FIELD(DiffBatch, count), .doc = "Its pairs, which have about 2 MiB of listings."},
+  {"count", FIELD(DiffBatch, count), .doc = "Its pairs. The first batch has one, and the others grow to about 2 MiB of listings."},
   {"diffs", TYPE_TEXT, get_diffs, .doc = "A JSON array with a text for each pair, in which each line starts with a tag: see `ext/analysis/diff/tagged_lines.h`."},
 };
 

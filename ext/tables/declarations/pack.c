@@ -2,7 +2,7 @@
 #include "source/deflate.h"
 #include "tables/driver/functions.h"
 
-enum { SHORTEST_PACKED = 16 << 10 };
+enum { SHORTEST_PACKED = 2 << 10 };
 
 static void append_base64(Buffer *into, Text bytes) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -33,6 +33,6 @@ static bool write_packed(Connection *connection, int count, sqlite3_value **valu
 
 // clang-format off
 const Function jit_pack_function = {
-  "jit_pack", "JSON compressed by zlib, as `{\"deflate\":\"BASE64\"}`. Under 16 KiB, or where zlib is not installed, it stays as it is.", write_packed, .is_pure = true,
+  "jit_pack", "JSON compressed by zlib, as `{\"deflate\":\"BASE64\"}`. Under 2 KiB, or where zlib is not installed, it stays as it is.", write_packed, .is_pure = true,
   .arguments = {{"json", "NULL gives NULL.", true}}};
 // clang-format on

@@ -30,11 +30,12 @@ WHERE rank = 1;
 DELETE FROM html_heat WHERE NOT EXISTS (SELECT 1 FROM html_events e WHERE e.dump = html_heat.dump AND e.event IS html_heat.event);
 CREATE INDEX html_heat_by_method ON html_heat (method_id);
 
+-- A share is a sum of rounded ones, which may come to more than all.
 CREATE TEMP TABLE html_sampled (method_id INTEGER PRIMARY KEY, dump, source, is_overlaid, share, profile, rank);
 INSERT INTO html_sampled
 SELECT method_id, dump, source, is_overlaid, share, dense_rank() OVER (ORDER BY source, dump),
        iif(share IS NULL, NULL, dense_rank() OVER (PARTITION BY dump, source ORDER BY share DESC))
-FROM (SELECT h.method_id, h.dump, h.method_id <> sampled_id AS is_overlaid, round(sum(profile_pct), 6) AS share,
+FROM (SELECT h.method_id, h.dump, h.method_id <> sampled_id AS is_overlaid, min(round(sum(profile_pct), 6), 100.0) AS share,
              (SELECT printf('%s%s%s%s', file, ' · ' || benchmark, ' · ' || params, ' · fork ' || fork)
               FROM jit_methods m WHERE m.method_id = sampled_id) AS source
       FROM html_heat h GROUP BY h.method_id);
@@ -51,7 +52,8 @@ CREATE INDEX html_loops_by_method ON html_loops (diff_id);
 
 -- The lists of a posted summary. A method may be in two rankings, and several that differ may have one name.
 CREATE TEMP TABLE html_stated AS
-SELECT kind, entry_file, name, tier, target, collection, delta, pct, line
+SELECT kind, entry_file, name, tier, target, collection, delta, pct, line,
+       nullif(substr(printf('%s%s', ' · ' || target, ' · ' || collection), 4), '') AS variant
 FROM (SELECT kind, entry_file, name, tier, target, collection, delta, pct, line,
              row_number() OVER (PARTITION BY ranking, kind, target, collection, entry_file, name, tier, delta ORDER BY line) AS occurrence
       FROM jit_report_entries WHERE dump = 'diff' AND metric = 'CodeSize' AND EXISTS (SELECT 1 FROM posted_excerpt))
@@ -79,8 +81,8 @@ listed AS (
   FROM compared c
   UNION ALL
   SELECT NULL, NULL, printf('%s%s%s%s', entry_file || ' - ', jit_title(name, tier), ' (' || target || ')', ' (' || collection || ')'), name, NULL,
-         entry_file, tier, nullif(substr(printf('%s%s', ' · ' || target, ' · ' || collection), 4), ''),
-         'stated', NULL, NULL, NULL, NULL, delta, pct, NULL, NULL, :match IS NOT NULL AND jit_title(name, tier) LIKE jit_like(:match) ESCAPE '\'
+         entry_file, tier, variant, 'stated', NULL, NULL, NULL, NULL, delta, pct, NULL, NULL,
+         :match IS NOT NULL AND jit_title(name, tier) LIKE jit_like(:match) ESCAPE '\'
   FROM html_stated s
   WHERE kind = 'method' AND NOT EXISTS (
     SELECT 1 FROM compared c
@@ -100,7 +102,7 @@ CREATE INDEX html_methods_by_diff_id ON html_methods (diff_id);
 CREATE TEMP TABLE html_listed AS
 WITH turns AS (
   SELECT id, base_id, diff_id, status, is_match, is_trivial, max(coalesce(base_size, 0), coalesce(diff_size, 0)) AS bytes,
-         CASE WHEN heat_rank NOT NULL OR proof = 'diverges' THEN 0
+         CASE WHEN proof = 'diverges' OR EXISTS (SELECT 1 FROM html_sampled WHERE method_id IN (base_id, diff_id)) THEN 0
               WHEN is_trivial THEN id + 100
               ELSE min(id, row_number() OVER (PARTITION BY status, sign(size_delta) ORDER BY id),
                        row_number() OVER (PARTITION BY status, sign(size_delta) ORDER BY abs(size_pct) DESC, id),
@@ -117,7 +119,7 @@ CREATE INDEX html_listed_by_id ON html_listed (id);
 CREATE TEMP TABLE html_diffs (place INTEGER PRIMARY KEY, id INTEGER UNIQUE, base_id, diff_id, context, is_bare);
 INSERT INTO html_diffs
 SELECT NULL, id, base_id, diff_id,
-       iif(turn = 0 OR base_id IS NULL OR diff_id IS NULL
+       iif(rank = 1 OR turn = 0 OR base_id IS NULL OR diff_id IS NULL
            OR total(iif(bytes, bytes, 500)) OVER (ORDER BY rank ROWS UNBOUNDED PRECEDING) <= coalesce(:max_mb, 25) * 1e6 / 50, NULL, 3),
        is_bare
 FROM (SELECT l.rowid AS rank, l.*, min(format IN ('perf-annotate', 'perfasm', 'hotspot', 'objdump')) AS is_bare

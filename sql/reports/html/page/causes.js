@@ -1,10 +1,11 @@
 // What `jitsql explain` lists: effects, classes of change, the methods to look at first, edits and calls.
 import { countLink } from "./address.js";
+import { origin } from "./columns.js";
 import { methodsById, overview, readPart } from "./data.js";
-import { element, fill, fillPanel } from "./dom.js";
+import { breakable, element, fill, fillPanel } from "./dom.js";
 import { editKey, groupOf } from "./filters.js";
 import { methodLink } from "./summary.js";
-import { CLASSES, counted, number, signed, trend } from "./words.js";
+import { CLASSES, INDIRECT, counted, dotted, number, signed, trend } from "./words.js";
 
 /** @import { State } from "./address.js" */
 /** @import { Child } from "./dom.js" */
@@ -53,8 +54,11 @@ function classRows() {
 /** The first few of a group, each with what is wrong in it. @param {string} id @param {string} name */
 function drawSuspects(id, name) {
   const members = Array.from(groupOf("with", name)?.details ?? []);
-  const items = members.filter(([member]) => methodsById.has(member)).slice(0, 3);
-  fillPanel(id, items.map(([member, detail]) => element("li", "", methodLink(member, { with: name }), element("small", "", String(detail)))));
+  const items = members.slice(0, 3).map(([member, detail]) => {
+    const method = methodsById.get(member);
+    return element("li", "", methodLink(member, { with: name }), element("small", "", dotted(String(detail), method && origin(method))));
+  });
+  fillPanel(id, items);
   fill(`${id}-count`, members.length > 0 && countLink("", { with: name }, counted(members.length, "method")));
 }
 
@@ -73,9 +77,9 @@ function editCard({ signature, methods: count, hunks, example }) {
 
 /** @param {{callee: ?string, added: number, removed: number, methods: number}} row */
 function callRow({ callee, added, removed, methods: count }) {
-  const call = callee ?? "(indirect)";
+  const call = callee ?? INDIRECT;
   return element(
-    "tr", "", element("td", "code", call),
+    "tr", "", element("td", "code", ...breakable(call)),
     numberCell(added > 0 && signed(added)), numberCell(removed > 0 && signed(-removed)),
     methodsCell(count, { call }, `with other calls of ${call}`),
   );

@@ -1,9 +1,9 @@
 // The two charts. Their bars lie flat, so that all of them and their figures fit any width.
 import { countLink } from "./address.js";
-import { methods, overview, readPart } from "./data.js";
+import { overview, readPart } from "./data.js";
 import { byId, element, fill, fillPanel } from "./dom.js";
-import { KINDS, rangeLabel } from "./filters.js";
-import { counted, number, signed, signedPercent, trend } from "./words.js";
+import { rangeLabel } from "./filters.js";
+import { counted, dotted, number, signed, signedPercent, trend } from "./words.js";
 
 /** @import { State } from "./address.js" */
 /** @import { Child } from "./dom.js" */
@@ -25,7 +25,7 @@ function drawHistogram(ranges) {
   const bars = used.map(({ least, most, methods: count }) => ({
     label: rangeLabel(least, most), count, sign: least ?? most, state: { bytes: `${least ?? ""}..${most ?? ""}` },
   }));
-  const unsized = methods.filter(KINDS.unsized.test).length;
+  const { unsized } = overview;
   if (unsized && bars.length) bars.push({ label: "unknown", count: unsized, sign: null, state: { kind: "unsized" } });
   const longest = Math.max(...bars.map(({ count }) => count));
   const rows = bars.map(({ label, count, sign, state }) => {
@@ -36,23 +36,23 @@ function drawHistogram(ranges) {
   fill("histogram-note", overview.is_posted ? "methods whose code is shown, by bytes" : "changed methods, by bytes");
 }
 
-/** @param {{file: string, size_delta: ?number, size_pct: ?number, changed: ?number, methods: number}[]} files */
+/** @param {{file: string, variant: ?string, size_delta: ?number, size_pct: ?number, changed: ?number, methods: number, of: number}[]} files */
 function drawFiles(files) {
   const longest = Math.max(...files.map((file) => Math.abs(file.size_delta ?? 0)));
   const areStated = files.some((file) => file.changed === null);
-  const rows = files.map(({ file, size_delta: delta, size_pct: percent, changed, methods: listed }) => {
+  const rows = files.map(({ file, variant, size_delta: delta, size_pct: percent, changed, methods: listed }) => {
     const count = changed || listed;
     return chartRow(
-      count, { file, kind: changed ? "changed" : undefined },
-      element("span", "code", file, bar(Math.abs(delta ?? 0), longest, delta)),
+      count, { file, variant: variant ?? undefined, kind: changed ? "changed" : undefined },
+      element("span", "code", dotted(file, variant), bar(Math.abs(delta ?? 0), longest, delta)),
       element("span", `number ${trend(delta)}`, signed(delta)), element("small", "number", signedPercent(percent)),
       element("span", "number stated", `${number(count)} ${changed ? "changed" : "listed"}`),
     );
   });
   fillPanel("files", rows, areStated ? 6 : 9);
   if (areStated) byId("verdict").before(byId("files-panel"));
-  const largest = files.length < overview.files && !areStated ? `; the first ${files.length} of ${number(overview.files)}` : "";
-  fill("files-note", areStated ? "in bytes, as the report states" : `bytes of paired methods${largest}`);
+  const largest = files.length < files[0]?.of && `; the first ${files.length} of ${number(files[0].of)}`;
+  fill("files-note", areStated ? "in bytes, as the report states" : "bytes of paired methods", largest);
 }
 
 export async function drawCharts() {

@@ -11,7 +11,7 @@ import { byId } from "./dom.js";
  * @property {Counts & Sizes} totals
  * @property {number} methods The rows that the list should have.
  * @property {number} listed Those that it has.
- * @property {number} files Those in which a method differs.
+ * @property {number} unsized The changed pairs without a delta of size.
  * @property {number} real The pairs that the verdict calls really changed.
  * @property {number} equivalent
  * @property {{change: string, pairs: number, size_delta: ?number}[]} classes
@@ -109,9 +109,9 @@ for (const [id, side, profile, percent] of await readPart("shares")) {
 export const isLeftOut = (method) => method.place !== null && method.place > batches.diffs;
 
 /** The limit that diffs were left out for, and how to have them. */
-export const WHY_LEFT_OUT = batches.is_cut_by_count
-  ? `The page was limited by --diffs ${batches.diffs}: raise that, or name methods with --match.`
-  : `The page is limited to ${batches.max_mb} MB: raise --max-mb, or name methods with --match.`;
+export const WHY_LEFT_OUT =
+  (batches.is_cut_by_count ? `The page was limited by --diffs ${batches.diffs}: raise that` : `The page is limited to ${batches.max_mb} MB: raise --max-mb`) +
+  (batches.diffs ? ", or name methods with --match." : ".");
 
 const METHODS_IN_NOTES = 2000;
 

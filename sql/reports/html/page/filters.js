@@ -108,14 +108,18 @@ const groupFilter = (kind, label) => (key) => {
   return group && { label: label(group.name), test: (method) => group.details.has(method.id), group };
 };
 
+/** @param {"file" | "variant"} field @param {string} title @returns {FilterMaker} */
+const fieldFilter = (field, title) => (value) => {
+  const test = (/** @type {Method} */ method) => method[field] === value;
+  return methods.some(test) ? { label: `${title}: ${value}`, test } : undefined;
+};
+
 /** @type {Record<string, FilterMaker>} */
 const FILTERS = {
   kind: (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : undefined),
   change: (change) => (Object.hasOwn(CLASSES, change) ? { label: `Class: ${change}`, test: (method) => method.change === change } : undefined),
-  file(file) {
-    const test = (/** @type {Method} */ method) => method.file === file;
-    return methods.some(test) ? { label: `File: ${file}`, test } : undefined;
-  },
+  file: fieldFilter("file", "File"),
+  variant: fieldFilter("variant", "In"),
   bytes(range) {
     const ends = range.match(/^(-?\d+)?\.\.(-?\d+)?$/);
     if (!ends) return undefined;

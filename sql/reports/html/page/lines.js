@@ -1,5 +1,6 @@
 // A method's code: from the tagged lines of `diff_batches` to rows, and from rows to a unified diff.
 import { batches, readPart } from "./data.js";
+import { INDIRECT } from "./words.js";
 
 /**
  * @typedef {object} Line
@@ -8,6 +9,7 @@ import { batches, readPart } from "./data.js";
  * @property {?number} seq If it is an instruction.
  * @property {number} hunk As in `edits`, or 0.
  * @property {string} kind The hunk's.
+ * @property {?string} callee If it is a call in a hunk, as the list of calls names it.
  *
  * @typedef {object} Row
  * @property {"same" | "ignored" | "edit" | "gap"} op
@@ -38,6 +40,8 @@ function rowsOf(tagged) {
   const [lineCounts, seqs] = [[0, 0], [0, 0]];
   let [lastHunk, hunk, kind, previousTag] = [0, 0, "", ""];
   let [run, free] = [0, [0, 0]];
+  /** Of the next line. @type {?string} */
+  let callee = null;
 
   /** @param {Row["op"]} op */
   const addRow = (op, missing = 0) => rows[rows.push({ op, sides: [null, null], before: [...lineCounts], run, missing }) - 1];
@@ -46,7 +50,8 @@ function rowsOf(tagged) {
   function put(row, side, line) {
     const isEdit = row.op === "edit";
     const seq = line[1] === "i" ? ++seqs[side] : null;
-    row.sides[side] = { text: line.slice(2), isLabel: line[1] === "l", seq, hunk: isEdit ? hunk : 0, kind: isEdit ? kind : "" };
+    row.sides[side] = { text: line.slice(2), isLabel: line[1] === "l", seq, hunk: isEdit ? hunk : 0, kind: isEdit ? kind : "", callee };
+    callee = null;
     lineCounts[side]++;
   }
 
@@ -64,6 +69,10 @@ function rowsOf(tagged) {
       const [step, name = ""] = line.slice(1).split(" ");
       lastHunk += Number(step);
       [hunk, kind] = [step ? lastHunk : 0, name];
+      continue;
+    }
+    if (tag === "!") {
+      callee = line.slice(2) || INDIRECT;
       continue;
     }
     if (tag === "@") {

@@ -36,9 +36,15 @@ function methodRow(method, state) {
   return element("tr", "", ...cells);
 }
 
+function whyNoMethods() {
+  if (overview.methods) return "No method is listed.";
+  if (overview.is_posted) return "The posted report names no method whose size changed.";
+  return overview.totals.pairs ? "No method differs." : "No method could be compared.";
+}
+
 /** @param {State} state */
 function whyEmpty(state) {
-  if (!methods.length) return [overview.methods ? "No method is listed." : "No method differs."];
+  if (!methods.length) return [whyNoMethods()];
   const unknown = list.filters.find((filter) => filter.isUnknown);
   const searched = list.filters.filter(({ name }) => name === "q");
   const elsewhere = searched.length ? methodsPassing(searched).length : 0;

@@ -1,7 +1,7 @@
 // The head of the page: what was compared, the verdict, the totals, and where a profile's time went.
 import { countLink, link, stateOfMethod } from "./address.js";
 import { WHY_LEFT_OUT, isLeftOut, methods, methodsById, overview, profiles, readPart } from "./data.js";
-import { byId, element, fill, fillPanel } from "./dom.js";
+import { breakable, byId, element, fill, fillPanel } from "./dom.js";
 import { UNKNOWN, counted, dotted, number, share, signed, signedPercent, trend } from "./words.js";
 
 /** @import { State } from "./address.js" */
@@ -61,7 +61,7 @@ function oneSidedCard() {
 function totalCards() {
   const { totals } = overview;
   const hasOthers = totals.added + totals.removed + totals.unknown > 0;
-  if (overview.is_posted) return [...overview.stated.map(statedCard), changedCard(), hasOthers && oneSidedCard()];
+  if (overview.is_posted) return [...overview.stated.map(statedCard), totals.pairs > 0 && changedCard(), hasOthers && oneSidedCard()];
   const { size_delta: delta, perf_score_geomean_pct: score, changed_perf_score_geomean_pct: changedScore } = totals;
   return [
     ...overview.stated.map(statedCard),
@@ -80,12 +80,17 @@ function totalCards() {
 /** @param {number} id @param {State} state @param {string} [text] By default the method's name. */
 export function methodLink(id, state, text) {
   const method = methodsById.get(id);
-  return method ? link(text ? "" : "code", { ...stateOfMethod(method), ...state }, text ?? method.name) : element("span", "muted", "(left out)");
+  if (!method) return element("span", "muted", "(left out: raise --methods)");
+  return link(text ? "" : "code", { ...stateOfMethod(method), ...state }, ...breakable(text ?? method.name));
 }
+
+/** As when a profile is given as both sides, to look at it alone. */
+const isOneDump = overview.dumps.every(({ path, filter }) => path === overview.dumps[0].path && filter === overview.dumps[0].filter);
 
 /** @param {Profile} profile */
 function profileItem({ dump, source, method, share: percent, instruction }) {
-  const item = element("dl", "profile", element("div", "source", element("strong", "", dump), ` ${source}`));
+  const side = isOneDump ? "" : dump;
+  const item = element("dl", `profile ${side && `of-${side}`}`, element("div", "source", element("strong", "", side), ` ${source}`));
   item.append(
     element("dt", "", "Hottest method"),
     method === null
@@ -122,7 +127,9 @@ export async function drawSummary() {
   }
   /** @type {{kind: string, line: string}[]} */
   const opening = await readPart("verdict");
-  fill("verdict", ...opening.map(({ kind, line }) => element("p", kind === "verdict" ? "" : "notice", line)));
+  // A posted report without code has nothing to judge, and a caveat says so.
+  const lines = overview.is_posted && !overview.totals.pairs ? opening.filter(({ kind }) => kind !== "verdict") : opening;
+  fill("verdict", ...lines.map(({ kind, line }) => element("p", kind === "verdict" ? "" : "notice", line)));
   /** @type {string[]} */
   const notices = await readPart("notices");
   fill("notices", ...limitNotices(), ...notices.map((notice) => element("p", "", notice)));
@@ -131,6 +138,6 @@ export async function drawSummary() {
   if (overview.is_posted) {
     byId("verdict").querySelector("p:not(.notice)")?.before(element("h2", "", "In the code that the report shows"));
   }
-  fillPanel("profiles", profiles.map(profileItem), 6);
+  fillPanel("profiles", profiles.filter(({ dump }) => !isOneDump || dump === "base").map(profileItem), 6);
   fill("version", overview.version);
 }

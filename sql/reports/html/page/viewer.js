@@ -77,7 +77,7 @@ function markOf(/** @type {Method} */ method, /** @type {Note[]} */ notes, /** @
   /** @type {Listing["isMarked"]} */
   const isMarked = (line, side) => {
     if (state.at) return state.at === `${side ? "diff" : "base"}:${line.seq}`;
-    return hunks.has(line.hunk) || Boolean(callee && line.hunk && line.text.includes(callee)) || (side === 1 && line.seq === diverging);
+    return hunks.has(line.hunk) || line.callee === callee || (side === 1 && line.seq === diverging);
   };
   return isMarked;
 }
@@ -150,15 +150,18 @@ export function drawCode() {
   followTable();
 }
 
+/** @param {string} text */
+const shellWord = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
 /** @param {Method} method @param {Listing} listing */
 function footnoteOf(method, { rows }) {
   const isCut = rows.some((row) => row.op === "gap");
   const isRenamed = rows.some((row) => row.sides.some((line) => line?.kind === "renaming"));
   return element(
-    "p", "muted", "The margin counts instructions. ",
+    "p", "muted", element("span", "roomy", "The margin counts instructions. "),
     isRenamed && "Paler lines only rename registers, slots or labels. ",
     rows.some((row) => row.op === "ignored") && `A ~ marks a line that differs only in what is ignored (${overview.ignore} and less). `,
-    isCut && `To keep the page small it has only the hunks of this method. All of it is in a page written with --match '${method.name}'.`,
+    isCut && `To keep the page small it has only the hunks of this method. All of it is in a page written with --match ${shellWord(method.name)}.`,
   );
 }
 

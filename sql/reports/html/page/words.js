@@ -2,6 +2,9 @@
 
 export const UNKNOWN = "–";
 
+/** Stands for the callee of a call that names none, as in html.sql. */
+export const INDIRECT = "(indirect)";
+
 /** @param {Intl.NumberFormatOptions} options @returns {(value: ?number) => string} */
 function numberFormat(options, unit = "") {
   // A small figure keeps a digit, so that a change never reads as zero.
