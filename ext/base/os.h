@@ -54,7 +54,8 @@ int os_create(const char *path, const char *model, File *file);
 // Reads, never maps: a mapped file that the JIT truncates would kill the host. Falls short only at the end of the file.
 int os_read(File file, uint64_t offset, char *into, size_t wanted, size_t *got);
 int os_write(File file, uint64_t offset, Text bytes);
-int os_flush(File file); // to the disk
+int os_flush(File file);        // to the disk
+void os_start_flush(File file); // without waiting, so that a later flush has less to do; only on Linux
 void os_close(File *file);
 
 typedef struct {

@@ -12,6 +12,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #include "base/hash.h"
 
@@ -179,6 +182,13 @@ int os_write(File file, uint64_t offset, Text bytes) {
 
 int os_flush(File file) {
   return fsync((int)file.handle) == 0 || errno == EINVAL ? 0 : errno; // some file systems cannot
+}
+
+void os_start_flush(File file) {
+#ifdef SYS_sync_file_range
+  enum { START_WRITING = 2 };
+  (void)syscall(SYS_sync_file_range, (int)file.handle, 0L, 0L, START_WRITING);
+#endif
 }
 
 void os_close(File *file) {

@@ -124,6 +124,8 @@ int os_write(File file, uint64_t offset, Text bytes) {
   return 0;
 }
 
+void os_start_flush(File file) {}
+
 int os_flush(File file) {
   return FlushFileBuffers((HANDLE)file.handle) ? 0 : last_errno();
 }

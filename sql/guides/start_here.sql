@@ -1,4 +1,10 @@
--- Fills an export's table `start_here`. A query is listed if the table or view that it rests on is in `contents`, and
+-- Runs when the rest of an export is written.
+
+-- These rest on the samples, but go through all listings to find that there are none.
+UPDATE contents SET has_rows = 0, row_count = 0
+WHERE name GLOB 'hot_*' AND EXISTS (SELECT 1 FROM contents WHERE name = 'samples' AND NOT has_rows);
+
+-- A query is listed if the table or view that it rests on is in `contents`, and
 -- is not known to be empty. Each should take well under Datasette's limit of a second, on a large run too.
 WITH queries (rests_on, title, description, sql) AS (VALUES
   ('contents', 'What is in this file',

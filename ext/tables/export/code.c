@@ -5,7 +5,7 @@
 #include "tables/driver/helper_rules.h"
 #include "tables/export/store_writer.h"
 
-enum { TASK_BYTES = 96 << 10, TASK_LISTINGS = 64 };
+enum { TASK_BYTES = 96 << 10, TASK_LISTINGS = 64, TASKS_BETWEEN_FLUSHES = 256 };
 
 typedef struct {
   uint64_t key;
@@ -81,6 +81,7 @@ static void prepare_task(void *context, size_t number, void *slot, void *scratch
   const CodeWalk *walk = context;
   Task *task = slot;
   ((Scratch *)scratch)->loader.memo.helpers.rules = walk->helper_rules;
+  if (number % TASKS_BETWEEN_FLUSHES == TASKS_BETWEEN_FLUSHES - 1) os_start_flush(walk->export->file);
   arena_reset(&task->arena);
   size_t first = walk->task_starts.items[number];
   for (size_t i = first; i < walk->task_starts.items[number + 1]; i++) {

@@ -11,6 +11,7 @@ typedef enum { DETAIL_METHODS, DETAIL_CHANGED, DETAIL_ALL } Detail;
 typedef struct {
   Connection *source;
   sqlite3 *db;
+  File file; // the same; closing it any earlier would drop the lock of `db`
   Detail detail;
   bool has_diff;
   bool lacks_code; // of some listing

@@ -24,12 +24,11 @@ static bool write_file(Export *export, const char *path, bool (*fill)(Export *ex
 }
 
 bool export_replace(Export *export, Replacement *place, bool (*fill)(Export *export)) {
-  File file;
-  int code = replacement_begin(place, export_is_abandoned, export->arena, &file);
-  os_close(&file);
+  bool ok = succeeded(export, replacement_begin(place, export_is_abandoned, export->arena, &export->file)) &&
+            write_file(export, place->partial, fill);
+  os_close(&export->file);
   // The target is checked again, because the writing takes time.
-  bool ok = succeeded(export, code) && write_file(export, place->partial, fill) && export_may_replace(export, place) &&
-            succeeded(export, replacement_commit(place));
+  ok = ok && export_may_replace(export, place) && succeeded(export, replacement_commit(place));
   replacement_cancel(place);
   return ok;
 }
