@@ -37,8 +37,11 @@ lint-cppcheck:
 	  --inline-suppr --std=c11 -Iext -DJITSQL_VERSION='""' -DJITSQL_LIBRARY='""' -DSQLITE_EXTENSION_INIT1= -DSQLITE_EXTENSION_INIT3= $(filter ext/%,$(ANALYSED)))
 comma = ,
 
+# The analyzer's budget for a function is a third of its default, with which lint takes twice as long.
+ANALYZER_NODES ?= 75000
 tidy/%:
-	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(if $(findstring avx2,$*),-mavx2 -mbmi) $(if $(findstring avx512,$*),-mavx512bw -mbmi) 2>&1) || { echo "$$output"; false; }
+	@output=$$(clang-tidy --quiet $* -- $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
+	  $(if $(findstring avx2,$*),-mavx2 -mbmi) $(if $(findstring avx512,$*),-mavx512bw -mbmi) 2>&1) || { echo "$$output"; false; }
 
 reference: all
 	@sqlite3 -bail :memory: '.load $(LIBRARY)' '.read scripts/reference.sql' > docs/reference.md
