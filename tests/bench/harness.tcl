@@ -48,6 +48,9 @@ proc peak_memory {command {before {}}} {
   expr {[read_file $::work/memory] * 1024 / 1e6}
 }
 
+# What the last command wrote to standard error, beside its caveats.
+proc complaints {} {regsub -all -line {^jitsql: Caveat: .*\n} [read_file $::work/stderr] {}}
+
 proc median {values} {lindex [lsort -real $values] [expr {[llength $values] / 2}]}
 
 proc report {job measured target is_met} {
@@ -59,8 +62,7 @@ proc report {job measured target is_met} {
 proc bench {job ours baseline_name baseline args} {
   array set option [dict merge {-within {} -faster {} -memory {} -runs 9 -prints * -before {}} $args]
   set memory [peak_memory $ours $option(-before)]
-  set complaints [regsub -all -line {^jitsql: Caveat: .*\n} [read_file $::work/stderr] {}]
-  if {![string match $option(-prints) [string trim [read_file $::work/stdout]]] || $complaints ne ""} {
+  if {![string match $option(-prints) [string trim [read_file $::work/stdout]]] || [complaints] ne ""} {
     error "$job printed: [string range [read_file $::work/stdout] 0 500] [read_file $::work/stderr]"
   }
   run_once $baseline $option(-before)
