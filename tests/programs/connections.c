@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "base/os.h"
 #include "host.h"
 
 enum { CONNECTIONS = 4 };
@@ -22,6 +23,8 @@ static void *run_sql(void *argument) {
 int main(int count, char **words) {
   uint64_t expected;
   if (count != 2 || host_start() != SQLITE_OK || host_run(words[1], &expected) != SQLITE_OK || !expected) return 1;
+  // Else glibc frees the locale of archives with its last user, under a lock that ThreadSanitizer cannot see.
+  void *locale = os_enter_utf8_locale();
   Run runs[CONNECTIONS];
   for (Run *run = runs; run < runs + CONNECTIONS; run++) {
     run->sql = words[1];
@@ -32,6 +35,7 @@ int main(int count, char **words) {
     pthread_join(run->thread, NULL);
     agreeing += run->code == SQLITE_OK && run->digest == expected;
   }
+  os_leave_locale(locale);
   printf("%d\n", agreeing);
   return 0;
 }
