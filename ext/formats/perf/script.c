@@ -3,6 +3,7 @@
 
 #include "base/growing_map.h"
 #include "base/hash.h"
+#include "base/utf8.h"
 
 typedef enum { OUTSIDE_CHAIN, AWAITS_FRAME, AWAITS_OUTER_FRAME, PAST_FIRST_FRAME } ChainState;
 
@@ -11,6 +12,7 @@ typedef struct {
   int64_t line;
   SampledRun run; // on the heap until the end
   GrowingMap events, symbols, sites;
+  Buffer repaired_event;
   ChainState chain;
   int64_t bad_lines, first_bad_line, lost_line;
   bool has_failed;
@@ -41,10 +43,22 @@ static uint32_t site_of(Reader *reader, const ScriptLine *line) {
   return site;
 }
 
+// Events go by their names as shown, so that the shares under one name add up to 100.
+static uint32_t event_of(Reader *reader, Text name) {
+  if (!utf8_is_valid(name)) {
+    buffer_clear(&reader->repaired_event);
+    utf8_repair(name, &reader->repaired_event);
+    reader->has_failed |= reader->repaired_event.failed;
+    name = buffer_text(&reader->repaired_event);
+  }
+  uint32_t event = place_of(reader, &reader->events, hash_text(name));
+  if (event == reader->run.events.count) reader->has_failed |= !vector_push(&reader->run.events, keep(reader, name));
+  return event;
+}
+
 static void add_sample(Reader *reader, const ScriptLine *line) {
   SampledRun *run = &reader->run;
-  uint32_t event = place_of(reader, &reader->events, hash_text(line->event));
-  if (event == run->events.count) reader->has_failed |= !vector_push(&run->events, keep(reader, line->event));
+  uint32_t event = event_of(reader, line->event);
   run->has_times &= !isnan(line->time);
   TimedSample sample = {line->time, isnan(line->period) ? 1 : line->period, site_of(reader, line), event};
   reader->has_failed |= !vector_push(&run->samples, sample);
@@ -139,6 +153,7 @@ static void finish(Reader *reader) {
   growing_map_free(&reader->events);
   growing_map_free(&reader->symbols);
   growing_map_free(&reader->sites);
+  buffer_free(&reader->repaired_event);
   if (reader->has_failed) fail_memory(&reader->batch->error);
   SampledRun *record =
       batch_ok(reader->batch) ? batch_add_record(reader->batch, sampled_run_record, sizeof *run) : NULL;
